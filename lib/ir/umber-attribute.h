@@ -1,0 +1,55 @@
+/* Attributes are what a declaration says to the world outside the shader. Each holds a number. */
+
+#pragma once
+
+#include "umber-module.h"
+
+G_BEGIN_DECLS
+
+typedef enum
+{
+  /* Resource variables */
+  UMBER_ATTRIBUTE_SET,
+  UMBER_ATTRIBUTE_BINDING,
+  UMBER_ATTRIBUTE_INPUT_ATTACHMENT,
+  UMBER_ATTRIBUTE_READ_ONLY,
+  UMBER_ATTRIBUTE_COHERENT,
+
+  /* Inputs and outputs, which have either a location or a built-in */
+  UMBER_ATTRIBUTE_LOCATION,
+  UMBER_ATTRIBUTE_COMPONENT,
+  UMBER_ATTRIBUTE_BLEND_INDEX,
+  UMBER_ATTRIBUTE_BUILTIN,
+  UMBER_ATTRIBUTE_INTERPOLATION,
+  UMBER_ATTRIBUTE_INVARIANT,
+  UMBER_ATTRIBUTE_SEMANTIC,
+
+  /* Specialization constants */
+  UMBER_ATTRIBUTE_SPEC_ID,
+
+  /* Entry points */
+  UMBER_ATTRIBUTE_STAGE,
+  UMBER_ATTRIBUTE_EARLY_FRAGMENT_TESTS,
+  UMBER_ATTRIBUTE_POST_DEPTH_COVERAGE,
+  UMBER_ATTRIBUTE_DEPTH_BOUND,
+} UmberAttribute;
+
+/* What the number means: G_TYPE_UINT for itself, an enum or flags type, G_TYPE_STRING for the
+ * handle of a string constant, or G_TYPE_BOOLEAN for an attribute that is 1 wherever it is set. */
+UMBER_AVAILABLE_IN_1_0
+GType umber_attribute_get_value_type (UmberAttribute attribute);
+
+/* Whether @value has the attribute. If so, and if @number is not NULL, that is set. */
+UMBER_AVAILABLE_IN_1_0
+gboolean umber_value_get_attribute (UmberModule *module, UmberValue value,
+                                    UmberAttribute attribute, guint32 *number);
+UMBER_AVAILABLE_IN_1_0
+void umber_value_set_attribute (UmberModule *module, UmberValue value, UmberAttribute attribute,
+                                guint32 number);
+
+/* A value's attributes one by one, in the order of the enum. FALSE when @index is past the last. */
+UMBER_AVAILABLE_IN_1_0
+gboolean umber_value_get_nth_attribute (UmberModule *module, UmberValue value, guint index,
+                                        UmberAttribute *attribute, guint32 *number);
+
+G_END_DECLS

@@ -1,0 +1,240 @@
+/* The enumerations of the IR. Their numbers and nicks are stored in files, so each only grows
+ * at its end. */
+
+#pragma once
+
+#include <glib.h>
+
+G_BEGIN_DECLS
+
+typedef enum
+{
+  UMBER_STAGE_NONE,
+  UMBER_STAGE_VERTEX,
+  UMBER_STAGE_TESS_CONTROL,
+  UMBER_STAGE_TESS_EVALUATION,
+  UMBER_STAGE_GEOMETRY,
+  UMBER_STAGE_FRAGMENT,
+  UMBER_STAGE_COMPUTE,
+  UMBER_STAGE_TASK,
+  UMBER_STAGE_MESH,
+  UMBER_STAGE_RAY_GENERATION,
+  UMBER_STAGE_INTERSECTION,
+  UMBER_STAGE_ANY_HIT,
+  UMBER_STAGE_CLOSEST_HIT,
+  UMBER_STAGE_MISS,
+  UMBER_STAGE_CALLABLE,
+} UmberStage;
+
+typedef enum
+{
+  UMBER_BASE_BOOL,
+  UMBER_BASE_I8,
+  UMBER_BASE_U8,
+  UMBER_BASE_I16,
+  UMBER_BASE_U16,
+  UMBER_BASE_I32,
+  UMBER_BASE_U32,
+  UMBER_BASE_I64,
+  UMBER_BASE_U64,
+  UMBER_BASE_F16,
+  UMBER_BASE_F32,
+  UMBER_BASE_F64,
+} UmberBase;
+
+typedef enum
+{
+  UMBER_KIND_VOID,
+  UMBER_KIND_SCALAR,
+  UMBER_KIND_VECTOR,
+  UMBER_KIND_MATRIX,
+  UMBER_KIND_ARRAY,
+  UMBER_KIND_STRUCT,
+  UMBER_KIND_POINTER,
+  UMBER_KIND_IMAGE,
+  UMBER_KIND_SAMPLER,
+} UmberKind;
+
+/* Where a variable lives. */
+typedef enum
+{
+  UMBER_MODE_LOCAL,          /* in a function, until its region ends */
+  UMBER_MODE_PRIVATE,        /* a global of one invocation */
+  UMBER_MODE_WORKGROUP,
+  UMBER_MODE_INPUT,
+  UMBER_MODE_OUTPUT,
+  UMBER_MODE_UNIFORM,        /* this and the next two hold blocks, which are laid out */
+  UMBER_MODE_STORAGE,
+  UMBER_MODE_PUSH_CONSTANT,
+  UMBER_MODE_RESOURCE,       /* images and samplers */
+  UMBER_MODE_DEVICE_ADDRESS, /* laid out, and reached only by casting an address */
+} UmberMode;
+
+typedef enum
+{
+  UMBER_DIMENSION_1D,
+  UMBER_DIMENSION_2D,
+  UMBER_DIMENSION_3D,
+  UMBER_DIMENSION_CUBE,
+  UMBER_DIMENSION_BUFFER,
+  UMBER_DIMENSION_SUBPASS,
+} UmberDimension;
+
+typedef enum /*< flags >*/
+{
+  UMBER_IMAGE_ARRAYED = 1 << 0,
+  UMBER_IMAGE_MULTISAMPLED = 1 << 1,
+  UMBER_IMAGE_STORAGE = 1 << 2, /* loaded and stored, where others are sampled and fetched */
+} UmberImageFlags;
+
+/* Numbered as in SPIR-V. */
+typedef enum
+{
+  UMBER_FORMAT_UNKNOWN,
+  UMBER_FORMAT_RGBA32F,
+  UMBER_FORMAT_RGBA16F,
+  UMBER_FORMAT_R32F,
+  UMBER_FORMAT_RGBA8,
+  UMBER_FORMAT_RGBA8SNORM,
+  UMBER_FORMAT_RG32F,
+  UMBER_FORMAT_RG16F,
+  UMBER_FORMAT_R11G11B10F,
+  UMBER_FORMAT_R16F,
+  UMBER_FORMAT_RGBA16,
+  UMBER_FORMAT_RGB10A2,
+  UMBER_FORMAT_RG16,
+  UMBER_FORMAT_RG8,
+  UMBER_FORMAT_R16,
+  UMBER_FORMAT_R8,
+  UMBER_FORMAT_RGBA16SNORM,
+  UMBER_FORMAT_RG16SNORM,
+  UMBER_FORMAT_RG8SNORM,
+  UMBER_FORMAT_R16SNORM,
+  UMBER_FORMAT_R8SNORM,
+  UMBER_FORMAT_RGBA32I,
+  UMBER_FORMAT_RGBA16I,
+  UMBER_FORMAT_RGBA8I,
+  UMBER_FORMAT_R32I,
+  UMBER_FORMAT_RG32I,
+  UMBER_FORMAT_RG16I,
+  UMBER_FORMAT_RG8I,
+  UMBER_FORMAT_R16I,
+  UMBER_FORMAT_R8I,
+  UMBER_FORMAT_RGBA32UI,
+  UMBER_FORMAT_RGBA16UI,
+  UMBER_FORMAT_RGBA8UI,
+  UMBER_FORMAT_R32UI,
+  UMBER_FORMAT_RGB10A2UI,
+  UMBER_FORMAT_RG32UI,
+  UMBER_FORMAT_RG16UI,
+  UMBER_FORMAT_RG8UI,
+  UMBER_FORMAT_R16UI,
+  UMBER_FORMAT_R8UI,
+  UMBER_FORMAT_R64UI,
+  UMBER_FORMAT_R64I,
+} UmberFormat;
+
+/* Each has the meaning and the type that Vulkan gives it. */
+typedef enum
+{
+  UMBER_BUILTIN_POSITION,
+  UMBER_BUILTIN_POINT_SIZE,
+  UMBER_BUILTIN_CLIP_DISTANCE,
+  UMBER_BUILTIN_CULL_DISTANCE,
+  UMBER_BUILTIN_VERTEX_INDEX,
+  UMBER_BUILTIN_INSTANCE_INDEX,
+  UMBER_BUILTIN_BASE_VERTEX,
+  UMBER_BUILTIN_BASE_INSTANCE,
+  UMBER_BUILTIN_DRAW_INDEX,
+  UMBER_BUILTIN_PRIMITIVE_ID,
+  UMBER_BUILTIN_LAYER,
+  UMBER_BUILTIN_VIEWPORT_INDEX,
+  UMBER_BUILTIN_VIEW_INDEX,
+  UMBER_BUILTIN_DEVICE_INDEX,
+  UMBER_BUILTIN_FRAG_COORD,
+  UMBER_BUILTIN_FRONT_FACING,
+  UMBER_BUILTIN_FRAG_DEPTH,
+  UMBER_BUILTIN_FRAG_STENCIL_REF,
+  UMBER_BUILTIN_SAMPLE_ID,
+  UMBER_BUILTIN_SAMPLE_MASK,
+  UMBER_BUILTIN_HELPER_INVOCATION,
+  UMBER_BUILTIN_FULLY_COVERED,
+  UMBER_BUILTIN_SHADING_RATE,
+  UMBER_BUILTIN_PRIMITIVE_SHADING_RATE,
+  UMBER_BUILTIN_WORKGROUP_ID,
+  UMBER_BUILTIN_LOCAL_INVOCATION_ID,
+  UMBER_BUILTIN_LOCAL_INVOCATION_INDEX,
+  UMBER_BUILTIN_GLOBAL_INVOCATION_ID,
+  UMBER_BUILTIN_SUBGROUP_SIZE,
+  UMBER_BUILTIN_SUBGROUP_INVOCATION_ID,
+} UmberBuiltin;
+
+typedef enum /*< flags >*/
+{
+  UMBER_INTERPOLATION_FLAT = 1 << 0,
+  UMBER_INTERPOLATION_NO_PERSPECTIVE = 1 << 1,
+  UMBER_INTERPOLATION_CENTROID = 1 << 2,
+  UMBER_INTERPOLATION_SAMPLE = 1 << 3,
+} UmberInterpolation;
+
+/* What a shader promises of the depth that it writes, against the rasterizer's. */
+typedef enum
+{
+  UMBER_DEPTH_BOUND_GREATER,
+  UMBER_DEPTH_BOUND_LESS,
+  UMBER_DEPTH_BOUND_UNCHANGED,
+} UmberDepthBound;
+
+typedef enum
+{
+  UMBER_SCOPE_INVOCATION,
+  UMBER_SCOPE_SUBGROUP,
+  UMBER_SCOPE_WORKGROUP,
+  UMBER_SCOPE_DEVICE,
+} UmberScope;
+
+/* Which accesses a barrier or an atomic puts in order. No flag means none: relaxed. */
+typedef enum /*< flags >*/
+{
+  UMBER_ORDERING_ACQUIRE = 1 << 0,
+  UMBER_ORDERING_RELEASE = 1 << 1,
+  UMBER_ORDERING_BUFFERS = 1 << 2,
+  UMBER_ORDERING_WORKGROUP = 1 << 3,
+  UMBER_ORDERING_IMAGES = 1 << 4,
+} UmberOrdering;
+
+/* How an atomic or a wave op makes one value of two. The values' type gives the signedness. */
+typedef enum
+{
+  UMBER_COMBINER_ADD,
+  UMBER_COMBINER_MIN,
+  UMBER_COMBINER_MAX,
+  UMBER_COMBINER_AND,
+  UMBER_COMBINER_OR,
+  UMBER_COMBINER_XOR,
+  UMBER_COMBINER_MUL,              /* waves only */
+  UMBER_COMBINER_EXCHANGE,         /* atomics only */
+  UMBER_COMBINER_COMPARE_EXCHANGE, /* atomics only */
+} UmberCombiner;
+
+/* Which active lanes a wave op takes in: all, those up to this one, or those before it. */
+typedef enum
+{
+  UMBER_SCAN_REDUCE,
+  UMBER_SCAN_INCLUSIVE,
+  UMBER_SCAN_EXCLUSIVE,
+} UmberScan;
+
+/* What an instruction says beyond its op and operands. */
+typedef enum /*< flags >*/
+{
+  UMBER_FLAG_PRECISE = 1 << 0,  /* float arithmetic: no rewrite may change a bit of it */
+  UMBER_FLAG_SPARSE = 1 << 1,   /* image reads: the result is { u32 residency, texel } */
+  UMBER_FLAG_VOLATILE = 1 << 2, /* load and store: never shared, moved or removed */
+  UMBER_FLAG_UNROLL = 1 << 3,   /* this and the rest are hints, on loops and branches */
+  UMBER_FLAG_DONT_UNROLL = 1 << 4,
+  UMBER_FLAG_FLATTEN = 1 << 5,
+  UMBER_FLAG_DONT_FLATTEN = 1 << 6,
+} UmberFlags;
+
+G_END_DECLS

@@ -1,0 +1,43 @@
+project('umber', 'c',
+  version: '1.0.0',
+  license: 'MIT',
+  meson_version: '>= 1.0.0',
+  default_options: ['c_std=gnu11', 'warning_level=2', 'buildtype=debugoptimized'],
+)
+
+api_version = '1.0'
+api_name = 'umber-' + api_version
+
+gnome = import('gnome')
+cc = meson.get_compiler('c')
+python = find_program('python3')
+
+gobject_dep = dependency('gobject-2.0', version: '>= 2.74')
+gio_dep = dependency('gio-2.0', version: '>= 2.74')
+gmodule_dep = dependency('gmodule-no-export-2.0')
+json_dep = dependency('json-glib-1.0', version: '>= 1.6')
+math_dep = cc.find_library('m', required: false)
+
+add_project_arguments(
+  '-DG_LOG_DOMAIN="Umber"',
+  cc.get_supported_arguments(
+    '-Wmissing-prototypes',
+    '-Wshadow',
+    '-Wvla',
+    '-Wno-missing-field-initializers',
+    '-Wno-unused-parameter',
+    # Constants must fold to the same bits on every host.
+    '-ffp-contract=off',
+    # Plugins read the IR through many small exported functions.
+    '-fno-plt',
+    '-fno-semantic-interposition',
+  ),
+  language: 'c',
+)
+
+subdir('lib')
+subdir('plugins')
+subdir('data')
+subdir('tools')
+subdir('introspection')
+subdir('tests')
