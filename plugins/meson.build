@@ -1,0 +1,30 @@
+# A plugin's own meson.build only declares it, and may build nothing but generated sources:
+#
+#   plugins += {
+#     'name': 'acme',                        # as in the manifest and UMBER_DEFINE_PLUGIN()
+#     'manifest': files('acme.json'),
+#     'sources': files('acme.c') + [generated],
+#     'include_directories': include_directories('.'),   # optional
+#     'dependencies': [acme_dep],                        # optional; Umber and libm are implied
+#   }
+#
+# Its manifest lists its features, so that a compile opens only the modules that it uses:
+#
+#   {
+#     "version": 1,
+#     "name": "acme",
+#     "features": [
+#       {"name": "acme", "kind": "backend", "summary": "Acme code", "extensions": ["acme"]},
+#       {"name": "lower-blend", "kind": "pass", "summary": "Expand blends", "lowers": ["mix"]}
+#     ]
+#   }
+#
+# The kinds are frontend, pass, backend and serializer. A front end with "default": true gets the
+# sources whose extension no feature claims.
+
+plugins = []
+
+foreach folder : [
+]
+  subdir(folder)
+endforeach

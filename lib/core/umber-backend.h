@@ -1,0 +1,47 @@
+/* A target. umber-context.h has the rules that all features share. */
+
+#pragma once
+
+#include "umber-context.h"
+#include "umber-op.h"
+
+G_BEGIN_DECLS
+
+#define UMBER_TYPE_BACKEND (umber_backend_get_type ())
+
+UMBER_AVAILABLE_IN_1_0
+G_DECLARE_INTERFACE (UmberBackend, umber_backend, UMBER, BACKEND, GObject)
+
+/**
+ * UmberBackendInterface:
+ * @parent: the parent interface
+ * @emit: gives the code for the context's module to umber_context_set_code()
+ * @get_lowerings: names the passes that always run before @emit, in order; the list ends with
+ *   `NULL`, and lives as long as the back end
+ * @accepts_op: whether @emit takes the op; the answer is asked for once, and kept
+ * @accepts_type: whether @emit takes the type, whose parts are asked about separately
+ * @accepts_stage: whether @emit takes entry points of the stage
+ *
+ * Only @emit is required, and without the others a back end accepts everything.
+ *
+ * Where a module has an op that is not accepted, the pipeline first runs a pass whose manifest says
+ * that it lowers the op. Then come the named lowerings. Whatever is still not accepted is refused
+ * by name, at its source line, and never reaches @emit.
+ *
+ * Since: 1.0
+ */
+struct _UmberBackendInterface
+{
+  GTypeInterface parent;
+
+  gboolean (*emit) (UmberBackend *self, UmberContext *context, GError **error);
+  const char *const *(*get_lowerings) (UmberBackend *self);
+  gboolean (*accepts_op) (UmberBackend *self, UmberOp op);
+  gboolean (*accepts_type) (UmberBackend *self, UmberModule *module, UmberType type);
+  gboolean (*accepts_stage) (UmberBackend *self, UmberStage stage);
+
+  /*< private >*/
+  gpointer padding[8];
+};
+
+G_END_DECLS

@@ -1,0 +1,80 @@
+/* One compile, as its features see it.
+ *
+ * A feature belongs to an immutable pipeline, and many threads run it at once, so it keeps nothing
+ * of a compile in itself. Its GObject properties are its options (boolean, int, uint, string, enum,
+ * flags or strv), and are set before it first runs.
+ *
+ * A feature fails in one of two ways. For a bad shader it reports an error and returns FALSE with
+ * no GError. For anything else, such as being cancelled, it sets the GError. */
+
+#pragma once
+
+#include "umber-diagnostic.h"
+#include "umber-module.h"
+#include "umber-request.h"
+
+G_BEGIN_DECLS
+
+/* After so many errors, or ten times as many diagnostics, no more are recorded. */
+#define UMBER_MAX_ERRORS 20
+
+#define UMBER_TYPE_CONTEXT (umber_context_get_type ())
+
+UMBER_AVAILABLE_IN_1_0
+G_DECLARE_FINAL_TYPE (UmberContext, umber_context, UMBER, CONTEXT, GObject)
+
+/* A pipeline makes its own. This one, with an empty module, is for a feature's unit tests. */
+UMBER_AVAILABLE_IN_1_0
+UmberContext *umber_context_new (UmberRequest *request, GCancellable *cancellable, GError **error);
+
+/* Empty until a front end or a serializer fills it. */
+UMBER_AVAILABLE_IN_1_0
+UmberModule *umber_context_get_module (UmberContext *self);
+UMBER_AVAILABLE_IN_1_0
+UmberRequest *umber_context_get_request (UmberContext *self);
+UMBER_AVAILABLE_IN_1_0
+GCancellable *umber_context_get_cancellable (UmberContext *self);
+
+/* The request's source, untouched. Whoever reads it gives it to umber_module_add_source(). Here and
+ * in an include, a zero byte follows the data. */
+UMBER_AVAILABLE_IN_1_0
+GBytes *umber_context_get_source (UmberContext *self);
+
+/* Finds and reads an included file, and records the dependency. @includer is the request's name or
+ * an earlier @path. The context owns the bytes and *@path, and the same file gives the same GBytes,
+ * however it is reached. The error's message is fit to report as it is. */
+UMBER_AVAILABLE_IN_1_0
+GBytes *umber_context_read_include (UmberContext *self, const char *name, const char *includer,
+                                    gboolean angled, const char **path, GError **error);
+
+/* What a back end or a serializer made. The context takes a reference of its own. */
+UMBER_AVAILABLE_IN_1_0
+void umber_context_set_code (UmberContext *self, GBytes *code);
+
+UMBER_AVAILABLE_IN_1_0
+gboolean umber_context_has_errors (UmberContext *self);
+/* Whether UMBER_MAX_ERRORS were reported, so that looking for more is of no use. */
+UMBER_AVAILABLE_IN_1_0
+gboolean umber_context_is_full (UmberContext *self);
+UMBER_AVAILABLE_IN_1_0
+GListModel *umber_context_get_diagnostics (UmberContext *self);
+
+/* Reports on the @length bytes from @location; 0 is a bare caret. UMBER_NONE stands for the whole
+ * source. A note belongs to the warning or error before it, and is dropped with it. */
+UMBER_AVAILABLE_IN_1_0
+void umber_context_report_literal (UmberContext *self, UmberSeverity severity, guint32 location,
+                                   guint length, const char *message);
+
+#ifndef __GI_SCANNER__
+
+UMBER_AVAILABLE_IN_1_0
+void umber_context_report (UmberContext *self, UmberSeverity severity, UmberLocation location,
+                           guint length, const char *format, ...) G_GNUC_PRINTF (5, 6);
+UMBER_AVAILABLE_IN_1_0
+void umber_context_report_valist (UmberContext *self, UmberSeverity severity,
+                                  UmberLocation location, guint length, const char *format,
+                                  va_list arguments) G_GNUC_PRINTF (5, 0);
+
+#endif
+
+G_END_DECLS
