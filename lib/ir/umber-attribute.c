@@ -1,0 +1,106 @@
+#include "umber-enum-types.h"
+#include "umber-module-private.h"
+
+/* Few values have attributes, and those have few: a list, in the order of the enum. */
+struct _UmberAttributeNode
+{
+  UmberAttributeNode *next;
+  UmberAttribute attribute;
+  guint32 number;
+};
+
+GType
+umber_attribute_get_value_type (UmberAttribute attribute)
+{
+  switch (attribute)
+    {
+    case UMBER_ATTRIBUTE_SET:
+    case UMBER_ATTRIBUTE_BINDING:
+    case UMBER_ATTRIBUTE_INPUT_ATTACHMENT:
+    case UMBER_ATTRIBUTE_LOCATION:
+    case UMBER_ATTRIBUTE_COMPONENT:
+    case UMBER_ATTRIBUTE_BLEND_INDEX:
+    case UMBER_ATTRIBUTE_SPEC_ID:
+      return G_TYPE_UINT;
+    case UMBER_ATTRIBUTE_READ_ONLY:
+    case UMBER_ATTRIBUTE_COHERENT:
+    case UMBER_ATTRIBUTE_INVARIANT:
+    case UMBER_ATTRIBUTE_EARLY_FRAGMENT_TESTS:
+    case UMBER_ATTRIBUTE_POST_DEPTH_COVERAGE:
+      return G_TYPE_BOOLEAN;
+    case UMBER_ATTRIBUTE_SEMANTIC:
+      return G_TYPE_STRING;
+    case UMBER_ATTRIBUTE_BUILTIN:
+      return UMBER_TYPE_BUILTIN;
+    case UMBER_ATTRIBUTE_INTERPOLATION:
+      return UMBER_TYPE_INTERPOLATION;
+    case UMBER_ATTRIBUTE_STAGE:
+      return UMBER_TYPE_STAGE;
+    case UMBER_ATTRIBUTE_DEPTH_BOUND:
+      return UMBER_TYPE_DEPTH_BOUND;
+    }
+  return G_TYPE_INVALID;
+}
+
+/* The link at which @attribute is, or would go. */
+static UmberAttributeNode **
+find_link (UmberModule    *module,
+           UmberValue      value,
+           UmberAttribute  attribute)
+{
+  UmberAttributeNode **link = &module->annotations[value].attributes;
+
+  while (*link != NULL && (*link)->attribute < attribute)
+    link = &(*link)->next;
+  return link;
+}
+
+gboolean
+umber_value_get_attribute (UmberModule    *module,
+                           UmberValue      value,
+                           UmberAttribute  attribute,
+                           guint32        *number)
+{
+  const UmberAttributeNode *node = *find_link (module, value, attribute);
+
+  if (node == NULL || node->attribute != attribute)
+    return FALSE;
+
+  if (number != NULL)
+    *number = node->number;
+  return TRUE;
+}
+
+void
+umber_value_set_attribute (UmberModule    *module,
+                           UmberValue      value,
+                           UmberAttribute  attribute,
+                           guint32         number)
+{
+  UmberAttributeNode **link = find_link (module, value, attribute);
+
+  if (*link == NULL || (*link)->attribute != attribute)
+    *link = umber_arena_memdup (module->arena, &(UmberAttributeNode) { *link, attribute },
+                                sizeof (UmberAttributeNode));
+  (*link)->number = number;
+  module->revision++;
+}
+
+gboolean
+umber_value_get_nth_attribute (UmberModule    *module,
+                               UmberValue      value,
+                               guint           index,
+                               UmberAttribute *attribute,
+                               guint32        *number)
+{
+  const UmberAttributeNode *node = module->annotations[value].attributes;
+
+  for (; node != NULL && index > 0; index--)
+    node = node->next;
+  if (node == NULL)
+    return FALSE;
+
+  *attribute = node->attribute;
+  *number = node->number;
+  return TRUE;
+}

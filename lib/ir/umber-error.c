@@ -1,0 +1,3 @@
+#include "umber-error.h"
+
+G_DEFINE_QUARK (umber-error-quark, umber_error)

@@ -1,0 +1,422 @@
+#include "umber-arithmetic-private.h"
+#include "umber-constant.h"
+#include "umber-evaluate.h"
+#include "umber-module-private.h"
+
+/* Looking back through more inserts than this would make a long chain of them quadratic. */
+#define MAX_LOOK_BACK 16
+
+/* Copying a constant for each part that is inserted would be quadratic too. */
+#define MAX_COPIED_PARTS 64
+
+typedef struct
+{
+  UmberModule *module;
+  UmberType type;
+  const UmberTypeInfo *info;
+  const UmberValue *operands;
+  guint n_operands;
+} Problem;
+
+static gboolean
+is_constant (UmberModule *module,
+             UmberValue   value)
+{
+  return umber_op_of (module, value) == UMBER_OP_CONSTANT;
+}
+
+static guint64
+bits_of (UmberModule *module,
+         UmberValue   constant)
+{
+  return module->instructions[constant].bits;
+}
+
+/* Part @index of a constant. A scalar is each of its own lanes. */
+static UmberValue
+part_of (UmberModule *module,
+         UmberValue   constant,
+         guint        index)
+{
+  const UmberList *parts = &module->instructions[constant].operands;
+
+  return parts->length > 0 ? parts->items[index] : constant;
+}
+
+static double
+float_of (const Problem *problem,
+          guint          operand,
+          guint          lane)
+{
+  UmberModule *module = problem->module;
+
+  return umber_constant_get_float (module, part_of (module, problem->operands[operand], lane));
+}
+
+static UmberValue
+from_lanes (const Problem    *problem,
+            const UmberValue *lanes)
+{
+  if (problem->info->kind == UMBER_KIND_SCALAR)
+    return lanes[0];
+  return umber_constant_from_parts (problem->module, problem->type, lanes, problem->info->length);
+}
+
+static UmberValue
+from_floats (const Problem *problem,
+             const double  *numbers)
+{
+  UmberValue lanes[4] = { 0 };
+
+  for (guint i = 0; i < problem->info->length; i++)
+    lanes[i] = umber_constant_from_float (problem->module, problem->info->element, numbers[i]);
+  return from_lanes (problem, lanes);
+}
+
+/* Constants */
+
+static UmberValue
+compute_lanewise (const Problem    *problem,
+                  const UmberOpRow *row)
+{
+  UmberModule *module = problem->module;
+  const UmberTypeInfo *info = problem->info;
+  UmberValue lanes[4] = { 0 };
+
+  for (guint lane = 0; lane < info->length; lane++)
+    {
+      UmberLane in[3], out;
+
+      for (guint i = 0; i < problem->n_operands; i++)
+        if (umber_info_of (module, problem->operands[i])->traits & UMBER_TRAIT_FLOAT)
+          in[i].f = float_of (problem, i, lane);
+        else
+          in[i].i = umber_constant_get_int (module, part_of (module, problem->operands[i], lane));
+
+      if (!row->compute (in, (int) info->bits, &out))
+        return UMBER_NONE;
+
+      if (info->traits & UMBER_TRAIT_FLOAT)
+        lanes[lane] = umber_constant_from_float (module, info->element, out.f);
+      else
+        lanes[lane] = umber_constant_from_int (module, info->element, out.i);
+    }
+  return from_lanes (problem, lanes);
+}
+
+static UmberValue
+compute_bitcast (const Problem *problem)
+{
+  UmberModule *module = problem->module;
+  guint from = umber_info_of (module, problem->operands[0])->bits, to = problem->info->bits;
+  UmberValue lanes[4] = { 0 };
+
+  for (guint lane = 0; lane < problem->info->length; lane++)
+    {
+      guint64 bits = 0;
+
+      for (guint bit = 0; bit < to; bit += MIN (from, to))
+        {
+          guint position = lane * to + bit;
+          UmberValue source = part_of (module, problem->operands[0], position / from);
+
+          bits |= bits_of (module, source) >> position % from << bit;
+        }
+      lanes[lane] = umber_constant_from_bits (module, problem->info->element, bits);
+    }
+  return from_lanes (problem, lanes);
+}
+
+static double
+dot_product (const Problem *problem,
+             guint          a,
+             guint          b)
+{
+  guint n_lanes = umber_info_of (problem->module, problem->operands[a])->length;
+  double sum = float_of (problem, a, 0) * float_of (problem, b, 0);
+
+  for (guint i = 1; i < n_lanes; i++)
+    sum += float_of (problem, a, i) * float_of (problem, b, i);
+  return sum;
+}
+
+/* The ops whose lanes depend on one another. */
+static UmberValue
+compute_across_lanes (const Problem *problem,
+                      UmberOp        op)
+{
+  UmberModule *module = problem->module;
+  UmberValue first = problem->operands[0];
+  UmberValue splat;
+  double numbers[4] = { 0 };
+
+  switch (op)
+    {
+    case UMBER_OP_BITCAST:
+      return compute_bitcast (problem);
+
+    case UMBER_OP_ANY:
+    case UMBER_OP_ALL:
+      splat = umber_constant_get_splat (module, first);
+      return splat ? splat : umber_constant_from_bits (module, UMBER_BOOL, op == UMBER_OP_ANY);
+
+    case UMBER_OP_PACK_HALF:
+      return umber_constant_u32 (module, half_from_double (float_of (problem, 0, 0)) |
+                                         (guint32) half_from_double (float_of (problem, 0, 1)) << 16);
+
+    case UMBER_OP_UNPACK_HALF:
+      numbers[0] = half_to_double ((guint16) bits_of (module, first));
+      numbers[1] = half_to_double ((guint16) (bits_of (module, first) >> 16));
+      break;
+
+    case UMBER_OP_VECTOR_TIMES_SCALAR:
+      for (guint i = 0; i < problem->info->length; i++)
+        numbers[i] = float_of (problem, 0, i) * float_of (problem, 1, 0);
+      break;
+
+    case UMBER_OP_DOT:
+      numbers[0] = dot_product (problem, 0, 1);
+      break;
+
+    case UMBER_OP_LENGTH:
+      numbers[0] = sqrt (dot_product (problem, 0, 0));
+      break;
+
+    case UMBER_OP_NORMALIZE:
+      if (!isnormal (dot_product (problem, 0, 0)))
+        return UMBER_NONE;
+      for (guint i = 0; i < problem->info->length; i++)
+        numbers[i] = float_of (problem, 0, i) / sqrt (dot_product (problem, 0, 0));
+      break;
+
+    case UMBER_OP_CROSS:
+      for (guint i = 0; i < 3; i++)
+        numbers[i] = float_of (problem, 0, (i + 1) % 3) * float_of (problem, 1, (i + 2) % 3) -
+                     float_of (problem, 0, (i + 2) % 3) * float_of (problem, 1, (i + 1) % 3);
+      break;
+
+    default:
+      return UMBER_NONE;
+    }
+  return from_floats (problem, numbers);
+}
+
+/* Composites, which need not be constants */
+
+static UmberValue
+find_part (UmberModule *module,
+           UmberValue   composite,
+           UmberType    type,
+           guint64      index)
+{
+  for (int step = 0; step < MAX_LOOK_BACK; step++)
+    {
+      const UmberTypeInfo *info = umber_info_of (module, composite);
+      guint n_operands = module->instructions[composite].operands.length;
+      guint i = 0;
+
+      if (index >= info->length)
+        return UMBER_NONE;
+
+      switch (umber_op_of (module, composite))
+        {
+        case UMBER_OP_UNDEFINED:
+          return umber_constant_undefined (module, type);
+
+        case UMBER_OP_CONSTANT:
+        case UMBER_OP_CONSTRUCT:
+          if (n_operands == info->length)
+            return umber_operand_of (module, composite, (guint) index);
+          for (; index >= umber_info_of (module, umber_operand_of (module, composite, i))->length; i++)
+            index -= umber_info_of (module, umber_operand_of (module, composite, i))->length;
+          composite = umber_operand_of (module, composite, i);
+          if (umber_type_of (module, composite) == type)
+            return composite;
+          break;
+
+        case UMBER_OP_INSERT:
+          if (bits_of (module, umber_operand_of (module, composite, 2)) == index)
+            return umber_operand_of (module, composite, 1);
+          composite = umber_operand_of (module, composite, 0);
+          break;
+
+        case UMBER_OP_SHUFFLE:
+          index = bits_of (module, umber_operand_of (module, composite, 2 + (guint) index));
+          info = umber_info_of (module, umber_operand_of (module, composite, 0));
+          composite = umber_operand_of (module, composite, index >= info->length);
+          index -= index >= info->length ? info->length : 0;
+          break;
+
+        default:
+          return UMBER_NONE;
+        }
+    }
+  return UMBER_NONE;
+}
+
+/* The value that the operands were all taken from, each for its own place. */
+static UmberValue
+find_whole (const Problem *problem)
+{
+  UmberModule *module = problem->module;
+  UmberValue whole = umber_operand_of (module, problem->operands[0], 0);
+
+  if (umber_type_of (module, whole) != problem->type)
+    return UMBER_NONE;
+
+  for (guint i = 0; i < problem->n_operands; i++)
+    if (umber_op_of (module, problem->operands[i]) != UMBER_OP_EXTRACT ||
+        umber_operand_of (module, problem->operands[i], 0) != whole ||
+        bits_of (module, umber_operand_of (module, problem->operands[i], 1)) != i)
+      return UMBER_NONE;
+  return whole;
+}
+
+static UmberValue
+evaluate_construct (const Problem *problem,
+                    gboolean       all_constant)
+{
+  UmberModule *module = problem->module;
+  UmberValue lanes[4] = { 0 };
+  guint n_lanes = 0;
+
+  if (!all_constant)
+    return find_whole (problem);
+  if (problem->info->kind != UMBER_KIND_VECTOR)
+    return umber_constant_from_parts (module, problem->type, problem->operands, problem->n_operands);
+
+  for (guint i = 0; i < problem->n_operands; i++)
+    for (guint lane = 0; lane < umber_info_of (module, problem->operands[i])->length && n_lanes < 4; lane++)
+      lanes[n_lanes++] = part_of (module, problem->operands[i], lane);
+  return from_lanes (problem, lanes);
+}
+
+static UmberValue
+evaluate_insert (const Problem *problem)
+{
+  UmberModule *module = problem->module;
+  UmberValue composite = problem->operands[0], value = problem->operands[1];
+  guint64 index = bits_of (module, problem->operands[2]);
+  UmberValue parts[MAX_COPIED_PARTS];
+
+  if (!is_constant (module, problem->operands[2]) || index >= problem->info->length)
+    return UMBER_NONE;
+  if (find_part (module, composite, umber_type_of (module, value), index) == value)
+    return composite;
+  if (!is_constant (module, composite) || !is_constant (module, value) ||
+      problem->info->length > MAX_COPIED_PARTS)
+    return UMBER_NONE;
+
+  for (guint i = 0; i < problem->info->length; i++)
+    parts[i] = i == index ? value : part_of (module, composite, i);
+  return umber_constant_from_parts (module, problem->type, parts, problem->info->length);
+}
+
+static UmberValue
+evaluate_shuffle (const Problem *problem)
+{
+  UmberModule *module = problem->module;
+  guint n_first = umber_info_of (module, problem->operands[0])->length;
+  gboolean all_constant = TRUE;
+  gboolean keeps[2];
+  UmberValue lanes[4] = { 0 };
+
+  for (int side = 0; side < 2; side++)
+    keeps[side] = umber_type_of (module, problem->operands[side]) == problem->type;
+
+  for (guint i = 0; i < problem->info->length; i++)
+    {
+      guint64 pick = bits_of (module, problem->operands[2 + i]);
+      gboolean second = pick >= n_first;
+
+      keeps[0] = keeps[0] && pick == i;
+      keeps[1] = keeps[1] && pick == n_first + i;
+      if (all_constant)
+        lanes[i] = find_part (module, problem->operands[second], problem->info->element,
+                              pick - (second ? n_first : 0));
+      all_constant = all_constant && is_constant (module, lanes[i]);
+    }
+
+  if (keeps[0] || keeps[1])
+    return problem->operands[keeps[1]];
+  return all_constant ? from_lanes (problem, lanes) : UMBER_NONE;
+}
+
+static UmberValue
+evaluate_select (const Problem *problem,
+                 gboolean       all_constant)
+{
+  UmberModule *module = problem->module;
+  const UmberValue *operands = problem->operands;
+  UmberValue condition = umber_constant_get_splat (module, operands[0]);
+  UmberValue lanes[4] = { 0 };
+
+  if (operands[1] == operands[2])
+    return operands[1];
+  if (condition != UMBER_NONE)
+    return operands[bits_of (module, condition) ? 1 : 2];
+  if (!all_constant)
+    return UMBER_NONE;
+
+  for (guint i = 0; i < problem->info->length; i++)
+    lanes[i] = part_of (module, operands[bits_of (module, part_of (module, operands[0], i)) ? 1 : 2], i);
+  return from_lanes (problem, lanes);
+}
+
+UmberValue
+umber_evaluate (UmberModule      *module,
+                UmberOp           op,
+                UmberType         type,
+                const UmberValue *operands,
+                guint             n_operands)
+{
+  const UmberOpRow *row = umber_op_row (op);
+  Problem problem = { module, type, umber_type_info (module->types, type), operands, n_operands };
+  gboolean all_constant = TRUE;
+
+  if (row->info.effects != 0 || type == UMBER_NONE)
+    return UMBER_NONE;
+
+  for (guint i = 0; i < n_operands && all_constant; i++)
+    all_constant = is_constant (module, operands[i]);
+
+  switch (op)
+    {
+    case UMBER_OP_CONSTRUCT:
+      return evaluate_construct (&problem, all_constant);
+
+    case UMBER_OP_EXTRACT:
+    case UMBER_OP_EXTRACT_LANE:
+      if (!is_constant (module, operands[1]))
+        return umber_constant_get_splat (module, operands[0]);
+      return find_part (module, operands[0], type, bits_of (module, operands[1]));
+
+    case UMBER_OP_INSERT:
+    case UMBER_OP_INSERT_LANE:
+      return evaluate_insert (&problem);
+
+    case UMBER_OP_SHUFFLE:
+      return evaluate_shuffle (&problem);
+
+    case UMBER_OP_SELECT:
+      return evaluate_select (&problem, all_constant);
+
+    case UMBER_OP_NON_UNIFORM:
+      return all_constant ? operands[0] : UMBER_NONE;
+
+    case UMBER_OP_BITCAST:
+      if (umber_type_of (module, operands[0]) == type)
+        return operands[0];
+      if (umber_op_of (module, operands[0]) == UMBER_OP_BITCAST &&
+          umber_type_of (module, umber_operand_of (module, operands[0], 0)) == type)
+        return umber_operand_of (module, operands[0], 0);
+      break;
+
+    default:
+      break;
+    }
+
+  if (!all_constant || n_operands == 0)
+    return UMBER_NONE;
+  return row->compute != NULL ? compute_lanewise (&problem, row) : compute_across_lanes (&problem, op);
+}

@@ -1,0 +1,112 @@
+/* The op table as generate-ops.py writes it. */
+
+#pragma once
+
+#include "umber-op.h"
+
+typedef enum
+{
+  UMBER_MATCH_NOTHING,
+  UMBER_MATCH_ANY,
+  UMBER_MATCH_NUMERIC,
+  UMBER_MATCH_KIND,
+  UMBER_MATCH_LANES_OF,
+  UMBER_MATCH_SAME_OF,
+  UMBER_MATCH_ELEMENT_OF,
+  UMBER_MATCH_POINTEE_OF,
+  UMBER_MATCH_DERIVED,
+  UMBER_MATCH_INDEX,
+  UMBER_MATCH_OP,
+  UMBER_MATCH_CONSTRUCT,
+} UmberMatch;
+
+/* What an operand or a result must be. */
+typedef struct
+{
+  UmberMatch match;
+  guint16 bases; /* a bit for each UmberBase */
+  guint16 op;
+  guint8 min_lanes;
+  guint8 max_lanes;
+  guint8 kind;
+  guint8 operand; /* the earlier one that it goes by */
+  guint8 optional;
+  GType (*get_enum) (void);
+  const char *name;
+  const char *text;
+} UmberPattern;
+
+typedef union
+{
+  guint64 u;
+  gint64 i;
+  double f;
+} UmberLane;
+
+/* An instruction whose operands match their patterns. */
+typedef struct
+{
+  UmberModule *module;
+  UmberOp op;
+  UmberFlags flags;
+  const UmberValue *operands;
+  guint n_operands;
+  UmberType type;
+} UmberCandidate;
+
+/* Returns what is wrong, or NULL. It sets the type, if the op's is derived. */
+typedef const char *UmberRule (UmberCandidate *it);
+
+UmberRule umber_rule_array_length, umber_rule_atomic, umber_rule_bitcast, umber_rule_call,
+  umber_rule_construct, umber_rule_copy, umber_rule_deref_array, umber_rule_deref_cast,
+  umber_rule_deref_member, umber_rule_deref_pointer_as_array, umber_rule_deref_wildcard,
+  umber_rule_determinant, umber_rule_extract, umber_rule_fetch, umber_rule_gather,
+  umber_rule_image_atomic, umber_rule_image_load, umber_rule_image_size, umber_rule_image_store,
+  umber_rule_insert, umber_rule_load, umber_rule_matrix_times_matrix,
+  umber_rule_matrix_times_scalar, umber_rule_matrix_times_vector, umber_rule_sample,
+  umber_rule_select, umber_rule_shuffle, umber_rule_store, umber_rule_transpose,
+  umber_rule_variable, umber_rule_vector_times_matrix, umber_rule_wave_combine;
+
+typedef struct
+{
+  UmberOpInfo info;
+  UmberPattern result;
+  const UmberPattern *operands;
+  UmberRule *rule;
+  gboolean (*compute) (const UmberLane *in, int bits, UmberLane *out);
+} UmberOpRow;
+
+#define UMBER_HIDDEN __attribute__ ((visibility ("hidden")))
+
+UMBER_HIDDEN extern const UmberOpRow umber_op_rows[];
+UMBER_HIDDEN extern const guint umber_n_op_rows;
+UMBER_HIDDEN extern const guint16 umber_ops_by_name[];
+UMBER_HIDDEN extern const guint umber_n_ops;
+
+const UmberOpRow *umber_op_registered_row (UmberOp op);
+
+/* A number that is no op's has a blank row. */
+static inline const UmberOpRow *
+umber_op_row (UmberOp op)
+{
+  return G_LIKELY (op < umber_n_op_rows) ? &umber_op_rows[op] : umber_op_registered_row (op);
+}
+
+static inline gboolean
+umber_op_has (UmberOp         op,
+              UmberProperties property)
+{
+  return (umber_op_row (op)->info.properties & property) != 0;
+}
+
+static inline gboolean
+umber_op_owns_regions (UmberOp op)
+{
+  return op == UMBER_OP_FUNCTION || (op >= UMBER_OP_IF && op <= UMBER_OP_SCOPE);
+}
+
+/* The type of an instruction whose op does not state it. */
+UmberType umber_op_derive_type (UmberCandidate *it);
+
+UmberEffects umber_effects_of (UmberModule *module, UmberOp op, UmberFlags flags,
+                               UmberValue first_operand);

@@ -1,0 +1,248 @@
+#include "umber-deref.h"
+#include "umber-module-private.h"
+#include "umber-value.h"
+
+UmberOp
+umber_value_get_op (UmberModule *module,
+                    UmberValue   value)
+{
+  return umber_op_of (module, value);
+}
+
+UmberType
+umber_value_get_type (UmberModule *module,
+                      UmberValue   value)
+{
+  return umber_type_of (module, value);
+}
+
+const UmberTypeInfo *
+umber_value_describe_type (UmberModule *module,
+                           UmberValue   value)
+{
+  return umber_info_of (module, value);
+}
+
+UmberEffects
+umber_effects_of (UmberModule *module,
+                  UmberOp      op,
+                  UmberFlags   flags,
+                  UmberValue   first_operand)
+{
+  if (op != UMBER_OP_LOAD)
+    return umber_op_row (op)->info.effects;
+  if (flags & UMBER_FLAG_VOLATILE)
+    return UMBER_EFFECT_READS | UMBER_EFFECT_WRITES;
+  return umber_deref_is_read_only (module, first_operand) ? 0 : UMBER_EFFECT_READS;
+}
+
+UmberEffects
+umber_value_get_effects (UmberModule *module,
+                         UmberValue   value)
+{
+  const UmberInstruction *instruction = &module->instructions[value];
+
+  return umber_effects_of (module, instruction->op, instruction->flags,
+                           umber_operand_of (module, value, 0));
+}
+
+UmberFlags
+umber_value_get_flags (UmberModule *module,
+                       UmberValue   value)
+{
+  return module->instructions[value].flags;
+}
+
+void
+umber_value_set_flags (UmberModule *module,
+                       UmberValue   value,
+                       UmberFlags   flags)
+{
+  module->revision += module->instructions[value].flags != flags;
+  module->instructions[value].flags = flags;
+}
+
+const char *
+umber_value_get_name (UmberModule *module,
+                      UmberValue   value)
+{
+  return module->annotations[value].name;
+}
+
+void
+umber_value_set_name (UmberModule *module,
+                      UmberValue   value,
+                      const char  *name)
+{
+  /* Constants are shared by all their uses, so none of those may name one. */
+  if (module->instructions[value].region == UMBER_NONE && umber_op_of (module, value) != UMBER_OP_RESULT)
+    return;
+
+  module->revision += name != module->annotations[value].name;
+  module->annotations[value].name = umber_arena_strdup (module->arena, name);
+}
+
+UmberLocation
+umber_value_get_location (UmberModule *module,
+                          UmberValue   value)
+{
+  return module->annotations[value].location;
+}
+
+void
+umber_value_set_location (UmberModule   *module,
+                          UmberValue     value,
+                          UmberLocation  location)
+{
+  module->annotations[value].location = location;
+}
+
+const UmberValue *
+umber_value_get_operands (UmberModule *module,
+                          UmberValue   value,
+                          guint       *n_operands)
+{
+  if (n_operands != NULL)
+    *n_operands = module->instructions[value].operands.length;
+  return umber_operands_of (module, value);
+}
+
+UmberValue
+umber_value_get_operand (UmberModule *module,
+                         UmberValue   value,
+                         guint        index)
+{
+  return umber_operand_of (module, value, index);
+}
+
+guint32
+umber_value_get_immediate (UmberModule *module,
+                           UmberValue   value,
+                           guint        index)
+{
+  return (guint32) module->instructions[umber_operand_of (module, value, index)].bits;
+}
+
+void
+umber_value_set_operand (UmberModule *module,
+                         UmberValue   value,
+                         guint        index,
+                         UmberValue   operand)
+{
+  g_return_if_fail (index < module->instructions[value].operands.length);
+
+  module->revision += umber_operand_of (module, value, index) != operand;
+  module->instructions[value].operands.items[index] = operand;
+}
+
+void
+umber_value_set_operands (UmberModule      *module,
+                          UmberValue        value,
+                          const UmberValue *operands,
+                          guint             n_operands)
+{
+  umber_list_assign (module->arena, &module->instructions[value].operands, operands, n_operands);
+  module->revision++;
+}
+
+void
+umber_value_append_operand (UmberModule *module,
+                            UmberValue   value,
+                            UmberValue   operand)
+{
+  umber_list_append (module->arena, &module->instructions[value].operands, operand);
+  module->revision++;
+}
+
+UmberRegion
+umber_value_get_region (UmberModule *module,
+                        UmberValue   value)
+{
+  const UmberInstruction *instruction = &module->instructions[value];
+
+  if (instruction->op == UMBER_OP_RESULT)
+    return module->instructions[instruction->construct].region;
+  return instruction->region;
+}
+
+UmberValue
+umber_value_get_next (UmberModule *module,
+                      UmberValue   value)
+{
+  do
+    value = module->instructions[value].next;
+  while (module->instructions[value].removed);
+  return value;
+}
+
+UmberValue
+umber_value_get_previous (UmberModule *module,
+                          UmberValue   value)
+{
+  do
+    value = module->instructions[value].previous;
+  while (module->instructions[value].removed);
+  return value;
+}
+
+void
+umber_value_remove (UmberModule *module,
+                    UmberValue   value)
+{
+  UmberInstruction *all = module->instructions;
+  UmberInstruction *instruction = &all[value];
+  UmberRegionData *region = &module->regions[instruction->region];
+
+  g_return_if_fail (instruction->region != UMBER_NONE || instruction->op == UMBER_OP_RESULT);
+
+  if (instruction->removed)
+    return;
+
+  instruction->removed = TRUE;
+  module->revision++;
+  if (instruction->op == UMBER_OP_PARAMETER || instruction->op == UMBER_OP_RESULT)
+    return;
+
+  *(instruction->previous ? &all[instruction->previous].next : &region->first) = instruction->next;
+  *(instruction->next ? &all[instruction->next].previous : &region->last) = instruction->previous;
+}
+
+gboolean
+umber_value_is_removed (UmberModule *module,
+                        UmberValue   value)
+{
+  return module->instructions[value].removed;
+}
+
+void
+umber_value_replace (UmberModule *module,
+                     UmberValue   value,
+                     UmberValue   replacement)
+{
+  replacement = umber_resolve (module, replacement);
+  if (replacement == value)
+    return;
+
+  umber_value_remove (module, value);
+  if (module->instructions[value].removed)
+    module->instructions[value].replacement = replacement;
+}
+
+UmberValue
+umber_value_resolve (UmberModule *module,
+                     UmberValue   value)
+{
+  return umber_resolve (module, value);
+}
+
+void
+umber_value_move (UmberModule *module,
+                  UmberValue   value,
+                  UmberRegion  region,
+                  UmberValue   before)
+{
+  g_return_if_fail (value != before);
+
+  umber_value_remove (module, value);
+  umber_module_link (module, value, region, before);
+}
