@@ -48,9 +48,9 @@ UMBER_AVAILABLE_IN_1_0
 const char *umber_request_get_profile (UmberRequest *self);
 UMBER_AVAILABLE_IN_1_0
 void umber_request_set_profile (UmberRequest *self, const char *profile);
-/* 62 for "cs_6_2", and 0 without a profile. */
+/* 6 and 2 for "cs_6_2". Without a profile it is FALSE, and they are 6 and 0. */
 UMBER_AVAILABLE_IN_1_0
-guint umber_request_get_shader_model (UmberRequest *self);
+gboolean umber_request_get_shader_model (UmberRequest *self, guint *major, guint *minor);
 
 /* The one that was set, else the profile's, else that of a name such as "a.frag" or
  * "a.frag.hlsl". UMBER_STAGE_NONE if none of them says, and for a "lib" profile. */
@@ -72,5 +72,8 @@ void umber_request_add_include_dir (UmberRequest *self, const char *path);
 UMBER_AVAILABLE_IN_1_0
 void umber_request_set_include_resolver (UmberRequest *self, UmberIncludeResolver resolver,
                                          gpointer user_data, GDestroyNotify destroy);
+
+UMBER_AVAILABLE_IN_1_0
+gboolean umber_request_validate (UmberRequest *self, GError **error);
 
 G_END_DECLS
