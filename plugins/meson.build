@@ -25,6 +25,7 @@
 plugins = []
 
 foreach folder : [
+  'serializers/text',
 ]
   subdir(folder)
 endforeach

@@ -1,0 +1,22 @@
+ir_fixture = static_library('ir-fixture', 'fixture.c', text_syntax_sources,
+  include_directories: text_syntax_includes,
+  dependencies: [umber_dep, math_dep],
+)
+
+ir_fixture_dep = declare_dependency(
+  link_with: ir_fixture,
+  include_directories: [include_directories('.'), text_syntax_includes],
+  dependencies: [umber_dep, math_dep],
+)
+
+foreach name : [
+  'text',
+  'text-errors',
+]
+  test(name, executable('test-' + name, 'test-' + name + '.c', dependencies: ir_fixture_dep),
+    suite: 'unit',
+    protocol: 'tap',
+    env: {'G_TEST_SRCDIR': meson.current_source_dir()},
+    timeout: 120,
+  )
+endforeach
