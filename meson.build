@@ -8,6 +8,7 @@ project('umber', 'c',
 api_version = '1.0'
 api_name = 'umber-' + api_version
 
+fs = import('fs')
 gnome = import('gnome')
 cc = meson.get_compiler('c')
 python = find_program('python3')
@@ -35,8 +36,10 @@ add_project_arguments(
   language: 'c',
 )
 
-subdir('lib')
+# Plugins are declared first, since the library may have some linked in.
 subdir('plugins')
+subdir('lib')
+subdir('plugins/modules')
 subdir('data')
 subdir('tools')
 subdir('introspection')

@@ -1,21 +1,65 @@
 header_dir = get_option('includedir') / api_name
+plugin_dir = get_option('libdir') / api_name / 'plugins'
+pipeline_dir = get_option('datadir') / api_name / 'pipelines'
 
 subdir('ir')
+subdir('util')
+subdir('core')
 
-umber_includes = include_directories('.', 'ir', 'core')
+# Installed files find one another by relative paths, so that the tree can be moved.
+relative_path = [python, '-c', 'import os, sys; print(os.path.relpath(*sys.argv[1:]), end="")']
+prefix = get_option('prefix')
+library_dir = prefix / get_option('libdir')
 
-libumber = shared_library(api_name, ir_sources, ir_generated_headers,
-  include_directories: umber_includes,
-  dependencies: [gobject_dep, math_dep],
+config = configuration_data()
+config.set_quoted('UMBER_VERSION', meson.project_version())
+config.set_quoted('UMBER_PLUGIN_DIR', api_name / 'plugins')
+config.set_quoted('UMBER_PIPELINE_DIR',
+  run_command(relative_path, prefix / pipeline_dir, library_dir, check: true).stdout(),
+)
+config.set_quoted('UMBER_BUILD_MARKER', 'umber-config.h')
+config.set_quoted('UMBER_BUILD_PLUGIN_DIR', '../plugins/modules')
+config.set_quoted('UMBER_BUILD_PIPELINE_DIR', '../data/pipelines')
+configure_file(output: 'umber-config.h', configuration: config)
+
+headers_dep = declare_dependency(
+  include_directories: include_directories('.', 'ir', 'core'),
+  sources: [ir_generated_headers, core_enums[1]],
+  dependencies: gio_dep,
+)
+
+static_plugin_libraries = []
+foreach plugin : static_plugins
+  static_plugin_libraries += static_library('plugin-' + plugin['name'], plugin['sources'],
+    include_directories: plugin.get('include_directories', []),
+    dependencies: [headers_dep, math_dep, plugin.get('dependencies', [])],
+    gnu_symbol_visibility: 'hidden',
+  )
+endforeach
+
+libumber = shared_library(api_name, ir_sources, core_sources, core_enums[0], static_plugin_table,
+  dependencies: [headers_dep, util_dep, gmodule_dep, math_dep, dependency('dl')],
+  link_whole: static_plugin_libraries,
   gnu_symbol_visibility: 'hidden',
   link_args: cc.get_supported_link_arguments('-Wl,-Bsymbolic-functions'),
   version: '0.0.0',
   install: true,
 )
 
-umber_dep = declare_dependency(
-  link_with: libumber,
-  include_directories: umber_includes,
-  sources: ir_generated_headers,
-  dependencies: [gio_dep],
+umber_dep = declare_dependency(link_with: libumber, dependencies: headers_dep)
+meson.override_dependency(api_name, umber_dep)
+
+install_headers('umber.h', 'umber-plugin.h', 'umber-version.h', ir_headers, core_headers,
+  core_c_headers,
+  subdir: api_name,
+)
+
+import('pkgconfig').generate(
+  name: 'Umber',
+  description: 'A shader compiler library',
+  filebase: api_name,
+  libraries: ['-L${libdir}', '-l' + api_name],
+  requires: 'gio-2.0',
+  subdirs: api_name,
+  variables: {'plugindir': '${libdir}' / api_name / 'plugins'},
 )

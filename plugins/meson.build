@@ -29,3 +29,22 @@ foreach folder : [
 ]
   subdir(folder)
 endforeach
+
+plugin_names = []
+static_plugins = []
+loadable_plugins = []
+
+foreach plugin : plugins
+  plugin_names += plugin['name']
+  if plugin['name'] in get_option('disabled-plugins')
+    continue
+  elif plugin['name'] in get_option('static-plugins')
+    static_plugins += plugin
+  else
+    loadable_plugins += plugin
+  endif
+endforeach
+
+foreach name : get_option('static-plugins') + get_option('disabled-plugins')
+  assert(name in plugin_names, 'No plugin is called @0@: try @1@'.format(name, plugin_names))
+endforeach

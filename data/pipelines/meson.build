@@ -1,0 +1,7 @@
+# The copies let the library find the stock pipelines in the build tree.
+
+stock_pipelines = []
+
+foreach name : ['vulkan.json']
+  stock_pipelines += fs.copyfile(name, install: true, install_dir: pipeline_dir)
+endforeach

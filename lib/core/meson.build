@@ -1,0 +1,64 @@
+core_headers = files(
+  'umber-backend.h',
+  'umber-context.h',
+  'umber-diagnostic.h',
+  'umber-feature.h',
+  'umber-frontend.h',
+  'umber-pass.h',
+  'umber-pipeline-builder.h',
+  'umber-pipeline.h',
+  'umber-reflection.h',
+  'umber-registry.h',
+  'umber-request.h',
+  'umber-result.h',
+  'umber-serializer.h',
+)
+
+# Installed too, but of no use to a binding.
+core_c_headers = files(
+  'umber-plugin-entry.h',
+  'umber-suggestion.h',
+)
+
+core_enums = gnome.mkenums_simple('umber-core-enum-types',
+  sources: ['umber-diagnostic.h', 'umber-feature.h', 'umber-pipeline-builder.h', 'umber-registry.h'],
+  decorator: 'UMBER_AVAILABLE_IN_1_0',
+  header_prefix: '#include "umber-version.h"',
+  install_header: true,
+  install_dir: header_dir,
+)
+
+core_sources = files(
+  'umber-context.c',
+  'umber-debug.c',
+  'umber-description.c',
+  'umber-diagnostic.c',
+  'umber-feature.c',
+  'umber-interfaces.c',
+  'umber-option.c',
+  'umber-pipeline-builder.c',
+  'umber-pipeline.c',
+  'umber-plugin.c',
+  'umber-profile.c',
+  'umber-reflection.c',
+  'umber-registry.c',
+  'umber-request.c',
+  'umber-result.c',
+  'umber-run-lower.c',
+  'umber-run-watch.c',
+  'umber-run.c',
+  'umber-simple-pass.c',
+  'umber-sources.c',
+  'umber-suggestion.c',
+)
+
+static_manifests = []
+foreach plugin : static_plugins
+  static_manifests += plugin['manifest']
+endforeach
+
+static_plugin_table = custom_target('static-plugins',
+  output: 'umber-static-plugins.c',
+  command: [python, files('list-static-plugins.py'), static_manifests],
+  capture: true,
+)

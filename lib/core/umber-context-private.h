@@ -1,0 +1,11 @@
+#pragma once
+
+#include "umber-context.h"
+#include "umber-pipeline-builder.h"
+
+void umber_context_set_warnings (UmberContext *self, UmberWarnings warnings);
+
+/* NULL if none was set. */
+GBytes *umber_context_get_code (UmberContext *self);
+GBytes *umber_context_steal_code (UmberContext *self);
+char **umber_context_dup_dependencies (UmberContext *self);

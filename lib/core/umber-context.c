@@ -1,0 +1,371 @@
+#include "umber-context-private.h"
+
+#include "umber-diagnostic-private.h"
+#include "umber-sources-private.h"
+
+#define MAX_DIAGNOSTICS (10 * UMBER_MAX_ERRORS)
+
+/**
+ * UmberContext:
+ *
+ * One compile, as its features see it. One thread uses it at a time.
+ *
+ * Since: 1.0
+ */
+struct _UmberContext
+{
+  GObject parent_instance;
+
+  UmberRequest *request;
+  GCancellable *cancellable;
+  UmberSources *sources;
+  UmberModule *module;
+  GBytes *code;
+
+  UmberWarnings warnings;
+  GListStore *diagnostics;
+  guint n_errors;
+  gboolean dropping_notes;
+};
+
+G_DEFINE_FINAL_TYPE (UmberContext, umber_context, G_TYPE_OBJECT)
+
+static void
+umber_context_finalize (GObject *object)
+{
+  UmberContext *self = UMBER_CONTEXT (object);
+
+  g_clear_pointer (&self->sources, umber_sources_free);
+  g_clear_object (&self->request);
+  g_clear_object (&self->cancellable);
+  g_object_unref (self->module);
+  g_bytes_unref (self->code);
+  g_object_unref (self->diagnostics);
+
+  G_OBJECT_CLASS (umber_context_parent_class)->finalize (object);
+}
+
+static void
+umber_context_class_init (UmberContextClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = umber_context_finalize;
+}
+
+static void
+umber_context_init (UmberContext *self)
+{
+  self->module = umber_module_new ();
+  self->diagnostics = g_list_store_new (UMBER_TYPE_DIAGNOSTIC);
+}
+
+/**
+ * umber_context_new:
+ * @request: what to compile
+ * @cancellable: (nullable): cancels the compile
+ * @error: return location for an error
+ *
+ * Checks the request and reads its source. A pipeline makes its own contexts; a feature's unit
+ * tests can make one to call it with.
+ *
+ * Returns: (transfer full): a context with an empty module, or `NULL` with @error set
+ * Since: 1.0
+ */
+UmberContext *
+umber_context_new (UmberRequest  *request,
+                   GCancellable  *cancellable,
+                   GError       **error)
+{
+  UmberSources *sources;
+  UmberContext *self;
+
+  g_return_val_if_fail (UMBER_IS_REQUEST (request), NULL);
+  g_return_val_if_fail (cancellable == NULL || G_IS_CANCELLABLE (cancellable), NULL);
+
+  if (!umber_request_validate (request, error))
+    return NULL;
+  sources = umber_sources_new (request, error);
+  if (sources == NULL)
+    return NULL;
+
+  self = g_object_new (UMBER_TYPE_CONTEXT, NULL);
+  self->request = g_object_ref (request);
+  self->sources = sources;
+  g_set_object (&self->cancellable, cancellable);
+  return self;
+}
+
+/**
+ * umber_context_get_module:
+ * @self: a context
+ *
+ * Returns: (transfer none): the module that is being compiled
+ * Since: 1.0
+ */
+UmberModule *
+umber_context_get_module (UmberContext *self)
+{
+  g_return_val_if_fail (UMBER_IS_CONTEXT (self), NULL);
+
+  return self->module;
+}
+
+/**
+ * umber_context_get_request:
+ * @self: a context
+ *
+ * Returns: (transfer none): the request, which must not be changed
+ * Since: 1.0
+ */
+UmberRequest *
+umber_context_get_request (UmberContext *self)
+{
+  g_return_val_if_fail (UMBER_IS_CONTEXT (self), NULL);
+
+  return self->request;
+}
+
+/**
+ * umber_context_get_cancellable:
+ * @self: a context
+ *
+ * Returns: (transfer none) (nullable): what a feature that runs for long should check
+ * Since: 1.0
+ */
+GCancellable *
+umber_context_get_cancellable (UmberContext *self)
+{
+  g_return_val_if_fail (UMBER_IS_CONTEXT (self), NULL);
+
+  return self->cancellable;
+}
+
+/**
+ * umber_context_get_source:
+ * @self: a context
+ *
+ * Returns: (transfer none): the request's source
+ * Since: 1.0
+ */
+GBytes *
+umber_context_get_source (UmberContext *self)
+{
+  g_return_val_if_fail (UMBER_IS_CONTEXT (self) && self->sources != NULL, NULL);
+
+  return umber_sources_get_main (self->sources);
+}
+
+/**
+ * umber_context_read_include:
+ * @self: a context
+ * @name: (type filename): the name as the source has it
+ * @includer: (type filename): the request's name, or the @path of the file that includes it
+ * @angled: whether the name is in angle brackets
+ * @path: (out) (transfer none) (type filename): where it was found
+ * @error: return location for an error
+ *
+ * Looks beside @includer, then beside each file that led to it, then in the request's include
+ * folders. For an angled name, those folders come first.
+ *
+ * Returns: (transfer none): the contents, or `NULL` with @error set
+ * Since: 1.0
+ */
+GBytes *
+umber_context_read_include (UmberContext  *self,
+                            const char    *name,
+                            const char    *includer,
+                            gboolean       angled,
+                            const char   **path,
+                            GError       **error)
+{
+  g_return_val_if_fail (UMBER_IS_CONTEXT (self) && self->sources != NULL, NULL);
+  g_return_val_if_fail (name != NULL && path != NULL, NULL);
+
+  return umber_sources_include (self->sources, name, includer, angled, path, error);
+}
+
+char **
+umber_context_dup_dependencies (UmberContext *self)
+{
+  return umber_sources_dup_dependencies (self->sources);
+}
+
+/**
+ * umber_context_set_code:
+ * @self: a context
+ * @code: what a back end or a serializer made
+ *
+ * Since: 1.0
+ */
+void
+umber_context_set_code (UmberContext *self,
+                        GBytes       *code)
+{
+  g_return_if_fail (UMBER_IS_CONTEXT (self));
+  g_return_if_fail (code != NULL);
+
+  g_bytes_ref (code);
+  g_bytes_unref (self->code);
+  self->code = code;
+}
+
+GBytes *
+umber_context_get_code (UmberContext *self)
+{
+  return self->code;
+}
+
+GBytes *
+umber_context_steal_code (UmberContext *self)
+{
+  return g_steal_pointer (&self->code);
+}
+
+/**
+ * umber_context_has_errors:
+ * @self: a context
+ *
+ * Returns: whether an error was reported
+ * Since: 1.0
+ */
+gboolean
+umber_context_has_errors (UmberContext *self)
+{
+  g_return_val_if_fail (UMBER_IS_CONTEXT (self), FALSE);
+
+  return self->n_errors > 0;
+}
+
+/**
+ * umber_context_is_full:
+ * @self: a context
+ *
+ * Returns: whether so many errors were reported that no more are recorded
+ * Since: 1.0
+ */
+gboolean
+umber_context_is_full (UmberContext *self)
+{
+  g_return_val_if_fail (UMBER_IS_CONTEXT (self), FALSE);
+
+  return self->n_errors >= UMBER_MAX_ERRORS;
+}
+
+/**
+ * umber_context_get_diagnostics:
+ * @self: a context
+ *
+ * Returns: (transfer none): a list of [class@Umber.Diagnostic], in the order of reporting
+ * Since: 1.0
+ */
+GListModel *
+umber_context_get_diagnostics (UmberContext *self)
+{
+  g_return_val_if_fail (UMBER_IS_CONTEXT (self), NULL);
+
+  return G_LIST_MODEL (self->diagnostics);
+}
+
+void
+umber_context_set_warnings (UmberContext  *self,
+                            UmberWarnings  warnings)
+{
+  self->warnings = warnings;
+}
+
+static void
+record (UmberContext  *self,
+        UmberSeverity  severity,
+        UmberLocation  location,
+        guint          length,
+        const char    *message)
+{
+  g_autoptr (UmberDiagnostic) diagnostic = umber_diagnostic_new (
+    severity, message, self->module, location, length, umber_request_get_name (self->request));
+
+  g_list_store_append (self->diagnostics, diagnostic);
+}
+
+/* A flood of warnings never keeps an error out. */
+static gboolean
+admits (UmberContext  *self,
+        UmberSeverity  severity)
+{
+  gboolean has_room = g_list_model_get_n_items (G_LIST_MODEL (self->diagnostics)) < MAX_DIAGNOSTICS;
+
+  if (severity == UMBER_SEVERITY_NOTE)
+    return has_room && !self->dropping_notes;
+  if (severity == UMBER_SEVERITY_WARNING && (!has_room || self->warnings == UMBER_WARNINGS_IGNORE))
+    return FALSE;
+  return !umber_context_is_full (self);
+}
+
+/**
+ * umber_context_report_literal:
+ * @self: a context
+ * @severity: how much it matters
+ * @location: a location in the module, or 0 for the whole source
+ * @length: how many bytes it is about
+ * @message: one line, which starts in lower case and has no full stop
+ *
+ * Records a diagnostic. After an error, the compile fails when the feature returns.
+ *
+ * Since: 1.0
+ */
+void
+umber_context_report_literal (UmberContext  *self,
+                              UmberSeverity  severity,
+                              guint32        location,
+                              guint          length,
+                              const char    *message)
+{
+  gboolean admitted;
+
+  g_return_if_fail (UMBER_IS_CONTEXT (self) && self->request != NULL);
+  g_return_if_fail (severity <= UMBER_SEVERITY_ERROR);
+  g_return_if_fail (message != NULL);
+
+  if (severity == UMBER_SEVERITY_WARNING && self->warnings == UMBER_WARNINGS_ERROR)
+    severity = UMBER_SEVERITY_ERROR;
+
+  admitted = admits (self, severity);
+  self->dropping_notes = !admitted;
+  if (!admitted)
+    return;
+
+  record (self, severity, location, length, message);
+  self->n_errors += severity == UMBER_SEVERITY_ERROR;
+  if (severity == UMBER_SEVERITY_ERROR && umber_context_is_full (self))
+    {
+      record (self, UMBER_SEVERITY_NOTE, UMBER_NONE, 0,
+              "stopping at the limit of " G_STRINGIFY (UMBER_MAX_ERRORS) " errors");
+      self->dropping_notes = TRUE;
+    }
+}
+
+void
+umber_context_report_valist (UmberContext  *self,
+                             UmberSeverity  severity,
+                             UmberLocation  location,
+                             guint          length,
+                             const char    *format,
+                             va_list        arguments)
+{
+  g_autofree char *message = g_strdup_vprintf (format, arguments);
+
+  umber_context_report_literal (self, severity, location, length, message);
+}
+
+void
+umber_context_report (UmberContext  *self,
+                      UmberSeverity  severity,
+                      UmberLocation  location,
+                      guint          length,
+                      const char    *format,
+                      ...)
+{
+  va_list arguments;
+
+  va_start (arguments, format);
+  umber_context_report_valist (self, severity, location, length, format, arguments);
+  va_end (arguments);
+}

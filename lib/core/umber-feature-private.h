@@ -1,0 +1,51 @@
+#pragma once
+
+#include "umber-feature.h"
+#include "umber-plugin-private.h"
+
+/* Sets of kinds */
+#define UMBER_KINDS(kind) (1u << UMBER_FEATURE_##kind)
+#define UMBER_KINDS_INPUT (UMBER_KINDS (FRONTEND) | UMBER_KINDS (SERIALIZER))
+#define UMBER_KINDS_TARGET (UMBER_KINDS (BACKEND) | UMBER_KINDS (SERIALIZER))
+#define UMBER_KINDS_ALL (UMBER_KINDS_INPUT | UMBER_KINDS_TARGET | UMBER_KINDS (PASS))
+#define UMBER_N_FEATURE_KINDS (UMBER_FEATURE_SERIALIZER + 1)
+
+/**
+ * UmberFeature:
+ *
+ * What a registry knows of a front end, a pass, a back end or a serializer, without loading it.
+ *
+ * Since: 1.0
+ */
+struct _UmberFeature
+{
+  GObject parent_instance;
+
+  /*< private >*/
+  char *name;
+  UmberFeatureKind kind;
+  char *summary;
+  char **extensions;
+  char **lowers;       /* the names of the ops that a pass removes */
+  gboolean is_default; /* the front end for extensions that nobody claims */
+
+  /* It comes either from a plugin, or from the application. */
+  UmberPlugin *plugin;
+  GType type;
+
+  /* Where it must run, unless it is thread-safe. */
+  GMainContext *home;
+  GThread *home_thread;
+};
+
+UmberFeature *umber_feature_new (UmberFeatureKind kind, const char *name, const char *summary);
+
+GType umber_feature_kind_get_interface (UmberFeatureKind kind);
+/* "front end", for messages. */
+const char *umber_feature_kind_get_noun (UmberFeatureKind kind);
+
+/* Opens the plugin if need be. The class lives for good. */
+GObjectClass *umber_feature_load (UmberFeature *self, GError **error);
+
+/* Calls @function on a thread where the feature may run, and waits for its answer. */
+gboolean umber_feature_invoke (UmberFeature *self, GSourceFunc function, gpointer data);

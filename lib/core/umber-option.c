@@ -1,0 +1,229 @@
+/* Reads a feature's options from JSON, by what its GParamSpecs say. A value that came from no
+ * document was typed as a word, as after --set, and is first given the option's type. */
+
+#include "umber-option-private.h"
+
+static GType
+classify (GParamSpec *option)
+{
+  return option->value_type == G_TYPE_STRV ? G_TYPE_STRV : G_TYPE_FUNDAMENTAL (option->value_type);
+}
+
+/* The JSON that @word stands for. A word that does not fit stays a string, to be refused later. */
+static JsonNode *
+parse_word (GParamSpec *option,
+            const char *word)
+{
+  GType type = classify (option);
+  gboolean is_list = type == G_TYPE_STRV || type == G_TYPE_FLAGS;
+  g_autoptr (GBytes) text = g_bytes_new_static (word, strlen (word));
+  JsonNode *node = NULL;
+  gint64 number;
+
+  if (g_ascii_string_to_signed (word, 10, G_MININT64, G_MAXINT64, &number, NULL) &&
+      (type == G_TYPE_INT || type == G_TYPE_UINT))
+    return json_node_init_int (json_node_alloc (), number);
+
+  if (is_list && word[0] != '[')
+    {
+      g_auto (GStrv) items = g_strsplit (word, ",", -1);
+      g_autoptr (JsonArray) array = json_array_new ();
+
+      for (guint i = 0; items[i] != NULL; i++)
+        json_array_add_string_element (array, items[i]);
+      return json_node_init_array (json_node_alloc (), array);
+    }
+
+  if (is_list || type == G_TYPE_BOOLEAN)
+    node = umber_json_parse ("", text, UMBER_ERROR_INVALID_PIPELINE, NULL);
+  return node != NULL ? node : json_node_init_string (json_node_alloc (), word);
+}
+
+static gboolean
+read_integer (const UmberJson  *json,
+              gint64            minimum,
+              gint64            maximum,
+              GValue           *value,
+              GError          **error)
+{
+  GValue number = G_VALUE_INIT;
+
+  if (!umber_json_check (json, UMBER_JSON_INTEGER, error))
+    return FALSE;
+
+  json_node_get_value (json->node, &number);
+  if (g_value_get_int64 (&number) < minimum || g_value_get_int64 (&number) > maximum)
+    return umber_json_fail (json, error,
+                            "expected a number from %" G_GINT64_FORMAT " to %" G_GINT64_FORMAT,
+                            minimum, maximum);
+
+  return g_value_transform (&number, value);
+}
+
+static gboolean
+read_flags (const UmberJson  *json,
+            GFlagsClass      *klass,
+            GValue           *value,
+            GError          **error)
+{
+  if (!umber_json_check (json, UMBER_JSON_STRINGS, error))
+    return FALSE;
+
+  for (guint i = 0; i < umber_json_length (json); i++)
+    {
+      UmberJson element = umber_json_element (json, i);
+      int flag;
+
+      if (!umber_json_read_nick (&element, klass, &flag, error))
+        return FALSE;
+      g_value_set_flags (value, g_value_get_flags (value) | (guint) flag);
+    }
+
+  return TRUE;
+}
+
+static gboolean
+read_value (const UmberJson  *json,
+            GParamSpec       *option,
+            GValue           *value,
+            GError          **error)
+{
+  GType type = classify (option);
+  int choice;
+
+  if (G_IS_PARAM_SPEC_INT (option))
+    return read_integer (json, G_PARAM_SPEC_INT (option)->minimum,
+                         G_PARAM_SPEC_INT (option)->maximum, value, error);
+  if (G_IS_PARAM_SPEC_UINT (option))
+    return read_integer (json, G_PARAM_SPEC_UINT (option)->minimum,
+                         G_PARAM_SPEC_UINT (option)->maximum, value, error);
+  if (G_IS_PARAM_SPEC_FLAGS (option))
+    return read_flags (json, G_PARAM_SPEC_FLAGS (option)->flags_class, value, error);
+
+  if (G_IS_PARAM_SPEC_ENUM (option))
+    {
+      if (!umber_json_read_nick (json, G_PARAM_SPEC_ENUM (option)->enum_class, &choice, error))
+        return FALSE;
+      g_value_set_enum (value, choice);
+    }
+  else if (type == G_TYPE_BOOLEAN)
+    {
+      if (!umber_json_check (json, UMBER_JSON_BOOLEAN, error))
+        return FALSE;
+      g_value_set_boolean (value, json_node_get_boolean (json->node));
+    }
+  else if (type == G_TYPE_STRING)
+    {
+      if (!umber_json_check (json, UMBER_JSON_STRING, error))
+        return FALSE;
+      g_value_set_string (value, json_node_get_string (json->node));
+    }
+  else if (type == G_TYPE_STRV)
+    {
+      if (!umber_json_check (json, UMBER_JSON_STRINGS, error))
+        return FALSE;
+      g_value_take_boxed (value, umber_json_dup_strings (json));
+    }
+  else
+    return umber_json_fail (json, error, "an option of type %s cannot be set",
+                            g_type_name (option->value_type));
+
+  return TRUE;
+}
+
+static gboolean
+add_setting (UmberPipeline    *pipeline,
+             UmberFeature     *feature,
+             const UmberStep  *step,
+             GParamSpec       *option,
+             const UmberJson  *json,
+             GError          **error)
+{
+  UmberSetting *setting = g_new0 (UmberSetting, 1);
+  g_autoptr (JsonNode) parsed = NULL;
+  UmberJson typed = *json;
+
+  *setting = (UmberSetting) { feature, step, option };
+  g_value_init (&setting->value, option->value_type);
+  g_ptr_array_add (pipeline->settings, setting);
+
+  if (json->origin == NULL)
+    typed.node = parsed = parse_word (option, json_node_get_string (json->node));
+  return read_value (&typed, option, &setting->value, error);
+}
+
+/* Sets the option @name of each of @features that has one. */
+static gboolean
+read_for_any (UmberPipeline    *pipeline,
+              UmberFeature    **features,
+              guint             n_features,
+              const UmberStep  *step,
+              const char       *name,
+              const UmberJson  *json,
+              GError          **error)
+{
+  UmberSuggestion suggestion = { .typed = name };
+  g_autofree char *what = NULL;
+  guint n_settings = pipeline->settings->len;
+
+  for (guint i = 0; i < n_features; i++)
+    {
+      g_autoptr (GPtrArray) options = umber_feature_list_options (features[i], error);
+
+      if (options == NULL)
+        return FALSE;
+
+      for (guint j = 0; j < options->len; j++)
+        {
+          GParamSpec *option = options->pdata[j];
+
+          if (!g_str_equal (option->name, name))
+            umber_suggestion_consider (&suggestion, option->name);
+          else if (!add_setting (pipeline, features[i], step, option, json, error))
+            return FALSE;
+        }
+    }
+
+  if (pipeline->settings->len > n_settings)
+    return TRUE;
+
+  what = g_strconcat (features[0]->name, " option", NULL);
+  return umber_json_fail_unknown (json, error, what, &suggestion);
+}
+
+gboolean
+umber_option_read (UmberPipeline    *pipeline,
+                   UmberFeature     *feature,
+                   const UmberStep  *step,
+                   const UmberJson  *value,
+                   GError          **error)
+{
+  return read_for_any (pipeline, &feature, 1, step, value->key, value, error);
+}
+
+gboolean
+umber_option_read_qualified (UmberPipeline    *pipeline,
+                             const UmberJson  *value,
+                             GError          **error)
+{
+  const char *dot = strrchr (value->key, '.');
+  UmberFeature *features[UMBER_N_FEATURE_KINDS];
+  g_autofree char *name = NULL;
+  g_autoptr (GError) cause = NULL;
+  guint n_features = 0;
+
+  if (dot == NULL)
+    return umber_json_fail (value, error, "an option's name reads FEATURE.KEY");
+
+  name = g_strndup (value->key, dot - value->key);
+  if (umber_registry_find (pipeline->registry, UMBER_KINDS_ALL, "feature", name, &cause) == NULL)
+    return umber_json_fail (value, error, "%s", cause->message);
+
+  for (guint kind = 0; kind < UMBER_N_FEATURE_KINDS; kind++)
+    {
+      features[n_features] = umber_registry_find (pipeline->registry, 1u << kind, NULL, name, NULL);
+      n_features += features[n_features] != NULL;
+    }
+
+  return read_for_any (pipeline, features, n_features, NULL, dot + 1, value, error);
+}

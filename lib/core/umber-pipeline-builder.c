@@ -1,0 +1,354 @@
+/* Each call adds a layer to the description, as if a file extended all that came before. */
+
+#include "umber-description-private.h"
+#include "umber-core-enum-types.h"
+#include "umber-file.h"
+#include "umber-option-private.h"
+
+#define MAX_EXTENDS 16
+
+/**
+ * UmberPipelineBuilder:
+ *
+ * Puts a pipeline together from descriptions and single changes, of which later ones win.
+ *
+ * Names are looked up by [method@Umber.PipelineBuilder.build]. One thread uses a builder at a time.
+ *
+ * Since: 1.0
+ */
+struct _UmberPipelineBuilder
+{
+  GObject parent_instance;
+
+  UmberRegistry *registry;
+  GArray *layers;
+};
+
+G_DEFINE_FINAL_TYPE (UmberPipelineBuilder, umber_pipeline_builder, G_TYPE_OBJECT)
+
+static void
+clear_layer (gpointer data)
+{
+  UmberLayer *layer = data;
+
+  json_node_unref (layer->root);
+  g_free (layer->origin);
+}
+
+static void
+umber_pipeline_builder_finalize (GObject *object)
+{
+  UmberPipelineBuilder *self = UMBER_PIPELINE_BUILDER (object);
+
+  g_clear_object (&self->registry);
+  g_array_unref (self->layers);
+
+  G_OBJECT_CLASS (umber_pipeline_builder_parent_class)->finalize (object);
+}
+
+static void
+umber_pipeline_builder_class_init (UmberPipelineBuilderClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = umber_pipeline_builder_finalize;
+}
+
+static void
+umber_pipeline_builder_init (UmberPipelineBuilder *self)
+{
+  self->layers = g_array_new (FALSE, FALSE, sizeof (UmberLayer));
+  g_array_set_clear_func (self->layers, clear_layer);
+}
+
+/**
+ * umber_pipeline_builder_new:
+ * @registry: (nullable): where names are looked up, or `NULL` for the default registry
+ *
+ * Returns: (transfer full): a builder that describes nothing yet
+ * Since: 1.0
+ */
+UmberPipelineBuilder *
+umber_pipeline_builder_new (UmberRegistry *registry)
+{
+  UmberPipelineBuilder *self;
+
+  g_return_val_if_fail (registry == NULL || UMBER_IS_REGISTRY (registry), NULL);
+
+  self = g_object_new (UMBER_TYPE_PIPELINE_BUILDER, NULL);
+  g_set_object (&self->registry, registry);
+  return self;
+}
+
+static UmberRegistry *
+get_registry (UmberPipelineBuilder *self)
+{
+  return self->registry != NULL ? self->registry : umber_registry_get_default ();
+}
+
+static gboolean load_named (UmberPipelineBuilder *self, const char *name, const UmberJson *extends,
+                            guint depth, GError **error);
+
+/* Adds what the document extends, and then the document. */
+static gboolean
+add_document (UmberPipelineBuilder  *self,
+              JsonNode              *root,
+              const char            *origin,
+              guint                  depth,
+              GError               **error)
+{
+  UmberJson json = { root, origin, UMBER_ERROR_INVALID_PIPELINE };
+  UmberJson extends = umber_json_member (&json, "extends");
+  UmberLayer layer;
+
+  if (root == NULL || !umber_description_check_layer (&json, error))
+    return FALSE;
+
+  if (extends.node != NULL && depth == MAX_EXTENDS)
+    return umber_json_fail (&extends, error, "pipelines extend one another in a circle, or more "
+                            "than the limit of %d deep", MAX_EXTENDS);
+  if (extends.node != NULL &&
+      !load_named (self, json_node_get_string (extends.node), &extends, depth + 1, error))
+    return FALSE;
+
+  layer = (UmberLayer) { json_node_ref (root), g_strdup (origin) };
+  g_array_append_val (self->layers, layer);
+  return TRUE;
+}
+
+/* @extends is where a document has @name; it has no origin if the caller gave the name. */
+static gboolean
+load_named (UmberPipelineBuilder  *self,
+            const char            *name,
+            const UmberJson       *extends,
+            guint                  depth,
+            GError               **error)
+{
+  g_autofree char *path = NULL;
+  g_autoptr (GBytes) text = NULL;
+  g_autoptr (JsonNode) root = NULL;
+
+  if (strpbrk (name, "/\\.") == NULL)
+    path = umber_registry_find_pipeline (get_registry (self), name, error);
+  else
+    path = umber_path_beside (extends->origin != NULL ? extends->origin : "", name);
+
+  if (path == NULL || (text = umber_read_file (path, NULL, error)) == NULL)
+    return umber_json_locate_error (extends, error);
+
+  root = umber_json_parse (path, text, UMBER_ERROR_INVALID_PIPELINE, error);
+  return add_document (self, root, path, depth, error);
+}
+
+/**
+ * umber_pipeline_builder_load:
+ * @self: a builder
+ * @name_or_path: (type filename): a JSON file's path if it has a dot or a slash, and otherwise the
+ *   name of a stock pipeline
+ * @error: return location for an error
+ *
+ * Adds a description, as if it extended what the builder has.
+ *
+ * Returns: `FALSE` with @error set if it cannot be read
+ * Since: 1.0
+ */
+gboolean
+umber_pipeline_builder_load (UmberPipelineBuilder  *self,
+                             const char            *name_or_path,
+                             GError               **error)
+{
+  g_return_val_if_fail (UMBER_IS_PIPELINE_BUILDER (self), FALSE);
+  g_return_val_if_fail (name_or_path != NULL, FALSE);
+  g_return_val_if_fail (error == NULL || *error == NULL, FALSE);
+
+  return load_named (self, name_or_path, &(UmberJson) { NULL }, 0, error);
+}
+
+/**
+ * umber_pipeline_builder_load_json:
+ * @self: a builder
+ * @json: a pipeline's description
+ * @error: return location for an error
+ *
+ * Adds a description, as if it extended what the builder has.
+ *
+ * Returns: `FALSE` with @error set if it cannot be read
+ * Since: 1.0
+ */
+gboolean
+umber_pipeline_builder_load_json (UmberPipelineBuilder  *self,
+                                  const char            *json,
+                                  GError               **error)
+{
+  g_autoptr (GBytes) text = NULL;
+  g_autoptr (JsonNode) root = NULL;
+
+  g_return_val_if_fail (UMBER_IS_PIPELINE_BUILDER (self), FALSE);
+  g_return_val_if_fail (json != NULL, FALSE);
+  g_return_val_if_fail (error == NULL || *error == NULL, FALSE);
+
+  text = g_bytes_new_static (json, strlen (json));
+  root = umber_json_parse ("<pipeline>", text, UMBER_ERROR_INVALID_PIPELINE, error);
+  return add_document (self, root, "<pipeline>", 0, error);
+}
+
+/* Adds an empty layer, for the caller to fill. */
+static JsonObject *
+add_change (UmberPipelineBuilder *self)
+{
+  g_autoptr (JsonObject) object = json_object_new ();
+  UmberLayer layer = { json_node_init_object (json_node_alloc (), object) };
+
+  g_array_append_val (self->layers, layer);
+  return json_node_get_object (layer.root);
+}
+
+/**
+ * umber_pipeline_builder_set_frontend:
+ * @self: a builder
+ * @name: a front end or a serializer, which then reads every source whatever its extension
+ *
+ * Since: 1.0
+ */
+void
+umber_pipeline_builder_set_frontend (UmberPipelineBuilder *self,
+                                     const char           *name)
+{
+  g_return_if_fail (UMBER_IS_PIPELINE_BUILDER (self));
+  g_return_if_fail (name != NULL);
+
+  json_object_set_string_member (add_change (self), "frontend", name);
+}
+
+/**
+ * umber_pipeline_builder_add_pass:
+ * @self: a builder
+ * @name: a pass, to run after those so far
+ *
+ * Since: 1.0
+ */
+void
+umber_pipeline_builder_add_pass (UmberPipelineBuilder *self,
+                                 const char           *name)
+{
+  JsonArray *passes;
+
+  g_return_if_fail (UMBER_IS_PIPELINE_BUILDER (self));
+  g_return_if_fail (name != NULL);
+
+  passes = json_array_new ();
+  json_array_add_string_element (passes, name);
+  json_object_set_array_member (add_change (self), "passes", passes);
+}
+
+/**
+ * umber_pipeline_builder_set_target:
+ * @self: a builder
+ * @name: a back end or a serializer
+ *
+ * Since: 1.0
+ */
+void
+umber_pipeline_builder_set_target (UmberPipelineBuilder *self,
+                                   const char           *name)
+{
+  g_return_if_fail (UMBER_IS_PIPELINE_BUILDER (self));
+  g_return_if_fail (name != NULL);
+
+  json_object_set_string_member (add_change (self), "backend", name);
+}
+
+/**
+ * umber_pipeline_builder_set_optimize:
+ * @self: a builder
+ * @optimize: whether the passes under `when-optimizing` run, as they do by default
+ *
+ * Since: 1.0
+ */
+void
+umber_pipeline_builder_set_optimize (UmberPipelineBuilder *self,
+                                     gboolean              optimize)
+{
+  g_return_if_fail (UMBER_IS_PIPELINE_BUILDER (self));
+
+  json_object_set_boolean_member (add_change (self), "optimize", optimize);
+}
+
+/**
+ * umber_pipeline_builder_set_warnings:
+ * @self: a builder
+ * @warnings: what to do with warnings
+ *
+ * Since: 1.0
+ */
+void
+umber_pipeline_builder_set_warnings (UmberPipelineBuilder *self,
+                                     UmberWarnings         warnings)
+{
+  g_autoptr (GEnumClass) policies = g_type_class_ref (UMBER_TYPE_WARNINGS);
+  const GEnumValue *policy = g_enum_get_value (policies, warnings);
+
+  g_return_if_fail (UMBER_IS_PIPELINE_BUILDER (self));
+  g_return_if_fail (policy != NULL);
+
+  json_object_set_string_member (add_change (self), "warnings", policy->value_nick);
+}
+
+/**
+ * umber_pipeline_builder_set_option:
+ * @self: a builder
+ * @name: a feature and one of its options, as in `spirv.target-env`
+ * @value: `true` or `false`, a number, a choice's name, or text; a list's items have commas
+ *   between them, or are written as a JSON array
+ * @error: return location for an error
+ *
+ * Sets an option wherever the pipeline comes to use the feature.
+ *
+ * Returns: `FALSE` with @error set if there is no such option, or if it cannot take the value
+ * Since: 1.0
+ */
+gboolean
+umber_pipeline_builder_set_option (UmberPipelineBuilder  *self,
+                                   const char            *name,
+                                   const char            *value,
+                                   GError               **error)
+{
+  g_autoptr (UmberPipeline) trial = NULL;
+  g_autoptr (JsonNode) word = NULL;
+  JsonObject *set;
+
+  g_return_val_if_fail (UMBER_IS_PIPELINE_BUILDER (self), FALSE);
+  g_return_val_if_fail (name != NULL && value != NULL, FALSE);
+  g_return_val_if_fail (error == NULL || *error == NULL, FALSE);
+
+  trial = umber_pipeline_new_empty (get_registry (self));
+  word = json_node_init_string (json_node_alloc (), value);
+  if (!umber_option_read_qualified (
+        trial, &(UmberJson) { word, .code = UMBER_ERROR_INVALID_PIPELINE, .key = name }, error))
+    return FALSE;
+
+  set = json_object_new ();
+  json_object_set_member (set, name, g_steal_pointer (&word));
+  json_object_set_object_member (add_change (self), "set", set);
+  return TRUE;
+}
+
+/**
+ * umber_pipeline_builder_build:
+ * @self: a builder
+ * @error: return location for an error
+ *
+ * Loads the plugins that the description needs, and makes its pipeline. The builder can go on to
+ * make others.
+ *
+ * Returns: (transfer full): the pipeline, or `NULL` with @error set
+ * Since: 1.0
+ */
+UmberPipeline *
+umber_pipeline_builder_build (UmberPipelineBuilder  *self,
+                              GError               **error)
+{
+  g_return_val_if_fail (UMBER_IS_PIPELINE_BUILDER (self), NULL);
+  g_return_val_if_fail (error == NULL || *error == NULL, NULL);
+
+  return umber_description_build (get_registry (self), (gpointer) self->layers->data,
+                                  self->layers->len, error);
+}

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "umber-pipeline.h"
+#include "umber-registry.h"
+
+G_BEGIN_DECLS
+
+/**
+ * UmberWarnings:
+ * @UMBER_WARNINGS_REPORT: a warning is reported, and the shader compiles
+ * @UMBER_WARNINGS_IGNORE: warnings are dropped
+ * @UMBER_WARNINGS_ERROR: each warning is an error
+ *
+ * What a pipeline does with warnings.
+ *
+ * Since: 1.0
+ */
+typedef enum
+{
+  UMBER_WARNINGS_REPORT,
+  UMBER_WARNINGS_IGNORE,
+  UMBER_WARNINGS_ERROR,
+} UmberWarnings;
+
+#define UMBER_TYPE_PIPELINE_BUILDER (umber_pipeline_builder_get_type ())
+
+UMBER_AVAILABLE_IN_1_0
+G_DECLARE_FINAL_TYPE (UmberPipelineBuilder, umber_pipeline_builder, UMBER, PIPELINE_BUILDER,
+                      GObject)
+
+UMBER_AVAILABLE_IN_1_0
+UmberPipelineBuilder *umber_pipeline_builder_new (UmberRegistry *registry);
+
+UMBER_AVAILABLE_IN_1_0
+gboolean umber_pipeline_builder_load (UmberPipelineBuilder *self, const char *name_or_path,
+                                      GError **error);
+UMBER_AVAILABLE_IN_1_0
+gboolean umber_pipeline_builder_load_json (UmberPipelineBuilder *self, const char *json,
+                                           GError **error);
+
+UMBER_AVAILABLE_IN_1_0
+void umber_pipeline_builder_set_frontend (UmberPipelineBuilder *self, const char *name);
+UMBER_AVAILABLE_IN_1_0
+void umber_pipeline_builder_add_pass (UmberPipelineBuilder *self, const char *name);
+UMBER_AVAILABLE_IN_1_0
+void umber_pipeline_builder_set_target (UmberPipelineBuilder *self, const char *name);
+UMBER_AVAILABLE_IN_1_0
+void umber_pipeline_builder_set_optimize (UmberPipelineBuilder *self, gboolean optimize);
+UMBER_AVAILABLE_IN_1_0
+void umber_pipeline_builder_set_warnings (UmberPipelineBuilder *self, UmberWarnings warnings);
+UMBER_AVAILABLE_IN_1_0
+gboolean umber_pipeline_builder_set_option (UmberPipelineBuilder *self, const char *name,
+                                            const char *value, GError **error);
+
+UMBER_AVAILABLE_IN_1_0
+UmberPipeline *umber_pipeline_builder_build (UmberPipelineBuilder *self, GError **error);
+
+G_END_DECLS

@@ -1,0 +1,401 @@
+#include "umber-pipeline-private.h"
+
+#include "umber-backend.h"
+#include "umber-context-private.h"
+#include "umber-request-private.h"
+#include "umber-result-private.h"
+#include "umber-run-private.h"
+
+G_DEFINE_FINAL_TYPE (UmberPipeline, umber_pipeline, G_TYPE_OBJECT)
+
+static void
+free_step (gpointer data)
+{
+  UmberStep *step = data;
+
+  g_clear_object (&step->pass.object);
+  g_clear_pointer (&step->repeated, g_ptr_array_unref);
+  g_free (step);
+}
+
+static void
+free_setting (gpointer data)
+{
+  UmberSetting *setting = data;
+
+  g_value_unset (&setting->value);
+  g_free (setting);
+}
+
+static void
+umber_pipeline_finalize (GObject *object)
+{
+  UmberPipeline *self = UMBER_PIPELINE (object);
+
+  g_ptr_array_unref (self->settings);
+  g_ptr_array_unref (self->steps);
+  g_ptr_array_unref (self->lowerings);
+  g_clear_object (&self->target.object);
+  g_mutex_clear (&self->mutex);
+  g_hash_table_unref (self->objects);
+  g_clear_object (&self->registry);
+
+  G_OBJECT_CLASS (umber_pipeline_parent_class)->finalize (object);
+}
+
+static void
+umber_pipeline_class_init (UmberPipelineClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = umber_pipeline_finalize;
+}
+
+static void
+umber_pipeline_init (UmberPipeline *self)
+{
+  self->settings = g_ptr_array_new_with_free_func (free_setting);
+  self->steps = g_ptr_array_new_with_free_func (free_step);
+  self->lowerings = g_ptr_array_new_with_free_func (free_step);
+  g_mutex_init (&self->mutex);
+  self->objects = g_hash_table_new_full (NULL, NULL, NULL, g_object_unref);
+}
+
+UmberPipeline *
+umber_pipeline_new_empty (UmberRegistry *registry)
+{
+  UmberPipeline *self = g_object_new (UMBER_TYPE_PIPELINE, NULL);
+
+  self->registry = g_object_ref (registry);
+  return self;
+}
+
+UmberStep *
+umber_steps_add_pass (GPtrArray    *steps,
+                      UmberFeature *pass)
+{
+  UmberStep *step = g_new0 (UmberStep, 1);
+
+  step->pass.feature = pass;
+  g_ptr_array_add (steps, step);
+  return step;
+}
+
+UmberStep *
+umber_steps_add_repeat (GPtrArray *steps)
+{
+  UmberStep *step = umber_steps_add_pass (steps, NULL);
+
+  step->repeated = g_ptr_array_new_with_free_func (free_step);
+  return step;
+}
+
+typedef struct
+{
+  UmberInstance *instance;
+  GType type;
+  GPtrArray *names;
+  GArray *values;
+} Construction;
+
+static gboolean
+construct (gpointer data)
+{
+  Construction *c = data;
+
+  c->instance->object = g_object_new_with_properties (
+    c->type, c->names->len, (const char **) c->names->pdata, (gpointer) c->values->data);
+  return TRUE;
+}
+
+/* Makes the object of @instance, which is that of @step unless this is NULL. */
+static gboolean
+instantiate (UmberPipeline    *self,
+             UmberInstance    *instance,
+             const UmberStep  *step,
+             GError          **error)
+{
+  GObjectClass *klass = umber_feature_load (instance->feature, error);
+  g_autoptr (GPtrArray) names = g_ptr_array_new ();
+  g_autoptr (GArray) values = g_array_new (FALSE, FALSE, sizeof (GValue));
+
+  if (klass == NULL)
+    return FALSE;
+
+  for (guint i = self->settings->len; i-- > 0;)
+    {
+      const UmberSetting *setting = self->settings->pdata[i];
+
+      if (setting->feature != instance->feature || (setting->step && setting->step != step) ||
+          g_ptr_array_find (names, setting->option->name, NULL))
+        continue;
+
+      g_ptr_array_add (names, (char *) setting->option->name);
+      g_array_append_vals (values, &setting->value, 1);
+    }
+
+  return umber_feature_invoke (instance->feature, construct,
+                               &(Construction) { instance, G_TYPE_FROM_CLASS (klass), names, values });
+}
+
+static gboolean
+instantiate_steps (UmberPipeline  *self,
+                   GPtrArray      *steps,
+                   GError        **error)
+{
+  for (guint i = 0; i < steps->len; i++)
+    {
+      UmberStep *step = steps->pdata[i];
+
+      if (step->repeated != NULL ? !instantiate_steps (self, step->repeated, error)
+                                 : !instantiate (self, &step->pass, step, error))
+        return FALSE;
+    }
+
+  return TRUE;
+}
+
+static gboolean
+add_lowerings (UmberPipeline  *self,
+               GError        **error)
+{
+  UmberBackend *backend = UMBER_BACKEND (self->target.object);
+  UmberBackendInterface *iface = UMBER_BACKEND_GET_IFACE (backend);
+  const char *const *names = iface->get_lowerings != NULL ? iface->get_lowerings (backend) : NULL;
+
+  for (guint i = 0; names != NULL && names[i] != NULL; i++)
+    {
+      UmberFeature *pass = umber_registry_find (self->registry, UMBER_KINDS (PASS), "pass",
+                                                names[i], error);
+
+      if (pass == NULL)
+        {
+          g_prefix_error (error, "the back end '%s' lacks a lowering: ", self->target.feature->name);
+          return FALSE;
+        }
+      umber_steps_add_pass (self->lowerings, pass);
+    }
+
+  return TRUE;
+}
+
+typedef struct
+{
+  UmberPipeline *pipeline;
+  GError **error;
+} LoweringsCall;
+
+static gboolean
+call_add_lowerings (gpointer data)
+{
+  LoweringsCall *call = data;
+
+  return add_lowerings (call->pipeline, call->error);
+}
+
+gboolean
+umber_pipeline_complete (UmberPipeline  *self,
+                         GError        **error)
+{
+  UmberFeature *target = self->target.feature;
+  UmberInstance frontend;
+
+  if (self->frontend != NULL && !umber_pipeline_get_instance (self, self->frontend, &frontend, error))
+    return FALSE;
+  if (!instantiate (self, &self->target, NULL, error))
+    return FALSE;
+  if (target->kind == UMBER_FEATURE_BACKEND &&
+      !umber_feature_invoke (target, call_add_lowerings, &(LoweringsCall) { self, error }))
+    return FALSE;
+
+  return instantiate_steps (self, self->steps, error) &&
+         instantiate_steps (self, self->lowerings, error);
+}
+
+gboolean
+umber_pipeline_get_instance (UmberPipeline  *self,
+                             UmberFeature   *feature,
+                             UmberInstance  *instance,
+                             GError        **error)
+{
+  UmberInstance made = { feature };
+
+  g_mutex_lock (&self->mutex);
+  *instance = (UmberInstance) { feature, g_hash_table_lookup (self->objects, feature) };
+  g_mutex_unlock (&self->mutex);
+  if (instance->object != NULL)
+    return TRUE;
+
+  /* This may wait for another thread, so the lock is not held, and the first to finish wins. */
+  if (!instantiate (self, &made, NULL, error))
+    return FALSE;
+
+  g_mutex_lock (&self->mutex);
+  if (!g_hash_table_contains (self->objects, feature))
+    g_hash_table_insert (self->objects, feature, g_steal_pointer (&made.object));
+  instance->object = g_hash_table_lookup (self->objects, feature);
+  g_mutex_unlock (&self->mutex);
+
+  g_clear_object (&made.object);
+  return TRUE;
+}
+
+/**
+ * umber_pipeline_new:
+ * @name_or_path: (type filename): as for [method@Umber.PipelineBuilder.load]
+ * @error: return location for an error
+ *
+ * Builds a stock pipeline, such as `vulkan`, or the one that a file describes.
+ *
+ * Returns: (transfer full): the pipeline, or `NULL` with @error set
+ * Since: 1.0
+ */
+UmberPipeline *
+umber_pipeline_new (const char  *name_or_path,
+                    GError     **error)
+{
+  g_autoptr (UmberPipelineBuilder) builder = umber_pipeline_builder_new (NULL);
+
+  if (!umber_pipeline_builder_load (builder, name_or_path, error))
+    return NULL;
+  return umber_pipeline_builder_build (builder, error);
+}
+
+/**
+ * umber_pipeline_new_from_json:
+ * @json: a pipeline's description
+ * @error: return location for an error
+ *
+ * Builds the pipeline that @json describes. A mistake in it fails with
+ * [error@Umber.Error.INVALID_PIPELINE], and the message gives its JSON path.
+ *
+ * Returns: (transfer full): the pipeline, or `NULL` with @error set
+ * Since: 1.0
+ */
+UmberPipeline *
+umber_pipeline_new_from_json (const char  *json,
+                              GError     **error)
+{
+  g_autoptr (UmberPipelineBuilder) builder = umber_pipeline_builder_new (NULL);
+
+  if (!umber_pipeline_builder_load_json (builder, json, error))
+    return NULL;
+  return umber_pipeline_builder_build (builder, error);
+}
+
+/**
+ * umber_pipeline_get_target:
+ * @self: a pipeline
+ *
+ * Returns: (transfer none): the back end or the serializer that makes its code
+ * Since: 1.0
+ */
+UmberFeature *
+umber_pipeline_get_target (UmberPipeline *self)
+{
+  g_return_val_if_fail (UMBER_IS_PIPELINE (self), NULL);
+
+  return self->target.feature;
+}
+
+/**
+ * umber_pipeline_compile:
+ * @self: a pipeline
+ * @request: the shader
+ * @cancellable: (nullable): cancels the compile
+ * @error: return location for an error
+ *
+ * Compiles a shader. A bad shader still gives a result, which has its diagnostics. @error is for
+ * an invalid request, a source that cannot be read, a broken plugin, and cancellation.
+ *
+ * Returns: (transfer full): the result, or `NULL` with @error set
+ * Since: 1.0
+ */
+UmberResult *
+umber_pipeline_compile (UmberPipeline  *self,
+                        UmberRequest   *request,
+                        GCancellable   *cancellable,
+                        GError        **error)
+{
+  g_autoptr (UmberContext) context = NULL;
+  GError *cause = NULL;
+
+  g_return_val_if_fail (UMBER_IS_PIPELINE (self) && self->registry != NULL, NULL);
+  g_return_val_if_fail (UMBER_IS_REQUEST (request), NULL);
+  g_return_val_if_fail (error == NULL || *error == NULL, NULL);
+
+  context = umber_context_new (request, cancellable, error);
+  if (context == NULL)
+    return NULL;
+
+  umber_context_set_warnings (context, self->warnings);
+  if (!umber_run_pipeline (&(UmberRun) { self, context, &cause }) && cause != NULL)
+    {
+      g_propagate_error (error, cause);
+      return NULL;
+    }
+
+  return umber_result_new (context);
+}
+
+static void
+compile_in_thread (GTask        *task,
+                   gpointer      self,
+                   gpointer      request,
+                   GCancellable *cancellable)
+{
+  GError *error = NULL;
+  UmberResult *result = umber_pipeline_compile (self, request, cancellable, &error);
+
+  if (result != NULL)
+    g_task_return_pointer (task, result, g_object_unref);
+  else
+    g_task_return_error (task, error);
+}
+
+/**
+ * umber_pipeline_compile_async:
+ * @self: a pipeline
+ * @request: the shader; it is copied, so the caller may go on to change it
+ * @cancellable: (nullable): cancels the compile
+ * @callback: (scope async): called on this thread's default main context
+ * @user_data: passed to @callback
+ *
+ * Runs [method@Umber.Pipeline.compile] on another thread.
+ *
+ * Since: 1.0
+ */
+void
+umber_pipeline_compile_async (UmberPipeline       *self,
+                              UmberRequest        *request,
+                              GCancellable        *cancellable,
+                              GAsyncReadyCallback  callback,
+                              gpointer             user_data)
+{
+  g_autoptr (GTask) task = NULL;
+
+  g_return_if_fail (UMBER_IS_PIPELINE (self) && self->registry != NULL);
+  g_return_if_fail (UMBER_IS_REQUEST (request));
+
+  task = g_task_new (self, cancellable, callback, user_data);
+  g_task_set_source_tag (task, umber_pipeline_compile_async);
+  g_task_set_task_data (task, umber_request_copy (request), g_object_unref);
+  g_task_run_in_thread (task, compile_in_thread);
+}
+
+/**
+ * umber_pipeline_compile_finish:
+ * @self: a pipeline
+ * @result: what the callback was given
+ * @error: return location for an error
+ *
+ * Returns: (transfer full): as for [method@Umber.Pipeline.compile]
+ * Since: 1.0
+ */
+UmberResult *
+umber_pipeline_compile_finish (UmberPipeline  *self,
+                               GAsyncResult   *result,
+                               GError        **error)
+{
+  g_return_val_if_fail (g_task_is_valid (result, self), NULL);
+
+  return g_task_propagate_pointer (G_TASK (result), error);
+}

@@ -1,0 +1,7 @@
+#pragma once
+
+#include "umber-module.h"
+#include "umber-reflection.h"
+
+/* Keeps nothing of the module. */
+UmberReflection *umber_reflection_new (UmberModule *module);

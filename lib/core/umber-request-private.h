@@ -1,0 +1,11 @@
+#pragma once
+
+#include "umber-request.h"
+
+UmberRequest *umber_request_copy (UmberRequest *self);
+
+/* NULL if the source is the file that the request names. */
+GBytes *umber_request_get_bytes (UmberRequest *self);
+
+gboolean umber_request_has_resolver (UmberRequest *self);
+GBytes *umber_request_resolve (UmberRequest *self, const char *path);

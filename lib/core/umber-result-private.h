@@ -1,0 +1,7 @@
+#pragma once
+
+#include "umber-context.h"
+#include "umber-result.h"
+
+/* Takes what a finished compile has left in its context. */
+UmberResult *umber_result_new (UmberContext *context);

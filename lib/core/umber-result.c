@@ -1,0 +1,175 @@
+#include "umber-result-private.h"
+
+#include "umber-context-private.h"
+#include "umber-reflection-private.h"
+
+/**
+ * UmberResult:
+ *
+ * What a compile gave: code and reflection if it succeeded, and diagnostics and dependencies
+ * either way. Any thread may read it.
+ *
+ * Since: 1.0
+ */
+struct _UmberResult
+{
+  GObject parent_instance;
+
+  GBytes *code;
+  GListModel *diagnostics;
+  char **dependencies;
+
+  UmberModule *module; /* until reflection is asked for */
+  UmberReflection *reflection;
+};
+
+enum
+{
+  PROP_SUCCEEDED = 1,
+};
+
+G_DEFINE_FINAL_TYPE (UmberResult, umber_result, G_TYPE_OBJECT)
+
+static void
+umber_result_finalize (GObject *object)
+{
+  UmberResult *self = UMBER_RESULT (object);
+
+  g_bytes_unref (self->code);
+  g_clear_object (&self->diagnostics);
+  g_strfreev (self->dependencies);
+  g_clear_object (&self->module);
+  g_clear_object (&self->reflection);
+
+  G_OBJECT_CLASS (umber_result_parent_class)->finalize (object);
+}
+
+static void
+umber_result_get_property (GObject    *object,
+                           guint       id,
+                           GValue     *value,
+                           GParamSpec *pspec)
+{
+  if (id == PROP_SUCCEEDED)
+    g_value_set_boolean (value, umber_result_get_succeeded (UMBER_RESULT (object)));
+  else
+    G_OBJECT_WARN_INVALID_PROPERTY_ID (object, id, pspec);
+}
+
+static void
+umber_result_class_init (UmberResultClass *klass)
+{
+  GObjectClass *object_class = G_OBJECT_CLASS (klass);
+
+  object_class->finalize = umber_result_finalize;
+  object_class->get_property = umber_result_get_property;
+  g_object_class_install_property (
+    object_class, PROP_SUCCEEDED,
+    g_param_spec_boolean ("succeeded", NULL, NULL, FALSE, G_PARAM_READABLE | G_PARAM_STATIC_STRINGS));
+}
+
+static void
+umber_result_init (UmberResult *self)
+{
+}
+
+UmberResult *
+umber_result_new (UmberContext *context)
+{
+  UmberResult *self = g_object_new (UMBER_TYPE_RESULT, NULL);
+
+  self->diagnostics = g_object_ref (umber_context_get_diagnostics (context));
+  self->dependencies = umber_context_dup_dependencies (context);
+  if (!umber_context_has_errors (context))
+    {
+      self->code = umber_context_steal_code (context);
+      self->module = g_object_ref (umber_context_get_module (context));
+    }
+
+  return self;
+}
+
+/**
+ * umber_result_get_succeeded:
+ * @self: a result
+ *
+ * Returns: whether the shader compiled; if not, an error is among the diagnostics
+ * Since: 1.0
+ */
+gboolean
+umber_result_get_succeeded (UmberResult *self)
+{
+  g_return_val_if_fail (UMBER_IS_RESULT (self), FALSE);
+
+  return self->code != NULL;
+}
+
+/**
+ * umber_result_get_code:
+ * @self: a result
+ *
+ * Returns: (transfer none) (nullable): the target's code, or `NULL` if the compile failed
+ * Since: 1.0
+ */
+GBytes *
+umber_result_get_code (UmberResult *self)
+{
+  g_return_val_if_fail (UMBER_IS_RESULT (self), NULL);
+
+  return self->code;
+}
+
+/**
+ * umber_result_get_diagnostics:
+ * @self: a result
+ *
+ * Returns: (transfer none): a list of [class@Umber.Diagnostic], in the order of reporting
+ * Since: 1.0
+ */
+GListModel *
+umber_result_get_diagnostics (UmberResult *self)
+{
+  g_return_val_if_fail (UMBER_IS_RESULT (self), NULL);
+
+  return self->diagnostics;
+}
+
+/**
+ * umber_result_get_dependencies:
+ * @self: a result
+ *
+ * Returns: (transfer none) (array zero-terminated=1) (element-type filename): the source's path,
+ *   if it was a file, and then that of each include, once
+ * Since: 1.0
+ */
+const char *const *
+umber_result_get_dependencies (UmberResult *self)
+{
+  g_return_val_if_fail (UMBER_IS_RESULT (self), NULL);
+
+  return (const char *const *) self->dependencies;
+}
+
+/**
+ * umber_result_get_reflection:
+ * @self: a result
+ *
+ * Works out the shader's interface, the first time that it is asked for.
+ *
+ * Returns: (transfer none) (nullable): the reflection, or `NULL` if the compile failed
+ * Since: 1.0
+ */
+UmberReflection *
+umber_result_get_reflection (UmberResult *self)
+{
+  g_return_val_if_fail (UMBER_IS_RESULT (self), NULL);
+
+  if (self->code != NULL && g_once_init_enter (&self->reflection))
+    {
+      g_autoptr (UmberModule) module = g_steal_pointer (&self->module);
+
+      g_once_init_leave (&self->reflection, umber_reflection_new (module));
+    }
+
+  return self->reflection;
+}

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <gio/gio.h>
+
+#include "umber-reflection.h"
+
+G_BEGIN_DECLS
+
+#define UMBER_TYPE_RESULT (umber_result_get_type ())
+
+UMBER_AVAILABLE_IN_1_0
+G_DECLARE_FINAL_TYPE (UmberResult, umber_result, UMBER, RESULT, GObject)
+
+UMBER_AVAILABLE_IN_1_0
+gboolean umber_result_get_succeeded (UmberResult *self);
+UMBER_AVAILABLE_IN_1_0
+GBytes *umber_result_get_code (UmberResult *self);
+UMBER_AVAILABLE_IN_1_0
+GListModel *umber_result_get_diagnostics (UmberResult *self);
+UMBER_AVAILABLE_IN_1_0
+const char *const *umber_result_get_dependencies (UmberResult *self);
+UMBER_AVAILABLE_IN_1_0
+UmberReflection *umber_result_get_reflection (UmberResult *self);
+
+G_END_DECLS

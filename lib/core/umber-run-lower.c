@@ -1,0 +1,204 @@
+/* Fits a module to a back end, so that any front end works with any back end: passes lower the ops
+ * that it does not accept, and what is left is refused at its source line. */
+
+#include "umber-run-private.h"
+
+#include "umber-attribute.h"
+#include "umber-backend.h"
+#include "umber-enum-types.h"
+#include "umber-region.h"
+#include "umber-value.h"
+
+/* One lowering may bring in an op that needs another, but not for ever. */
+#define MAX_ROUNDS 8
+
+typedef struct
+{
+  const UmberRun *run;
+  UmberModule *module;
+  UmberBackend *backend;
+  UmberBackendInterface *iface;
+  GByteArray *seen_ops;   /* the back end is asked about each once, and each is refused once */
+  GByteArray *seen_types;
+  GPtrArray *lowerings;
+} Survey;
+
+static gboolean
+is_new (GByteArray *seen,
+        guint       number)
+{
+  guint known = seen->len;
+
+  if (number >= known)
+    {
+      g_byte_array_set_size (seen, 2 * number + 1);
+      memset (seen->data + known, FALSE, seen->len - known);
+    }
+
+  if (seen->data[number])
+    return FALSE;
+  seen->data[number] = TRUE;
+  return TRUE;
+}
+
+static gboolean
+is_new_refusal (Survey  *survey,
+                UmberOp  op)
+{
+  return is_new (survey->seen_ops, op) && survey->iface->accepts_op != NULL &&
+         !survey->iface->accepts_op (survey->backend, op);
+}
+
+static gboolean
+find_lowerings (gpointer data)
+{
+  Survey *survey = data;
+  UmberRegion root = umber_module_get_root (survey->module);
+
+  UMBER_FOREACH_BELOW (value, survey->module, root)
+    {
+      UmberOp op = umber_value_get_op (survey->module, value);
+      UmberFeature *pass;
+
+      if (!is_new_refusal (survey, op))
+        continue;
+
+      pass = umber_registry_find_lowering (survey->run->pipeline->registry,
+                                           umber_op_describe (op)->name);
+      if (pass != NULL && !g_ptr_array_find (survey->lowerings, pass, NULL))
+        g_ptr_array_add (survey->lowerings, pass);
+    }
+
+  return survey->lowerings->len > 0;
+}
+
+static void
+refuse (Survey     *survey,
+        UmberValue  value,
+        const char *what,
+        const char *name)
+{
+  umber_context_report (survey->run->context, UMBER_SEVERITY_ERROR,
+                        umber_value_get_location (survey->module, value), 0,
+                        "the target '%s' does not support %s '%s'",
+                        survey->run->pipeline->target.feature->name, what, name);
+}
+
+static const char *
+get_nick (GType type,
+          int   number)
+{
+  g_autoptr (GEnumClass) klass = g_type_class_ref (type);
+
+  return g_enum_get_value (klass, number)->value_nick;
+}
+
+/* Parts come first, so that a vector of doubles is refused for its doubles. */
+static gboolean
+check_type (Survey     *survey,
+            UmberValue  user,
+            UmberType   type)
+{
+  const UmberTypeInfo *info;
+
+  if (type == UMBER_NONE || !is_new (survey->seen_types, type))
+    return TRUE;
+
+  info = umber_module_describe (survey->module, type);
+  if (!check_type (survey, user, info->element))
+    return FALSE;
+  for (guint i = 0; info->kind == UMBER_KIND_STRUCT && i < info->length; i++)
+    if (!check_type (survey, user, info->members[i].type))
+      return FALSE;
+
+  if (survey->iface->accepts_type (survey->backend, survey->module, type))
+    return TRUE;
+
+  if (info->kind == UMBER_KIND_SCALAR)
+    refuse (survey, user, "the type", get_nick (UMBER_TYPE_BASE, info->base));
+  else
+    refuse (survey, user, "this type of", get_nick (UMBER_TYPE_KIND, info->kind));
+  return FALSE;
+}
+
+/* A global's type matters only where the global is used. */
+static void
+check_types (Survey     *survey,
+             UmberValue  value,
+             UmberOp     op)
+{
+  guint n_operands;
+  const UmberValue *operands = umber_value_get_operands (survey->module, value, &n_operands);
+
+  if (op == UMBER_OP_ENTRY_POINT || op == UMBER_OP_SPEC_CONSTANT ||
+      (op == UMBER_OP_VARIABLE &&
+       umber_value_describe_type (survey->module, value)->mode != UMBER_MODE_LOCAL))
+    return;
+
+  check_type (survey, value, umber_value_get_type (survey->module, value));
+  for (guint i = 0; i < n_operands; i++)
+    check_type (survey, value, umber_value_get_type (survey->module, operands[i]));
+}
+
+static gboolean
+check_module (gpointer data)
+{
+  Survey *survey = data;
+  UmberRegion root = umber_module_get_root (survey->module);
+
+  UMBER_FOREACH_BELOW (value, survey->module, root)
+    {
+      UmberOp op = umber_value_get_op (survey->module, value);
+      guint32 stage;
+
+      if (is_new_refusal (survey, op))
+        refuse (survey, value, "the op", umber_op_describe (op)->name);
+      if (survey->iface->accepts_type != NULL)
+        check_types (survey, value, op);
+
+      if (op == UMBER_OP_ENTRY_POINT && survey->iface->accepts_stage != NULL &&
+          umber_value_get_attribute (survey->module, value, UMBER_ATTRIBUTE_STAGE, &stage) &&
+          !survey->iface->accepts_stage (survey->backend, stage))
+        refuse (survey, value, "the stage", get_nick (UMBER_TYPE_STAGE, (int) stage));
+    }
+
+  return !umber_context_has_errors (survey->run->context);
+}
+
+/* A survey asks the back end, so it runs where that may. */
+static gboolean
+take_survey (const UmberRun *run,
+             GSourceFunc     function,
+             GPtrArray      *lowerings)
+{
+  UmberBackend *backend = UMBER_BACKEND (run->pipeline->target.object);
+  g_autoptr (GByteArray) seen_ops = g_byte_array_sized_new (1024);
+  g_autoptr (GByteArray) seen_types = g_byte_array_sized_new (1024);
+  Survey survey = {
+    run, umber_context_get_module (run->context), backend, UMBER_BACKEND_GET_IFACE (backend),
+    seen_ops, seen_types, lowerings,
+  };
+
+  return umber_feature_invoke (run->pipeline->target.feature, function, &survey);
+}
+
+gboolean
+umber_run_lower (const UmberRun *run)
+{
+  g_autoptr (GPtrArray) lowerings = g_ptr_array_new ();
+
+  for (guint round = 0; round < MAX_ROUNDS && take_survey (run, find_lowerings, lowerings); round++)
+    {
+      for (guint i = 0; i < lowerings->len; i++)
+        {
+          UmberInstance pass;
+
+          if (!umber_pipeline_get_instance (run->pipeline, lowerings->pdata[i], &pass, run->error) ||
+              !umber_run_pass (run, &pass))
+            return FALSE;
+        }
+      g_ptr_array_set_size (lowerings, 0);
+    }
+
+  return umber_run_steps (run, run->pipeline->lowerings) && take_survey (run, check_module, NULL);
+}

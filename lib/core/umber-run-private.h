@@ -1,0 +1,30 @@
+/* One compile in progress. Each function returns FALSE when it must stop: with an error for a
+ * fault of Umber's or a plugin's, and without one for a bad shader. */
+
+#pragma once
+
+#include "umber-context.h"
+#include "umber-pipeline-private.h"
+
+typedef struct
+{
+  UmberPipeline *pipeline;
+  UmberContext *context;
+  GError **error; /* never NULL */
+} UmberRun;
+
+/* What each interface's working function looks like. */
+typedef gboolean (*UmberWork) (gpointer object, UmberContext *context, GError **error);
+
+gboolean umber_run_pipeline (const UmberRun *run);
+
+/* Has a feature do its work, on the right thread, and holds it to the rules of failing. */
+gboolean umber_run_work (const UmberRun *run, const UmberInstance *instance, UmberWork work);
+gboolean umber_run_pass (const UmberRun *run, const UmberInstance *pass);
+gboolean umber_run_steps (const UmberRun *run, GPtrArray *steps);
+
+/* umber-run-lower.c: brings the module within what the back end accepts, or refuses it. */
+gboolean umber_run_lower (const UmberRun *run);
+
+/* umber-run-watch.c: what UMBER_DEBUG asks for after @feature has changed the module. */
+gboolean umber_run_watch (const UmberRun *run, const UmberFeature *feature);

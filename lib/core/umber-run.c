@@ -1,0 +1,180 @@
+/* The course of a compile: read, run the passes, lower, write. */
+
+#include "umber-run-private.h"
+
+#include "umber-backend.h"
+#include "umber-context-private.h"
+#include "umber-debug-private.h"
+#include "umber-frontend.h"
+#include "umber-serializer.h"
+#include "umber-value.h"
+
+/* Passes that undo one another's work would repeat for ever. */
+#define MAX_ROUNDS 16
+
+typedef struct
+{
+  const UmberRun *run;
+  gpointer object;
+  UmberWork work;
+} Call;
+
+static gboolean
+make_call (gpointer data)
+{
+  Call *call = data;
+
+  return call->work (call->object, call->run->context, call->run->error);
+}
+
+static gboolean
+blame (const UmberRun     *run,
+       const UmberFeature *feature,
+       const char         *fault)
+{
+  g_set_error (run->error, UMBER_ERROR, UMBER_ERROR_PLUGIN, "the %s '%s' %s",
+               umber_feature_kind_get_noun (feature->kind), feature->name, fault);
+  return FALSE;
+}
+
+gboolean
+umber_run_work (const UmberRun      *run,
+                const UmberInstance *instance,
+                UmberWork            work)
+{
+  GCancellable *cancellable = umber_context_get_cancellable (run->context);
+  gint64 start = umber_debug_is_on (UMBER_DEBUG_TIME) ? g_get_monotonic_time () : 0;
+  gboolean succeeded;
+
+  if (work == NULL)
+    return blame (run, instance->feature, "lacks the function for this");
+  if (g_cancellable_set_error_if_cancelled (cancellable, run->error))
+    return FALSE;
+
+  succeeded = umber_feature_invoke (instance->feature, make_call,
+                                    &(Call) { run, instance->object, work });
+  if (start != 0)
+    umber_debug_print ("%6" G_GINT64_FORMAT " us  %s", g_get_monotonic_time () - start,
+                       instance->feature->name);
+
+  if (*run->error != NULL || g_cancellable_set_error_if_cancelled (cancellable, run->error) ||
+      umber_context_has_errors (run->context))
+    return FALSE;
+  return succeeded || blame (run, instance->feature, "failed without saying why");
+}
+
+gboolean
+umber_run_pass (const UmberRun      *run,
+                const UmberInstance *pass)
+{
+  if (umber_debug_skips (pass->feature->name))
+    return TRUE;
+
+  return umber_run_work (run, pass, (UmberWork) UMBER_PASS_GET_IFACE (pass->object)->run) &&
+         umber_run_watch (run, pass->feature);
+}
+
+static gboolean run_step (const UmberRun *run, const UmberStep *step);
+
+/* Goes round until every step has seen the module as it is, and left it so. */
+static gboolean
+repeat_steps (const UmberRun *run,
+              GPtrArray      *steps)
+{
+  UmberModule *module = umber_context_get_module (run->context);
+  guint n_idle = 0;
+
+  for (guint i = 0; n_idle < steps->len && i < MAX_ROUNDS * steps->len; i++)
+    {
+      guint64 revision = umber_module_get_revision (module);
+
+      if (!run_step (run, steps->pdata[i % steps->len]))
+        return FALSE;
+      n_idle = umber_module_get_revision (module) == revision ? n_idle + 1 : 0;
+    }
+
+  return TRUE;
+}
+
+static gboolean
+run_step (const UmberRun  *run,
+          const UmberStep *step)
+{
+  return step->repeated != NULL ? repeat_steps (run, step->repeated)
+                                : umber_run_pass (run, &step->pass);
+}
+
+gboolean
+umber_run_steps (const UmberRun *run,
+                 GPtrArray      *steps)
+{
+  for (guint i = 0; i < steps->len; i++)
+    if (!run_step (run, steps->pdata[i]))
+      return FALSE;
+  return TRUE;
+}
+
+/* Stored IR is the user's input, so its faults are diagnostics. */
+static gboolean
+check_stored_ir (UmberContext *context)
+{
+  UmberModule *module = umber_context_get_module (context);
+  g_autoptr (GError) fault = NULL;
+  UmberValue culprit = UMBER_NONE;
+
+  if (umber_module_find_fault (module, &culprit, &fault))
+    return TRUE;
+
+  umber_context_report_literal (context, UMBER_SEVERITY_ERROR,
+                                umber_value_get_location (module, culprit), 0, fault->message);
+  return FALSE;
+}
+
+static gboolean
+read_source (const UmberRun *run)
+{
+  const char *name = umber_request_get_name (umber_context_get_request (run->context));
+  UmberFeature *feature = run->pipeline->frontend;
+  UmberInstance input;
+  gboolean was_read;
+
+  if (feature == NULL)
+    feature = umber_registry_find_input (run->pipeline->registry, name, run->error);
+  if (feature == NULL || !umber_pipeline_get_instance (run->pipeline, feature, &input, run->error))
+    return FALSE;
+
+  if (feature->kind == UMBER_FEATURE_FRONTEND)
+    was_read = umber_run_work (run, &input,
+                               (UmberWork) UMBER_FRONTEND_GET_IFACE (input.object)->translate);
+  else
+    was_read = umber_run_work (run, &input,
+                               (UmberWork) UMBER_SERIALIZER_GET_IFACE (input.object)->read) &&
+               check_stored_ir (run->context);
+
+  return was_read && umber_run_watch (run, feature);
+}
+
+static gboolean
+write_code (const UmberRun *run)
+{
+  const UmberInstance *target = &run->pipeline->target;
+  UmberWork write;
+
+  if (target->feature->kind == UMBER_FEATURE_SERIALIZER)
+    write = (UmberWork) UMBER_SERIALIZER_GET_IFACE (target->object)->write;
+  else if (umber_run_lower (run))
+    write = (UmberWork) UMBER_BACKEND_GET_IFACE (target->object)->emit;
+  else
+    return FALSE;
+
+  if (!umber_run_work (run, target, write))
+    return FALSE;
+  return umber_context_get_code (run->context) != NULL ||
+         blame (run, target->feature, "gave no code");
+}
+
+gboolean
+umber_run_pipeline (const UmberRun *run)
+{
+  return read_source (run) && umber_run_steps (run, run->pipeline->steps) && write_code (run);
+}

@@ -1,0 +1,219 @@
+/* Each file is read once, so a compile sees one version of it by whichever path it comes. */
+
+#include "umber-sources-private.h"
+
+#include "umber-error.h"
+#include "umber-file.h"
+#include "umber-request-private.h"
+
+struct _UmberSources
+{
+  UmberRequest *request;
+  GBytes *main;
+  GHashTable *by_identity; /* device and inode, or a resolver's tidied path → GBytes, owned */
+  GHashTable *by_path;     /* → GBytes */
+  GPtrArray *dependencies; /* keys of by_path */
+  GPtrArray *stack;        /* the paths of the includes that are open, outermost first */
+};
+
+static GBytes *
+copy_terminated (GBytes *bytes)
+{
+  gsize size;
+  const char *data = g_bytes_get_data (bytes, &size);
+
+  return g_bytes_new_take (g_string_free (g_string_new_len (data, size), FALSE), size);
+}
+
+static char *
+identify_file (const struct stat *status)
+{
+  return g_strdup_printf ("%" G_GINT64_MODIFIER "x:%" G_GINT64_MODIFIER "x",
+                          (guint64) status->st_dev, (guint64) status->st_ino);
+}
+
+static char *
+identify_path (const char *path)
+{
+  g_autofree char *here = g_get_current_dir ();
+
+  return g_canonicalize_filename (path, here);
+}
+
+UmberSources *
+umber_sources_new (UmberRequest  *request,
+                   GError       **error)
+{
+  const char *name = umber_request_get_name (request);
+  GBytes *given = umber_request_get_bytes (request);
+  struct stat status;
+  GBytes *source = given != NULL ? copy_terminated (given) : umber_read_file (name, &status, error);
+  UmberSources *self;
+
+  if (source == NULL)
+    return NULL;
+
+  self = g_new0 (UmberSources, 1);
+  self->request = request;
+  self->main = source;
+  self->by_identity = g_hash_table_new_full (g_str_hash, g_str_equal, g_free,
+                                             (GDestroyNotify) g_bytes_unref);
+  self->by_path = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  self->dependencies = g_ptr_array_new ();
+  self->stack = g_ptr_array_new ();
+
+  g_hash_table_insert (self->by_identity,
+                       given != NULL ? identify_path (name) : identify_file (&status), source);
+  g_ptr_array_add (self->stack, g_strdup (name));
+  g_hash_table_insert (self->by_path, self->stack->pdata[0], source);
+  if (given == NULL)
+    g_ptr_array_add (self->dependencies, self->stack->pdata[0]);
+
+  return self;
+}
+
+void
+umber_sources_free (UmberSources *self)
+{
+  g_hash_table_unref (self->by_identity);
+  g_hash_table_unref (self->by_path);
+  g_ptr_array_unref (self->dependencies);
+  g_ptr_array_unref (self->stack);
+  g_free (self);
+}
+
+GBytes *
+umber_sources_get_main (UmberSources *self)
+{
+  return self->main;
+}
+
+static GBytes *
+read_include (UmberSources  *self,
+              const char    *path,
+              GError       **error)
+{
+  g_autoptr (GBytes) resolved = NULL;
+
+  if (!umber_request_has_resolver (self->request))
+    return umber_read_file (path, NULL, error);
+
+  resolved = umber_request_resolve (self->request, path);
+  return resolved != NULL ? copy_terminated (resolved) : NULL;
+}
+
+/* Opens the include at @path. NULL without an error means that there is none. */
+static GBytes *
+try_path (UmberSources  *self,
+          const char    *path,
+          GError       **error)
+{
+  g_autofree char *identity = NULL;
+  gpointer kept_path;
+  gpointer bytes;
+  struct stat status;
+
+  if (!g_hash_table_lookup_extended (self->by_path, path, &kept_path, &bytes))
+    {
+      gboolean is_new;
+
+      if (umber_request_has_resolver (self->request))
+        identity = identify_path (path);
+      else if (stat (path, &status) == 0 && S_ISREG (status.st_mode))
+        identity = identify_file (&status);
+      else
+        return NULL;
+
+      bytes = g_hash_table_lookup (self->by_identity, identity);
+      is_new = bytes == NULL;
+      if (is_new && (bytes = read_include (self, path, error)) == NULL)
+        return NULL;
+
+      kept_path = g_strdup (path);
+      g_hash_table_insert (self->by_path, kept_path, bytes);
+      if (is_new)
+        {
+          g_hash_table_insert (self->by_identity, g_steal_pointer (&identity), bytes);
+          g_ptr_array_add (self->dependencies, kept_path);
+        }
+    }
+
+  g_ptr_array_add (self->stack, kept_path);
+  return bytes;
+}
+
+/* A quoted name is looked for beside each open file, from the innermost out, and then in the
+ * include folders. For an angled one, the folders come first. */
+static char *
+get_nth_place (UmberSources *self,
+               const char   *name,
+               gboolean      angled,
+               guint         n)
+{
+  const char *const *folders = umber_request_get_include_dirs (self->request);
+  guint n_open = self->stack->len;
+  guint n_places = n_open + g_strv_length ((char **) folders);
+  g_autofree char *anchor = NULL;
+
+  if (n >= n_places)
+    return NULL;
+
+  if (angled)
+    n = (n + n_open) % n_places;
+  if (n < n_open)
+    return umber_path_beside (self->stack->pdata[n_open - 1 - n], name);
+
+  anchor = g_build_filename (folders[n - n_open], "-", NULL);
+  return umber_path_beside (g_strdelimit (anchor, "\\", '/'), name);
+}
+
+GBytes *
+umber_sources_include (UmberSources  *self,
+                       const char    *name,
+                       const char    *includer,
+                       gboolean       angled,
+                       const char   **path,
+                       GError       **error)
+{
+  guint n_open = self->stack->len;
+
+  /* Whatever the includer opened earlier has ended by now. */
+  while (n_open > 1 && g_strcmp0 (self->stack->pdata[n_open - 1], includer) != 0)
+    n_open--;
+  g_ptr_array_set_size (self->stack, n_open);
+
+  for (guint n = 0;; n++)
+    {
+      g_autofree char *place = get_nth_place (self, name, angled, n);
+      GError *cause = NULL;
+      GBytes *bytes;
+
+      if (place == NULL)
+        break;
+
+      bytes = try_path (self, place, &cause);
+      if (cause != NULL)
+        {
+          g_propagate_error (error, cause);
+          return NULL;
+        }
+      if (bytes != NULL)
+        {
+          *path = self->stack->pdata[n_open];
+          return bytes;
+        }
+    }
+
+  g_set_error (error, UMBER_ERROR, UMBER_ERROR_NOT_FOUND, "'%s' file not found", name);
+  return NULL;
+}
+
+char **
+umber_sources_dup_dependencies (UmberSources *self)
+{
+  char **paths = g_new0 (char *, self->dependencies->len + 1);
+
+  for (guint i = 0; i < self->dependencies->len; i++)
+    paths[i] = g_strdup (self->dependencies->pdata[i]);
+  return paths;
+}

@@ -1,0 +1,15 @@
+/* The one header that an application includes: pipelines, requests and results. */
+
+#pragma once
+
+#include "umber-core-enum-types.h"
+#include "umber-diagnostic.h"
+#include "umber-enum-types.h"
+#include "umber-error.h"
+#include "umber-feature.h"
+#include "umber-pipeline-builder.h"
+#include "umber-pipeline.h"
+#include "umber-reflection.h"
+#include "umber-registry.h"
+#include "umber-request.h"
+#include "umber-result.h"

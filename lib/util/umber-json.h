@@ -1,0 +1,77 @@
+/* Walks a JSON document so that an error can say where it is, as in
+ * "fast.json: $.passes[2]: unknown pass 'fuld'; did you mean 'fold'?".
+ * Both the library and the command link this in. */
+
+#pragma once
+
+#include <json-glib/json-glib.h>
+
+#include "umber-error.h"
+#include "umber-suggestion.h"
+
+typedef struct _UmberJson UmberJson;
+
+/* A place in a document. It lives on the stack, no longer than its parent. */
+struct _UmberJson
+{
+  JsonNode *node;     /* NULL for a member that is absent */
+  const char *origin; /* the document's name; NULL for one made up from a caller's arguments */
+  UmberError code;
+  const UmberJson *parent;
+  const char *key;
+  guint index;
+};
+
+typedef enum
+{
+  UMBER_JSON_BOOLEAN = 1 << 0,
+  UMBER_JSON_INTEGER = 1 << 1,
+  UMBER_JSON_REAL = 1 << 2,
+  UMBER_JSON_STRING = 1 << 3,
+  UMBER_JSON_ARRAY = 1 << 4,
+  UMBER_JSON_STRINGS = 1 << 5, /* an array of nothing else */
+  UMBER_JSON_OBJECT = 1 << 6,
+  UMBER_JSON_NULL = 1 << 7,
+} UmberJsonTypes;
+
+typedef struct
+{
+  const char *key;
+  UmberJsonTypes types;
+  gboolean required;
+} UmberJsonField;
+
+JsonNode *umber_json_parse (const char *origin, GBytes *text, UmberError code, GError **error);
+JsonNode *umber_json_read (const char *path, UmberError code, GError **error);
+/* Indented, and with a last newline. */
+char *umber_json_print (JsonBuilder *builder);
+
+UmberJson umber_json_member (const UmberJson *object, const char *key);
+UmberJson umber_json_element (const UmberJson *array, guint index);
+/* 0 for anything but an array. */
+guint umber_json_length (const UmberJson *array);
+/* The keys in the document's order, and none for anything but an object. Free only the list. */
+GList *umber_json_keys (const UmberJson *object);
+gboolean umber_json_is (const UmberJson *json, UmberJsonTypes types);
+
+/* These read what was checked. What is absent gives NULL, @fallback or an empty list. */
+const char *umber_json_get_string (const UmberJson *object, const char *key);
+gboolean umber_json_get_boolean (const UmberJson *object, const char *key, gboolean fallback);
+char **umber_json_dup_strings (const UmberJson *array);
+
+gboolean umber_json_check (const UmberJson *json, UmberJsonTypes types, GError **error);
+/* Refuses keys that are not among @fields, which end with an empty one. A "version" must be 1. */
+gboolean umber_json_check_object (const UmberJson *json, const UmberJsonField *fields,
+                                  GError **error);
+/* Reads a string as the nick of a value in a GEnumClass or a GFlagsClass. */
+gboolean umber_json_read_nick (const UmberJson *json, gpointer klass, int *number, GError **error);
+
+/* Each returns FALSE. The last one puts the place before an error that is already set. */
+gboolean umber_json_fail (const UmberJson *json, GError **error, const char *format, ...)
+  G_GNUC_PRINTF (3, 4);
+gboolean umber_json_fail_unknown (const UmberJson *json, GError **error, const char *what,
+                                  const UmberSuggestion *suggestion);
+gboolean umber_json_locate_error (const UmberJson *json, GError **error);
+
+/* "unknown WHAT 'TYPED'", and the nearest valid name. */
+char *umber_describe_unknown (const char *what, const UmberSuggestion *suggestion);

@@ -1,0 +1,19 @@
+# Builds each loadable plugin as NAME.so, with its manifest beside it as NAME.json.
+
+plugin_modules = []
+
+foreach plugin : loadable_plugins
+  plugin_modules += shared_module(plugin['name'], plugin['sources'],
+    name_prefix: '',
+    include_directories: plugin.get('include_directories', []),
+    dependencies: [umber_dep, math_dep, plugin.get('dependencies', [])],
+    gnu_symbol_visibility: 'hidden',
+    install: true,
+    install_dir: plugin_dir,
+  )
+
+  plugin_modules += fs.copyfile(plugin['manifest'][0], plugin['name'] + '.json',
+    install: true,
+    install_dir: plugin_dir,
+  )
+endforeach

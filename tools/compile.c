@@ -1,0 +1,234 @@
+/* umber compile */
+
+#include <getopt.h>
+
+#include "job.h"
+
+static const char usage[] =
+  "Usage: umber compile FILE [OPTION...]\n"
+  "\n"
+  "  -o OUT                   Write the code to OUT instead of standard output\n"
+  "  -T PROFILE               Stage and shader model, such as ps_6_0\n"
+  "  -E ENTRY                 The entry point\n"
+  "  -D NAME[=VALUE]          Define a macro\n"
+  "  -I DIR                   Look for includes in DIR\n"
+  "  -O, -O0                  Optimize, as is the default, or do not\n"
+  "  --target NAME            The back end or serializer; see 'umber inspect'\n"
+  "  --pipeline NAME|FILE     A stock pipeline or a JSON file (" DEFAULT_PIPELINE ")\n"
+  "  --set FEATURE.KEY=VALUE  Set an option; see 'umber inspect FEATURE'\n"
+  "  --strip                  Leave names out of the code\n"
+  "  --reflect OUT.json       Describe the shader's interface\n"
+  "  --depfile FILE           List the files that were read, for Make or Ninja\n";
+
+enum
+{
+  OPTION_TARGET = 0x100,
+  OPTION_PIPELINE,
+  OPTION_SET,
+  OPTION_STRIP,
+  OPTION_REFLECT,
+  OPTION_DEPFILE,
+};
+
+static const struct option long_options[] = {
+  { "help", no_argument, NULL, 'h' },
+  { "output", required_argument, NULL, 'o' },
+  { "target", required_argument, NULL, OPTION_TARGET },
+  { "pipeline", required_argument, NULL, OPTION_PIPELINE },
+  { "set", required_argument, NULL, OPTION_SET },
+  { "strip", no_argument, NULL, OPTION_STRIP },
+  { "reflect", required_argument, NULL, OPTION_REFLECT },
+  { "depfile", required_argument, NULL, OPTION_DEPFILE },
+  { NULL },
+};
+
+/* All of it points into argv. */
+typedef struct
+{
+  gboolean help;
+  const char *source;
+  const char *output;
+  const char *reflect;
+  const char *depfile;
+  const char *profile;
+  const char *entry;
+  const char *pipeline;
+  const char *target;
+  const char *level;
+  gboolean strip;
+  GPtrArray *defines;
+  GPtrArray *include_dirs;
+  GPtrArray *settings;
+} Arguments;
+
+static Status
+read_option (Arguments  *arguments,
+             int         option,
+             char      **argv)
+{
+  switch (option)
+    {
+    case 'h':
+      arguments->help = TRUE;
+      break;
+    case 'o':
+      arguments->output = optarg;
+      break;
+    case 'T':
+      arguments->profile = optarg;
+      break;
+    case 'E':
+      arguments->entry = optarg;
+      break;
+    case 'D':
+      g_ptr_array_add (arguments->defines, optarg);
+      break;
+    case 'I':
+      g_ptr_array_add (arguments->include_dirs, optarg);
+      break;
+    case 'O':
+      arguments->level = optarg != NULL ? optarg : "3";
+      if (strlen (arguments->level) != 1 || strchr ("0123", arguments->level[0]) == NULL)
+        return fail_usage ("unknown option '-O%s'", optarg);
+      break;
+    case OPTION_TARGET:
+      arguments->target = optarg;
+      break;
+    case OPTION_PIPELINE:
+      arguments->pipeline = optarg;
+      break;
+    case OPTION_SET:
+      if (strchr (optarg, '=') == NULL)
+        return fail_usage ("--set takes FEATURE.KEY=VALUE, not '%s'", optarg);
+      g_ptr_array_add (arguments->settings, optarg);
+      break;
+    case OPTION_STRIP:
+      arguments->strip = TRUE;
+      break;
+    case OPTION_REFLECT:
+      arguments->reflect = optarg;
+      break;
+    case OPTION_DEPFILE:
+      arguments->depfile = optarg;
+      break;
+    default:
+      return fail_option (option, argv);
+    }
+
+  return STATUS_DONE;
+}
+
+static gboolean
+is_same_file (const char *a,
+              const char *b)
+{
+  return a != NULL && g_strcmp0 (a, b) == 0 && !g_str_has_prefix (a, "/dev/");
+}
+
+static Status
+read_arguments (Arguments  *arguments,
+                int         argc,
+                char      **argv)
+{
+  int option;
+
+  while ((option = getopt_long (argc, argv, ":ho:T:E:D:I:O::", long_options, NULL)) != -1)
+    if (read_option (arguments, option, argv) != STATUS_DONE)
+      return STATUS_BAD_USAGE;
+
+  if (arguments->help)
+    return STATUS_DONE;
+  if (optind == argc)
+    return fail_usage ("no source file was given");
+  if (optind < argc - 1)
+    return fail_usage ("'%s' is a second source file; 'umber batch' takes many", argv[optind + 1]);
+  if (arguments->depfile != NULL && arguments->output == NULL)
+    return fail_usage ("--depfile needs -o, to name the target of its rule");
+  if (is_same_file (arguments->output, arguments->reflect) ||
+      is_same_file (arguments->output, arguments->depfile) ||
+      is_same_file (arguments->reflect, arguments->depfile))
+    return fail_usage ("-o, --reflect and --depfile each need a file of their own");
+
+  arguments->source = argv[optind];
+  return STATUS_DONE;
+}
+
+static UmberRequest *
+make_request (const Arguments *arguments)
+{
+  UmberRequest *request = umber_request_new_for_path (arguments->source);
+
+  umber_request_set_profile (request, arguments->profile);
+  umber_request_set_entry (request, arguments->entry);
+  for (guint i = 0; i < arguments->defines->len; i++)
+    request_add_define_word (request, arguments->defines->pdata[i]);
+  for (guint i = 0; i < arguments->include_dirs->len; i++)
+    umber_request_add_include_dir (request, arguments->include_dirs->pdata[i]);
+  return request;
+}
+
+static gboolean
+make_pipelines (Job              *job,
+                const Arguments  *arguments,
+                GError          **error)
+{
+  g_autoptr (UmberPipelineBuilder) builder = umber_pipeline_builder_new (NULL);
+  const char *target = arguments->target != NULL ? arguments->target : job_guess_target (job);
+
+  if (!umber_pipeline_builder_load (builder, arguments->pipeline, error))
+    return FALSE;
+  if (target != NULL)
+    umber_pipeline_builder_set_target (builder, target);
+  if (arguments->level != NULL)
+    umber_pipeline_builder_set_optimize (builder, arguments->level[0] != '0');
+
+  for (guint i = 0; i < arguments->settings->len; i++)
+    {
+      g_auto (GStrv) parts = g_strsplit (arguments->settings->pdata[i], "=", 2);
+
+      if (!umber_pipeline_builder_set_option (builder, parts[0], parts[1], error))
+        {
+          g_prefix_error (error, "--set %s: ", parts[0]);
+          return FALSE;
+        }
+    }
+
+  return job_build_pipelines (job, builder, arguments->strip, error);
+}
+
+Status
+run_compile (int    argc,
+             char **argv)
+{
+  g_autoptr (GPtrArray) defines = g_ptr_array_new ();
+  g_autoptr (GPtrArray) include_dirs = g_ptr_array_new ();
+  g_autoptr (GPtrArray) settings = g_ptr_array_new ();
+  Arguments arguments = {
+    .pipeline = DEFAULT_PIPELINE,
+    .defines = defines,
+    .include_dirs = include_dirs,
+    .settings = settings,
+  };
+  g_autoptr (GError) error = NULL;
+  g_auto (Job) job = { NULL };
+
+  if (read_arguments (&arguments, argc, argv) != STATUS_DONE)
+    return STATUS_BAD_USAGE;
+  if (arguments.help)
+    return print (usage);
+
+  job.request = make_request (&arguments);
+  if (!umber_request_validate (job.request, &error))
+    return fail_usage ("%s", error->message);
+
+  job.output = g_strdup (arguments.output);
+  if (job.output == NULL && arguments.reflect == NULL)
+    job.output = g_strdup ("-");
+  job.reflect = g_strdup (arguments.reflect);
+  job.depfile = g_strdup (arguments.depfile);
+  if (!make_pipelines (&job, &arguments, &error))
+    return fail ("%s", error->message);
+
+  job_run (&job);
+  return job_report (&job);
+}

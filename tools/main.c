@@ -1,0 +1,119 @@
+/* Picks the subcommand. The locale is left alone: arguments are bytes, and messages are UTF-8. */
+
+#include <getopt.h>
+#include <stdio.h>
+
+#include "command.h"
+#include "umber-config.h"
+#include "umber-json.h"
+
+static const struct
+{
+  const char *name;
+  Status (*run) (int argc, char **argv);
+} commands[] = {
+  { "compile", run_compile },
+  { "dxc", run_dxc },
+  { "batch", run_batch },
+  { "inspect", run_inspect },
+};
+
+static const char usage[] =
+  "Usage: umber COMMAND [ARGUMENT...]\n"
+  "\n"
+  "  compile   Compile one shader\n"
+  "  dxc       Compile one shader, from DXC's command line\n"
+  "  batch     Compile the shaders of a manifest, on all cores\n"
+  "  inspect   List the features, or the options of one\n"
+  "\n"
+  "'umber COMMAND --help' says more, and 'umber --version' gives the version.\n";
+
+static void G_GNUC_PRINTF (1, 0)
+print_error (const char *format,
+             va_list     arguments)
+{
+  g_autofree char *message = g_strdup_vprintf (format, arguments);
+
+  fprintf (stderr, "umber: error: %s\n", message);
+}
+
+Status
+fail (const char *format,
+      ...)
+{
+  va_list arguments;
+
+  va_start (arguments, format);
+  print_error (format, arguments);
+  va_end (arguments);
+  return STATUS_BAD_INPUT;
+}
+
+Status
+fail_usage (const char *format,
+            ...)
+{
+  va_list arguments;
+
+  va_start (arguments, format);
+  print_error (format, arguments);
+  va_end (arguments);
+  fputs ("Try --help.\n", stderr);
+  return STATUS_BAD_USAGE;
+}
+
+Status
+fail_option (int    result,
+             char **argv)
+{
+  if (result == ':')
+    return fail_usage ("'%s' needs a value", argv[optind - 1]);
+  if (optopt > 0 && optopt < 0x80 && !g_str_has_prefix (argv[optind - 1], "--"))
+    return fail_usage ("unknown option '-%c'", optopt);
+  return fail_usage ("unknown option '%s'", argv[optind - 1]);
+}
+
+Status
+print (const char *text)
+{
+  if (fputs (text, stdout) == EOF || fflush (stdout) == EOF)
+    return fail ("cannot write to standard output: %s", g_strerror (errno));
+  return STATUS_DONE;
+}
+
+Status
+print_version (void)
+{
+  return print ("umber " UMBER_VERSION "\n");
+}
+
+int
+main (int    argc,
+      char **argv)
+{
+  UmberSuggestion suggestion = { .typed = argc > 1 ? argv[1] : NULL };
+  g_autofree char *message = NULL;
+
+  if (argc > 0 && g_str_has_suffix (argv[0], "dxc"))
+    return run_dxc (argc, argv);
+
+  if (argc < 2)
+    {
+      fputs (usage, stderr);
+      return STATUS_BAD_USAGE;
+    }
+  if (g_str_equal (argv[1], "--help") || g_str_equal (argv[1], "-h"))
+    return print (usage);
+  if (g_str_equal (argv[1], "--version"))
+    return print_version ();
+
+  for (guint i = 0; i < G_N_ELEMENTS (commands); i++)
+    {
+      if (g_str_equal (argv[1], commands[i].name))
+        return commands[i].run (argc - 1, argv + 1);
+      umber_suggestion_consider (&suggestion, commands[i].name);
+    }
+
+  message = umber_describe_unknown ("command", &suggestion);
+  return fail_usage ("%s", message);
+}
