@@ -1,0 +1,233 @@
+/* Writes the ops that only compute, and debug_print, which shares their extended instructions. */
+
+#include <spirv/unified1/GLSL.std.450.h>
+#include <spirv/unified1/NonSemanticDebugPrintf.h>
+
+#include "writer.h"
+
+guint32
+spirv_emit_core (SpirvWriter            *w,
+                 const SpirvInstruction *in)
+{
+  guint32 operands[3];
+
+  for (guint i = 0; i < in->n_operands; i++)
+    operands[i] = spirv_value (w, in->operands[i]);
+
+  return spirv_compute_list (w, in->code, spirv_type (w, in->type), operands, in->n_operands);
+}
+
+static guint32
+import_set (SpirvWriter *w,
+            guint32     *id,
+            const char  *name)
+{
+  gsize mark = spirv_mark (w);
+
+  if (!*id)
+    {
+      *id = spirv_new_id (w);
+      spirv_push (w, *id);
+      spirv_push_string (w, name);
+      spirv_pop_write (w, mark, SPIRV_IMPORTS, SpvOpExtInstImport);
+    }
+
+  return *id;
+}
+
+static guint32
+import_glsl (SpirvWriter *w)
+{
+  return import_set (w, &w->glsl_set, "GLSL.std.450");
+}
+
+static guint32
+write_extended (SpirvWriter            *w,
+                const SpirvInstruction *in,
+                guint32                 set,
+                guint32                 number)
+{
+  gsize mark = spirv_mark (w);
+
+  spirv_push (w, set, number);
+  spirv_push_values (w, in->operands, in->n_operands);
+
+  return spirv_pop_compute (w, mark, SpvOpExtInst, spirv_type (w, in->type));
+}
+
+guint32
+spirv_emit_glsl (SpirvWriter            *w,
+                 const SpirvInstruction *in)
+{
+  return write_extended (w, in, import_glsl (w), in->code);
+}
+
+guint32
+spirv_emit_debug_print (SpirvWriter            *w,
+                        const SpirvInstruction *in)
+{
+  spirv_require_extension (w, SPIRV_EXTENSION_NON_SEMANTIC_INFO);
+
+  return write_extended (w, in, import_set (w, &w->printf_set, "NonSemantic.DebugPrintf"),
+                         NonSemanticDebugPrintfDebugPrintf);
+}
+
+guint32
+spirv_emit_same (SpirvWriter            *w,
+                 const SpirvInstruction *in)
+{
+  return spirv_value (w, in->operands[0]);
+}
+
+guint32
+spirv_emit_conversion (SpirvWriter            *w,
+                       const SpirvInstruction *in)
+{
+  if (umber_value_get_type (w->module, in->operands[0]) == in->type)
+    return spirv_emit_same (w, in);
+
+  /* A shader's specialization constants have no bitcast, but a sum may have either signedness. */
+  if (w->specializing && in->op == UMBER_OP_BITCAST)
+    return spirv_compute (w, SpvOpIAdd, spirv_type (w, in->type), spirv_value (w, in->operands[0]),
+                          spirv_splat (w, in->type, 0));
+
+  return spirv_emit_core (w, in);
+}
+
+/* Vulkan leaves OpSRem undefined for negative operands, and some devices do get them wrong. */
+guint32
+spirv_emit_srem (SpirvWriter            *w,
+                 const SpirvInstruction *in)
+{
+  guint32 type = spirv_type (w, in->type);
+  guint32 a = spirv_value (w, in->operands[0]);
+  guint32 b = spirv_value (w, in->operands[1]);
+  guint32 quotient = spirv_compute (w, SpvOpSDiv, type, a, b);
+
+  return spirv_compute (w, SpvOpISub, type, a, spirv_compute (w, SpvOpIMul, type, quotient, b));
+}
+
+guint32
+spirv_emit_fsat (SpirvWriter            *w,
+                 const SpirvInstruction *in)
+{
+  guint bits = umber_module_describe (w->module, in->type)->bits;
+  guint64 one = bits == 16 ? 0x3c00 : bits == 32 ? 0x3f800000 : 0x3ff0000000000000;
+  guint32 type = spirv_type (w, in->type);
+
+  return spirv_compute (w, SpvOpExtInst, type, import_glsl (w), GLSLstd450NClamp,
+                        spirv_value (w, in->operands[0]), spirv_splat (w, in->type, 0),
+                        spirv_splat (w, in->type, one));
+}
+
+guint32
+spirv_emit_derivative (SpirvWriter            *w,
+                       const SpirvInstruction *in)
+{
+  spirv_require_derivatives (w, in->op);
+  if (in->code >= SpvOpDPdxFine)
+    spirv_require (w, SpvCapabilityDerivativeControl);
+
+  return spirv_emit_core (w, in);
+}
+
+/* The id of the result's type, which may hold only data. */
+static guint32
+data_type (SpirvWriter            *w,
+           const SpirvInstruction *in)
+{
+  if (umber_module_describe (w->module, in->type)->traits & UMBER_TRAIT_HOLDS_RESOURCE)
+    spirv_refuse (w, "SPIR-V cannot pass a resource through '%s'", umber_op_describe (in->op)->name);
+
+  return spirv_type (w, in->type);
+}
+
+guint32
+spirv_emit_construct (SpirvWriter            *w,
+                      const SpirvInstruction *in)
+{
+  guint32 type = data_type (w, in);
+  gsize mark = spirv_mark (w);
+
+  spirv_push_values (w, in->operands, in->n_operands);
+
+  return spirv_pop_compute (w, mark, SpvOpCompositeConstruct, type);
+}
+
+static guint32
+get_literal (SpirvWriter            *w,
+             const SpirvInstruction *in,
+             guint                   operand)
+{
+  return (guint32) umber_constant_get_bits (w->module, in->operands[operand]);
+}
+
+guint32
+spirv_emit_extract (SpirvWriter            *w,
+                    const SpirvInstruction *in)
+{
+  guint32 type = data_type (w, in);
+
+  return spirv_compute (w, SpvOpCompositeExtract, type, spirv_value (w, in->operands[0]),
+                        get_literal (w, in, 1));
+}
+
+guint32
+spirv_emit_insert (SpirvWriter            *w,
+                   const SpirvInstruction *in)
+{
+  guint32 type = data_type (w, in);
+
+  return spirv_compute (w, SpvOpCompositeInsert, type, spirv_value (w, in->operands[1]),
+                        spirv_value (w, in->operands[0]), get_literal (w, in, 2));
+}
+
+guint32
+spirv_emit_shuffle (SpirvWriter            *w,
+                    const SpirvInstruction *in)
+{
+  guint32 operands[6];
+
+  for (guint i = 0; i < in->n_operands; i++)
+    operands[i] = i < 2 ? spirv_value (w, in->operands[i]) : get_literal (w, in, i);
+
+  return spirv_compute_list (w, SpvOpVectorShuffle, spirv_type (w, in->type), operands,
+                             in->n_operands);
+}
+
+/* Before SPIR-V 1.4, OpSelect wants a bool for each lane and takes nothing bigger than a vector. */
+guint32
+spirv_select (SpirvWriter *w,
+              UmberType    type,
+              guint32      condition,
+              guint32      a,
+              guint32      b)
+{
+  const UmberTypeInfo *info = umber_module_describe (w->module, type);
+  guint32 lanes[] = { condition, condition, condition, condition };
+
+  if (w->options->version < SPIRV_1_4 && info->kind > UMBER_KIND_VECTOR)
+    return spirv_branch_between (w, spirv_type (w, type), condition, a, b);
+
+  if (w->options->version < SPIRV_1_4 && info->kind == UMBER_KIND_VECTOR)
+    condition = spirv_compute_list (w, SpvOpCompositeConstruct,
+                                    spirv_type (w, UMBER_VECTOR (UMBER_BASE_BOOL, info->length)),
+                                    lanes, info->length);
+
+  return spirv_compute (w, SpvOpSelect, spirv_type (w, type), condition, a, b);
+}
+
+guint32
+spirv_emit_select (SpirvWriter            *w,
+                   const SpirvInstruction *in)
+{
+  guint32 type = data_type (w, in);
+  guint32 condition = spirv_value (w, in->operands[0]);
+  guint32 a = spirv_value (w, in->operands[1]);
+  guint32 b = spirv_value (w, in->operands[2]);
+
+  if (umber_value_get_type (w->module, in->operands[0]) == UMBER_BOOL)
+    return spirv_select (w, in->type, condition, a, b);
+
+  return spirv_compute (w, SpvOpSelect, type, condition, a, b);
+}

@@ -1,0 +1,153 @@
+/* Declares capabilities, with the extensions that they need in the target's version. */
+
+#include "writer.h"
+
+#define NEVER G_MAXUINT32
+
+static const struct
+{
+  char name[40];
+  guint32 core_since;
+} extensions[SPIRV_N_EXTENSIONS] = {
+  [SPIRV_EXTENSION_16BIT_STORAGE] = { "SPV_KHR_16bit_storage", SPIRV_1_3 },
+  [SPIRV_EXTENSION_8BIT_STORAGE] = { "SPV_KHR_8bit_storage", SPIRV_1_5 },
+  [SPIRV_EXTENSION_COMPUTE_DERIVATIVES] = { "SPV_KHR_compute_shader_derivatives", NEVER },
+  [SPIRV_EXTENSION_COMPUTE_DERIVATIVES_NV] = { "SPV_NV_compute_shader_derivatives", NEVER },
+  [SPIRV_EXTENSION_DEMOTE] = { "SPV_EXT_demote_to_helper_invocation", SPIRV_1_6 },
+  [SPIRV_EXTENSION_DESCRIPTOR_INDEXING] = { "SPV_EXT_descriptor_indexing", SPIRV_1_5 },
+  [SPIRV_EXTENSION_DEVICE_GROUP] = { "SPV_KHR_device_group", SPIRV_1_3 },
+  [SPIRV_EXTENSION_DRAW_PARAMETERS] = { "SPV_KHR_shader_draw_parameters", SPIRV_1_3 },
+  [SPIRV_EXTENSION_FULLY_COVERED] = { "SPV_EXT_fragment_fully_covered", NEVER },
+  [SPIRV_EXTENSION_IMAGE_INT64] = { "SPV_EXT_shader_image_int64", NEVER },
+  [SPIRV_EXTENSION_MULTIVIEW] = { "SPV_KHR_multiview", SPIRV_1_3 },
+  [SPIRV_EXTENSION_NON_SEMANTIC_INFO] = { "SPV_KHR_non_semantic_info", SPIRV_1_6 },
+  [SPIRV_EXTENSION_POST_DEPTH_COVERAGE] = { "SPV_KHR_post_depth_coverage", NEVER },
+  [SPIRV_EXTENSION_SHADING_RATE] = { "SPV_KHR_fragment_shading_rate", NEVER },
+  [SPIRV_EXTENSION_STENCIL_EXPORT] = { "SPV_EXT_shader_stencil_export", NEVER },
+  [SPIRV_EXTENSION_VIEWPORT_INDEX_LAYER] = { "SPV_EXT_shader_viewport_index_layer", NEVER },
+};
+
+#define ONE(Name, EXTENSION) { SpvCapability##Name, SpvCapability##Name, SPIRV_EXTENSION_##EXTENSION }
+#define RANGE(First, Last, EXTENSION) \
+  { SpvCapability##First, SpvCapability##Last, SPIRV_EXTENSION_##EXTENSION }
+
+/* The capabilities that came with an extension. */
+static const struct
+{
+  SpvCapability first;
+  SpvCapability last;
+  SpirvExtension extension;
+} origins[] = {
+  RANGE (StorageBuffer16BitAccess, StorageInputOutput16, 16BIT_STORAGE),
+  RANGE (StorageBuffer8BitAccess, StoragePushConstant8, 8BIT_STORAGE),
+  RANGE (ShaderNonUniform, StorageTexelBufferArrayNonUniformIndexing, DESCRIPTOR_INDEXING),
+  ONE (DemoteToHelperInvocation, DEMOTE),
+  ONE (DeviceGroup, DEVICE_GROUP),
+  ONE (DrawParameters, DRAW_PARAMETERS),
+  ONE (FragmentFullyCoveredEXT, FULLY_COVERED),
+  ONE (FragmentShadingRateKHR, SHADING_RATE),
+  ONE (Int64ImageEXT, IMAGE_INT64),
+  ONE (MultiView, MULTIVIEW),
+  ONE (SampleMaskPostDepthCoverage, POST_DEPTH_COVERAGE),
+  ONE (ShaderViewportIndexLayerEXT, VIEWPORT_INDEX_LAYER),
+  ONE (StencilExportEXT, STENCIL_EXPORT),
+};
+
+/* Names that this back end never needs are no fault: one list serves a whole project. */
+void
+spirv_options_set_extensions (SpirvOptions      *options,
+                              const char *const *names)
+{
+  gboolean has_names = names && names[0];
+
+  options->named_extensions = 0;
+  options->allowed_extensions = has_names ? 0 : G_MAXUINT32;
+
+  for (guint i = 1; has_names && i < SPIRV_N_EXTENSIONS; i++)
+    {
+      if (g_strv_contains (names, extensions[i].name))
+        options->named_extensions |= 1u << i;
+      if (g_strv_contains (names, "KHR") && g_str_has_prefix (extensions[i].name, "SPV_KHR_"))
+        options->allowed_extensions |= 1u << i;
+    }
+
+  options->allowed_extensions |= options->named_extensions;
+}
+
+gboolean
+spirv_allows_extension (SpirvWriter    *w,
+                        SpirvExtension  extension)
+{
+  return (w->options->allowed_extensions & 1u << extension) != 0;
+}
+
+void
+spirv_declare_extension (SpirvWriter    *w,
+                         SpirvExtension  extension)
+{
+  gsize mark = spirv_mark (w);
+
+  if (w->extensions & 1u << extension)
+    return;
+
+  if (!spirv_allows_extension (w, extension))
+    spirv_refuse (w, "this needs %s, which is not among the allowed extensions",
+                  extensions[extension].name);
+
+  w->extensions |= 1u << extension;
+  spirv_push_string (w, extensions[extension].name);
+  spirv_pop_write (w, mark, SPIRV_EXTENSIONS, SpvOpExtension);
+}
+
+void
+spirv_require_extension (SpirvWriter    *w,
+                         SpirvExtension  extension)
+{
+  if (w->options->version < extensions[extension].core_since)
+    spirv_declare_extension (w, extension);
+}
+
+void
+spirv_require (SpirvWriter   *w,
+               SpvCapability  capability)
+{
+  const SpirvWords *declared = &w->buffers[SPIRV_CAPABILITIES];
+
+  for (gsize i = 1; i < declared->length; i += 2)
+    {
+      if (declared->data[i] == capability)
+        return;
+    }
+
+  if (capability >= SpvCapabilityGroupNonUniform && capability <= SpvCapabilityGroupNonUniformQuad
+      && w->options->version < SPIRV_1_3)
+    spirv_refuse (w, "wave operations need the target environment vulkan1.1 or later");
+
+  for (guint i = 0; i < G_N_ELEMENTS (origins); i++)
+    {
+      if (capability >= origins[i].first && capability <= origins[i].last)
+        spirv_require_extension (w, origins[i].extension);
+    }
+
+  spirv_write (w, SPIRV_CAPABILITIES, SpvOpCapability, capability);
+}
+
+const char *
+spirv_get_nick (GType type,
+                guint number)
+{
+  g_autoptr (GEnumClass) klass = g_type_class_ref (type);
+  const GEnumValue *value = g_enum_get_value (klass, (int) number);
+
+  return value ? value->value_nick : "unknown";
+}
+
+void
+spirv_require_stage (SpirvWriter *w,
+                     guint        stages,
+                     const char  *what)
+{
+  if (!(stages & 1u << w->entry.stage))
+    spirv_refuse (w, "Vulkan does not allow %s in a %s shader", what,
+                  spirv_get_nick (UMBER_TYPE_STAGE, w->entry.stage));
+}

@@ -1,0 +1,261 @@
+/* The table that says how each op is written. */
+
+#include <spirv/unified1/GLSL.std.450.h>
+
+#include "writer.h"
+
+typedef struct
+{
+  SpirvEmitter *emit;
+  guint16 code;          /* for the emitter */
+  guint16 is_specialized; /* OpSpecConstantOp takes what it writes */
+} Row;
+
+#define ROW(OP, emitter, ...) [UMBER_OP_##OP] = { spirv_emit_##emitter, __VA_ARGS__ }
+#define CORE(OP, Name) ROW (OP, core, SpvOp##Name)
+#define SPEC(OP, Name) ROW (OP, core, SpvOp##Name, TRUE)
+#define GLSL(OP, Name) ROW (OP, glsl, GLSLstd450##Name)
+
+static const Row rows[] = {
+  ROW (VARIABLE, local, 0),
+  ROW (DISCARD, discard, 0),
+  ROW (DEBUG_PRINT, debug_print, 0),
+
+  ROW (DEREF_MEMBER, deref, 0),
+  ROW (DEREF_ARRAY, deref, 0),
+  ROW (LOAD, load, 0),
+  ROW (STORE, store, 0),
+  ROW (ARRAY_LENGTH, array_length, 0),
+  ROW (ATOMIC, atomic, 0),
+  ROW (BARRIER, barrier, 0),
+  ROW (NON_UNIFORM, same, 0),
+
+  ROW (CONSTRUCT, construct, 0, TRUE),
+  ROW (EXTRACT, extract, 0, TRUE),
+  ROW (INSERT, insert, 0, TRUE),
+  ROW (SHUFFLE, shuffle, 0, TRUE),
+  CORE (EXTRACT_LANE, VectorExtractDynamic),
+  CORE (INSERT_LANE, VectorInsertDynamic),
+  ROW (SELECT, select, 0, TRUE),
+
+  ROW (BITCAST, conversion, SpvOpBitcast, TRUE),
+  ROW (FLOAT_TO_FLOAT, conversion, SpvOpFConvert, TRUE),
+  ROW (SINT_RESIZE, conversion, SpvOpSConvert, TRUE),
+  ROW (UINT_RESIZE, conversion, SpvOpUConvert, TRUE),
+  CORE (FLOAT_TO_SINT, ConvertFToS),
+  CORE (FLOAT_TO_UINT, ConvertFToU),
+  CORE (SINT_TO_FLOAT, ConvertSToF),
+  CORE (UINT_TO_FLOAT, ConvertUToF),
+  GLSL (PACK_HALF, PackHalf2x16),
+  GLSL (UNPACK_HALF, UnpackHalf2x16),
+
+  SPEC (NOT, LogicalNot),
+  SPEC (AND, LogicalAnd),
+  SPEC (OR, LogicalOr),
+  SPEC (XOR, LogicalNotEqual),
+  CORE (ANY, Any),
+  CORE (ALL, All),
+
+  SPEC (INEG, SNegate),
+  SPEC (IADD, IAdd),
+  SPEC (ISUB, ISub),
+  SPEC (IMUL, IMul),
+  SPEC (SDIV, SDiv),
+  SPEC (UDIV, UDiv),
+  SPEC (UREM, UMod),
+  ROW (SREM, srem, 0, TRUE),
+  GLSL (SABS, SAbs),
+  GLSL (SSIGN, SSign),
+  GLSL (SMIN, SMin),
+  GLSL (SMAX, SMax),
+  GLSL (UMIN, UMin),
+  GLSL (UMAX, UMax),
+  GLSL (SCLAMP, SClamp),
+  GLSL (UCLAMP, UClamp),
+  SPEC (IEQ, IEqual),
+  SPEC (INE, INotEqual),
+  SPEC (SLT, SLessThan),
+  SPEC (SLE, SLessThanEqual),
+  SPEC (ULT, ULessThan),
+  SPEC (ULE, ULessThanEqual),
+
+  SPEC (INOT, Not),
+  SPEC (IAND, BitwiseAnd),
+  SPEC (IOR, BitwiseOr),
+  SPEC (IXOR, BitwiseXor),
+  SPEC (SHL, ShiftLeftLogical),
+  SPEC (SSHR, ShiftRightArithmetic),
+  SPEC (USHR, ShiftRightLogical),
+  CORE (BIT_COUNT, BitCount),
+  CORE (BIT_REVERSE, BitReverse),
+  GLSL (FIND_LSB, FindILsb),
+  GLSL (FIND_UMSB, FindUMsb),
+  GLSL (FIND_SMSB, FindSMsb),
+
+  CORE (FNEG, FNegate),
+  CORE (FADD, FAdd),
+  CORE (FSUB, FSub),
+  CORE (FMUL, FMul),
+  CORE (FDIV, FDiv),
+  CORE (FREM, FRem),
+  ROW (FSAT, fsat, 0),
+  GLSL (FFMA, Fma),
+  GLSL (FABS, FAbs),
+  GLSL (FSIGN, FSign),
+  GLSL (NMIN, NMin),
+  GLSL (NMAX, NMax),
+  GLSL (NCLAMP, NClamp),
+  GLSL (FLOOR, Floor),
+  GLSL (CEIL, Ceil),
+  GLSL (TRUNC, Trunc),
+  GLSL (ROUND_EVEN, RoundEven),
+  GLSL (FRACT, Fract),
+  GLSL (MIX, FMix),
+  GLSL (STEP, Step),
+  GLSL (SMOOTHSTEP, SmoothStep),
+  GLSL (SQRT, Sqrt),
+  GLSL (RSQRT, InverseSqrt),
+  CORE (FEQ, FOrdEqual),
+  CORE (FNE, FUnordNotEqual),
+  CORE (FLT, FOrdLessThan),
+  CORE (FLE, FOrdLessThanEqual),
+  CORE (IS_NAN, IsNan),
+  CORE (IS_INF, IsInf),
+
+  GLSL (EXP, Exp),
+  GLSL (EXP2, Exp2),
+  GLSL (LOG, Log),
+  GLSL (LOG2, Log2),
+  GLSL (POW, Pow),
+  GLSL (SIN, Sin),
+  GLSL (COS, Cos),
+  GLSL (TAN, Tan),
+  GLSL (ASIN, Asin),
+  GLSL (ACOS, Acos),
+  GLSL (ATAN, Atan),
+  GLSL (ATAN2, Atan2),
+  GLSL (SINH, Sinh),
+  GLSL (COSH, Cosh),
+  GLSL (TANH, Tanh),
+
+  CORE (VECTOR_TIMES_SCALAR, VectorTimesScalar),
+  CORE (DOT, Dot),
+  GLSL (CROSS, Cross),
+  GLSL (LENGTH, Length),
+  GLSL (DISTANCE, Distance),
+  GLSL (NORMALIZE, Normalize),
+  GLSL (REFLECT, Reflect),
+  GLSL (REFRACT, Refract),
+  CORE (MATRIX_TIMES_SCALAR, MatrixTimesScalar),
+  CORE (MATRIX_TIMES_VECTOR, MatrixTimesVector),
+  CORE (VECTOR_TIMES_MATRIX, VectorTimesMatrix),
+  CORE (MATRIX_TIMES_MATRIX, MatrixTimesMatrix),
+  CORE (TRANSPOSE, Transpose),
+  GLSL (DETERMINANT, Determinant),
+
+  ROW (DDX, derivative, SpvOpDPdx),
+  ROW (DDY, derivative, SpvOpDPdy),
+  ROW (DDX_COARSE, derivative, SpvOpDPdxCoarse),
+  ROW (DDY_COARSE, derivative, SpvOpDPdyCoarse),
+  ROW (DDX_FINE, derivative, SpvOpDPdxFine),
+  ROW (DDY_FINE, derivative, SpvOpDPdyFine),
+  ROW (FWIDTH, derivative, SpvOpFwidth),
+
+  ROW (SAMPLE, image_access, 0),
+  ROW (SAMPLE_LOD, image_access, 0),
+  ROW (SAMPLE_GRAD, image_access, 0),
+  ROW (GATHER, image_access, 0),
+  ROW (FETCH, image_access, 0),
+  ROW (IMAGE_LOAD, image_access, 0),
+  ROW (IMAGE_STORE, image_access, 0),
+  ROW (IMAGE_ATOMIC, image_atomic, 0),
+  ROW (IMAGE_SIZE, image_query, SpvOpImageQuerySize),
+  ROW (IMAGE_LEVELS, image_query, SpvOpImageQueryLevels),
+  ROW (IMAGE_SAMPLES, image_query, SpvOpImageQuerySamples),
+  ROW (IMAGE_LOD, image_lod, 0),
+  ROW (IS_RESIDENT, is_resident, SpvOpImageSparseTexelsResident),
+
+  ROW (WAVE_ELECT, wave, SpvOpGroupNonUniformElect),
+  ROW (WAVE_ANY, wave, SpvOpGroupNonUniformAny),
+  ROW (WAVE_ALL, wave, SpvOpGroupNonUniformAll),
+  ROW (WAVE_ALL_EQUAL, wave, SpvOpGroupNonUniformAllEqual),
+  ROW (WAVE_BALLOT, wave, SpvOpGroupNonUniformBallot),
+  ROW (WAVE_COUNT_BITS, wave_count_bits, 0),
+  ROW (WAVE_READ_FIRST, wave, SpvOpGroupNonUniformBroadcastFirst),
+  ROW (WAVE_READ, wave_read, 0),
+  ROW (WAVE_COMBINE, wave_combine, 0),
+  ROW (QUAD_READ, quad_read, 0),
+  ROW (QUAD_SWAP, wave, SpvOpGroupNonUniformQuadSwap),
+  ROW (IS_HELPER, is_helper, 0),
+};
+
+static const Row *
+find_row (UmberOp op)
+{
+  return (guint) op < G_N_ELEMENTS (rows) && rows[op].emit ? &rows[op] : NULL;
+}
+
+gboolean
+spirv_accepts_op (UmberOp op)
+{
+  /* Up to here come constants, declarations and control flow, which are not written by a row. */
+  return op <= UMBER_OP_UNREACHABLE || find_row (op);
+}
+
+gboolean
+spirv_can_specialize (SpirvWriter *w,
+                      UmberValue   value)
+{
+  UmberOp op = umber_value_get_op (w->module, value);
+  const Row *row = find_row (op);
+  const UmberTypeInfo *info = umber_value_describe_type (w->module, value);
+  guint n_operands;
+  const UmberValue *operands = umber_value_get_operands (w->module, value, &n_operands);
+
+  if (!row || !row->is_specialized)
+    return FALSE;
+
+  for (guint i = 0; i < n_operands; i++)
+    {
+      const UmberTypeInfo *operand = umber_value_describe_type (w->module, operands[i]);
+
+      if (!spirv_is_constant (w, operands[i])
+          || (op == UMBER_OP_CONSTRUCT && info->kind == UMBER_KIND_VECTOR && operand->length > 1)
+          || (op == UMBER_OP_BITCAST
+              && (operand->bits != info->bits || ((operand->traits | info->traits) & UMBER_TRAIT_FLOAT))))
+        return FALSE;
+    }
+
+  return w->options->version >= SPIRV_1_4
+         || (op != UMBER_OP_UINT_RESIZE && (op != UMBER_OP_SELECT || info->kind <= UMBER_KIND_VECTOR));
+}
+
+void
+spirv_emit (SpirvWriter *w,
+            UmberValue   value)
+{
+  SpirvInstruction in = {
+    .value = value,
+    .op = umber_value_get_op (w->module, value),
+    .type = umber_value_get_type (w->module, value),
+    .flags = umber_value_get_flags (w->module, value),
+  };
+  const Row *row = find_row (in.op);
+  guint32 id;
+
+  w->culprit = value;
+
+  if (!row)
+    {
+      spirv_refuse (w, "SPIR-V cannot express '%s'", umber_op_describe (in.op)->name);
+      return;
+    }
+
+  in.operands = umber_value_get_operands (w->module, value, &in.n_operands);
+  in.code = row->code;
+  id = w->values[value].id = row->emit (w, &in);
+
+  if ((in.flags & UMBER_FLAG_PRECISE) && !w->specializing
+      && (row->emit == spirv_emit_core || row->emit == spirv_emit_glsl))
+    spirv_decorate (w, id, SpvDecorationNoContraction);
+}

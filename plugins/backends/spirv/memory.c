@@ -1,0 +1,218 @@
+/* Writes access chains, loads and stores. A chain of derefs becomes one OpAccessChain from its
+ * variable, at the last deref. */
+
+#include "writer.h"
+
+#define MAX_CHAIN_INDEXES 255
+
+typedef struct
+{
+  SpvCapability dynamic;
+  SpvCapability non_uniform;
+} Indexing;
+
+#define INDEXING(Kind) \
+  (Indexing) { SpvCapability##Kind##ArrayDynamicIndexing, SpvCapability##Kind##ArrayNonUniformIndexing }
+
+static Indexing
+get_indexing (UmberMode            mode,
+              const UmberTypeInfo *descriptor)
+{
+  gboolean is_storage = (descriptor->image_flags & UMBER_IMAGE_STORAGE) != 0;
+
+  if (mode != UMBER_MODE_RESOURCE)
+    return mode == UMBER_MODE_UNIFORM ? INDEXING (UniformBuffer) : INDEXING (StorageBuffer);
+  if (descriptor->kind == UMBER_KIND_SAMPLER)
+    return INDEXING (SampledImage);
+  if (descriptor->dimension == UMBER_DIMENSION_SUBPASS)
+    return INDEXING (InputAttachment);
+  if (descriptor->dimension == UMBER_DIMENSION_BUFFER)
+    return is_storage ? INDEXING (StorageTexelBuffer) : INDEXING (UniformTexelBuffer);
+
+  return is_storage ? INDEXING (StorageImage) : INDEXING (SampledImage);
+}
+
+void
+spirv_decorate_non_uniform (SpirvWriter *w,
+                            guint32      id)
+{
+  if (!(*spirv_memo (w, SpvOpDecorate, id, SpvDecorationNonUniform, 0))++)
+    spirv_decorate (w, id, SpvDecorationNonUniform);
+}
+
+/* @deref picks from an array of descriptors. Returns whether lanes may pick different ones. */
+static gboolean
+pick_descriptor (SpirvWriter *w,
+                 UmberValue   deref,
+                 UmberValue   index)
+{
+  const UmberTypeInfo *pointer = umber_value_describe_type (w->module, deref);
+  Indexing indexing = get_indexing (pointer->mode,
+                                    umber_module_describe (w->module, pointer->element));
+
+  if (spirv_is_constant (w, index))
+    return FALSE;
+
+  if (!w->values[index].may_diverge)
+    {
+      spirv_require (w, indexing.dynamic);
+      return FALSE;
+    }
+
+  spirv_require (w, SpvCapabilityShaderNonUniform);
+  spirv_require (w, indexing.non_uniform);
+  spirv_decorate_non_uniform (w, spirv_value (w, index));
+
+  return TRUE;
+}
+
+/* Pushes the variable and the indexes. Returns whether the descriptor is non-uniform. */
+static gboolean
+push_chain (SpirvWriter *w,
+            UmberValue   deref)
+{
+  UmberOp op = umber_value_get_op (w->module, deref);
+  guint n_operands;
+  const UmberValue *operands = umber_value_get_operands (w->module, deref, &n_operands);
+  gboolean is_non_uniform;
+
+  if (op != UMBER_OP_DEREF_MEMBER && op != UMBER_OP_DEREF_ARRAY)
+    {
+      spirv_push (w, spirv_pointer (w, deref));
+      return FALSE;
+    }
+
+  is_non_uniform = push_chain (w, operands[0]);
+  spirv_push (w, spirv_value (w, operands[1]));
+
+  if (op == UMBER_OP_DEREF_ARRAY && umber_value_get_op (w->module, operands[0]) == UMBER_OP_VARIABLE
+      && spirv_mode_has_bindings (umber_deref_get_mode (w->module, deref)))
+    return pick_descriptor (w, deref, operands[1]);
+
+  return is_non_uniform;
+}
+
+guint32
+spirv_emit_deref (SpirvWriter            *w,
+                  const SpirvInstruction *in)
+{
+  SpirvValue *known = &w->values[in->value];
+  gsize mark = spirv_mark (w);
+  SpvStorageClass storage;
+  guint32 type, id;
+
+  if (!known->is_addressed)
+    return 0;
+
+  known->is_non_uniform = push_chain (w, in->value);
+  spirv_check_limit (w, spirv_mark (w) - mark - 1, MAX_CHAIN_INDEXES, "indexes in an access chain");
+
+  storage = spirv_get_storage_class (w, umber_deref_get_mode (w->module, in->value));
+  type = spirv_pointer_type (w, storage, spirv_pointee_type (w, in->value));
+  id = spirv_pop_compute (w, mark, SpvOpAccessChain, type);
+  if (known->is_non_uniform)
+    spirv_decorate_non_uniform (w, id);
+
+  return id;
+}
+
+guint32
+spirv_pointer (SpirvWriter *w,
+               UmberValue   pointer)
+{
+  if (umber_value_get_op (w->module, pointer) == UMBER_OP_VARIABLE)
+    return spirv_variable (w, pointer);
+
+  return spirv_value (w, pointer);
+}
+
+/* Makes a value of @from into one of its twin @to, whose id is @to_id. */
+static guint32
+change_layout (SpirvWriter *w,
+               guint32      value,
+               UmberType    from,
+               UmberType    to,
+               guint32      to_id)
+{
+  const UmberTypeInfo *source, *target;
+  gsize mark = spirv_mark (w);
+
+  if (from == to)
+    return value;
+  if (w->options->version >= SPIRV_1_4)
+    return spirv_compute (w, SpvOpCopyLogical, to_id, value);
+
+  source = umber_module_describe (w->module, from);
+  target = umber_module_describe (w->module, to);
+  if (source->length_value)
+    spirv_refuse (w, "a whole array of specialized length can be copied to or from a buffer only "
+                     "from vulkan1.1spirv1.4 on");
+  spirv_check_limit (w, source->length, G_MAXUINT16, "words in an instruction");
+
+  for (guint i = 0; i < source->length && !w->refused; i++)
+    {
+      UmberType old = spirv_get_part (source, i), new = spirv_get_part (target, i);
+      guint32 part = spirv_compute (w, SpvOpCompositeExtract, spirv_type (w, old), value, i);
+
+      spirv_push (w, change_layout (w, part, old, new, spirv_type (w, new)));
+    }
+
+  return spirv_pop_compute (w, mark, SpvOpCompositeConstruct, to_id);
+}
+
+guint32
+spirv_emit_load (SpirvWriter            *w,
+                 const SpirvInstruction *in)
+{
+  UmberValue source = in->operands[0];
+  gboolean is_volatile = (in->flags & UMBER_FLAG_VOLATILE) != 0;
+  guint32 operands[] = { spirv_pointer (w, source), SpvMemoryAccessVolatileMask };
+  UmberType stored = umber_deref_get_pointee (w->module, source);
+  guint32 type = spirv_type (w, in->type);
+  guint32 id = spirv_compute_list (w, SpvOpLoad,
+                                   stored == in->type ? type : spirv_pointee_type (w, source),
+                                   operands, 1 + is_volatile);
+  const UmberTypeInfo *info = umber_module_describe (w->module, in->type);
+
+  if (info->traits & UMBER_TRAIT_HOLDS_RESOURCE)
+    {
+      if (info->kind != UMBER_KIND_IMAGE && info->kind != UMBER_KIND_SAMPLER)
+        spirv_refuse (w, "SPIR-V cannot load several resources at once");
+
+      w->values[in->value].is_non_uniform = w->values[source].is_non_uniform;
+      if (w->values[source].is_non_uniform)
+        spirv_decorate_non_uniform (w, id);
+    }
+
+  return change_layout (w, id, stored, in->type, type);
+}
+
+guint32
+spirv_emit_store (SpirvWriter            *w,
+                  const SpirvInstruction *in)
+{
+  UmberValue target = in->operands[0];
+  UmberType bare = umber_value_get_type (w->module, in->operands[1]);
+  UmberType stored = umber_deref_get_pointee (w->module, target);
+  gboolean is_volatile = (in->flags & UMBER_FLAG_VOLATILE) != 0;
+  guint32 operands[] = {
+    spirv_pointer (w, target), spirv_value (w, in->operands[1]), SpvMemoryAccessVolatileMask,
+  };
+
+  if (stored != bare)
+    operands[1] = change_layout (w, operands[1], bare, stored, spirv_pointee_type (w, target));
+  spirv_write_list (w, SPIRV_BODY, SpvOpStore, operands, 2 + is_volatile);
+
+  return 0;
+}
+
+guint32
+spirv_emit_array_length (SpirvWriter            *w,
+                         const SpirvInstruction *in)
+{
+  UmberType block = umber_deref_get_pointee (w->module, in->operands[0]);
+  guint32 pointer = spirv_pointer (w, in->operands[0]);
+
+  return spirv_compute (w, SpvOpArrayLength, spirv_type (w, in->type), pointer,
+                        umber_module_describe (w->module, block)->length - 1);
+}

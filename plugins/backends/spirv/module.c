@@ -1,0 +1,76 @@
+/* Writes a module: its entry points one by one, then the header and the sections in order. */
+
+#include <string.h>
+
+#include "writer.h"
+
+/* Umber has no number in Khronos's registry of generators. */
+#define GENERATOR 0
+
+static GBytes *
+join_sections (SpirvWriter *w)
+{
+  const guint32 header[] = { SpvMagicNumber, w->options->version, GENERATOR, w->id_bound, 0 };
+  gsize size = sizeof header;
+  guint8 *code;
+
+  for (guint i = 0; i < SPIRV_N_SECTIONS; i++)
+    size += w->buffers[i].length * sizeof (guint32);
+
+  code = g_malloc (size);
+  memcpy (code, header, sizeof header);
+  size = sizeof header;
+
+  for (guint i = 0; i < SPIRV_N_SECTIONS; i++)
+    {
+      if (w->buffers[i].length > 0)
+        memcpy (code + size, w->buffers[i].data, w->buffers[i].length * sizeof (guint32));
+      size += w->buffers[i].length * sizeof (guint32);
+    }
+
+  return g_bytes_new_take (code, size);
+}
+
+GBytes *
+spirv_write_module (UmberContext       *context,
+                    const SpirvOptions *options)
+{
+  UmberModule *module = umber_context_get_module (context);
+  g_autoptr (UmberArena) arena = umber_arena_new ();
+  g_autoptr (GHashTable) entry_names = g_hash_table_new (g_str_hash, g_str_equal);
+  guint n_types = umber_type_cache_get_bound (umber_module_get_type_cache (module));
+  SpirvWriter writer = {
+    .options = options,
+    .context = context,
+    .module = module,
+    .arena = arena,
+    .id_bound = 1,
+    .values = umber_arena_new0 (arena, SpirvValue, umber_module_get_value_bound (module)),
+    .types = umber_arena_new0 (arena, SpirvType, n_types),
+    .entry_names = entry_names,
+  };
+  SpirvWriter *w = &writer;
+  GBytes *code;
+
+  spirv_require (w, SpvCapabilityShader);
+  spirv_declare_specializations (w);
+
+  UMBER_FOREACH_IN (value, module, umber_module_get_root (module))
+    {
+      if (!w->refused && umber_value_get_op (module, value) == UMBER_OP_ENTRY_POINT)
+        spirv_write_entry_point (w, value);
+    }
+
+  w->culprit = UMBER_NONE;
+  if (w->entry.number == 0)
+    spirv_refuse (w, "SPIR-V for Vulkan needs an entry point");
+
+  spirv_write (w, SPIRV_IMPORTS, SpvOpMemoryModel, SpvAddressingModelLogical, SpvMemoryModelGLSL450);
+  code = w->refused ? NULL : join_sections (w);
+
+  for (guint i = 0; i < SPIRV_N_BUFFERS; i++)
+    g_free (w->buffers[i].data);
+  g_free (w->memos);
+
+  return code;
+}

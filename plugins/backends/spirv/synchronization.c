@@ -1,0 +1,149 @@
+/* Writes atomics and barriers. Vulkan wants memory semantics to have both an order and the kinds
+ * of memory that it is about, or neither. */
+
+#include "writer.h"
+
+#define ORDERS (UMBER_ORDERING_ACQUIRE | UMBER_ORDERING_RELEASE)
+
+/* By combiner: for signed values, and for unsigned ones. */
+static const SpvOp atomics[][2] = {
+  [UMBER_COMBINER_ADD] = { SpvOpAtomicIAdd, SpvOpAtomicIAdd },
+  [UMBER_COMBINER_MIN] = { SpvOpAtomicSMin, SpvOpAtomicUMin },
+  [UMBER_COMBINER_MAX] = { SpvOpAtomicSMax, SpvOpAtomicUMax },
+  [UMBER_COMBINER_AND] = { SpvOpAtomicAnd, SpvOpAtomicAnd },
+  [UMBER_COMBINER_OR] = { SpvOpAtomicOr, SpvOpAtomicOr },
+  [UMBER_COMBINER_XOR] = { SpvOpAtomicXor, SpvOpAtomicXor },
+  [UMBER_COMBINER_EXCHANGE] = { SpvOpAtomicExchange, SpvOpAtomicExchange },
+  [UMBER_COMBINER_COMPARE_EXCHANGE] = { SpvOpAtomicCompareExchange, SpvOpAtomicCompareExchange },
+};
+
+static guint32
+scope_id (SpirvWriter *w,
+          UmberScope   scope,
+          const char  *workgroup_use)
+{
+  static const SpvScope scopes[] = {
+    [UMBER_SCOPE_INVOCATION] = SpvScopeInvocation,
+    [UMBER_SCOPE_SUBGROUP] = SpvScopeSubgroup,
+    [UMBER_SCOPE_WORKGROUP] = SpvScopeWorkgroup,
+    [UMBER_SCOPE_DEVICE] = SpvScopeDevice,
+  };
+
+  if (scope == UMBER_SCOPE_WORKGROUP)
+    spirv_require_stage (w, SPIRV_STAGE (COMPUTE), workgroup_use);
+  else if (scope == UMBER_SCOPE_SUBGROUP)
+    spirv_require (w, SpvCapabilityGroupNonUniform);
+
+  return spirv_u32 (w, scopes[scope]);
+}
+
+static guint32
+get_semantics (UmberScope    scope,
+               UmberOrdering ordering)
+{
+  static const SpvMemorySemanticsMask orders[] = {
+    [UMBER_ORDERING_ACQUIRE] = SpvMemorySemanticsAcquireMask,
+    [UMBER_ORDERING_RELEASE] = SpvMemorySemanticsReleaseMask,
+    [ORDERS] = SpvMemorySemanticsAcquireReleaseMask,
+  };
+  guint32 memories = (ordering & UMBER_ORDERING_BUFFERS ? SpvMemorySemanticsUniformMemoryMask : 0)
+                     | (ordering & UMBER_ORDERING_WORKGROUP ? SpvMemorySemanticsWorkgroupMemoryMask : 0)
+                     | (ordering & UMBER_ORDERING_IMAGES ? SpvMemorySemanticsImageMemoryMask : 0);
+
+  if (scope == UMBER_SCOPE_INVOCATION || !memories || !(ordering & ORDERS))
+    return SpvMemorySemanticsMaskNone;
+
+  return orders[ordering & ORDERS] | memories;
+}
+
+/* Both kinds of atomic start with the combiner, and end with the same four operands. */
+static guint32
+write_atomic (SpirvWriter            *w,
+              const SpirvInstruction *in,
+              guint32                 pointer,
+              UmberOrdering           own_memory)
+{
+  guint first = in->n_operands - 4;
+  const UmberTypeInfo *info = umber_module_describe (w->module, in->type);
+  UmberCombiner combiner = umber_value_get_immediate (w->module, in->value, 0);
+  UmberScope scope = umber_value_get_immediate (w->module, in->value, first + 2);
+  UmberOrdering ordering = umber_value_get_immediate (w->module, in->value, first + 3) | own_memory;
+  gsize mark = spirv_mark (w);
+
+  if (info->bits == 64 && (info->traits & UMBER_TRAIT_INTEGER))
+    spirv_require (w, SpvCapabilityInt64Atomics);
+
+  spirv_push (w, pointer, scope_id (w, scope, "an atomic of workgroup scope"),
+              spirv_u32 (w, get_semantics (scope, ordering)));
+  /* A comparison that fails writes nothing, and so releases nothing. */
+  if (combiner == UMBER_COMBINER_COMPARE_EXCHANGE)
+    spirv_push (w, spirv_u32 (w, get_semantics (scope, ordering & ~UMBER_ORDERING_RELEASE)));
+  spirv_push_values (w, in->operands + first, in->operands[first + 1] ? 2 : 1);
+
+  return spirv_pop_compute (w, mark, atomics[combiner][!(info->traits & UMBER_TRAIT_SIGNED)],
+                            spirv_type (w, in->type));
+}
+
+guint32
+spirv_emit_atomic (SpirvWriter            *w,
+                   const SpirvInstruction *in)
+{
+  UmberMode mode = umber_deref_get_mode (w->module, in->operands[1]);
+
+  if (mode != UMBER_MODE_STORAGE && mode != UMBER_MODE_WORKGROUP)
+    spirv_refuse (w, "Vulkan has atomics only on buffers, images and workgroup memory");
+
+  return write_atomic (w, in, spirv_pointer (w, in->operands[1]),
+                       mode == UMBER_MODE_STORAGE ? UMBER_ORDERING_BUFFERS : UMBER_ORDERING_WORKGROUP);
+}
+
+guint32
+spirv_emit_image_atomic (SpirvWriter            *w,
+                         const SpirvInstruction *in)
+{
+  UmberValue image = in->operands[1], sample = in->operands[3];
+  UmberFormat format = umber_value_describe_type (w->module, image)->format;
+  guint32 type = spirv_pointer_type (w, SpvStorageClassImage, spirv_type (w, in->type));
+  guint32 texel;
+
+  if (umber_value_get_op (w->module, image) != UMBER_OP_LOAD)
+    {
+      spirv_refuse (w, "SPIR-V must know which image an atomic is on");
+      return 0;
+    }
+
+  if (format != UMBER_FORMAT_R32I && format != UMBER_FORMAT_R32UI && format != UMBER_FORMAT_R64I
+      && format != UMBER_FORMAT_R64UI)
+    spirv_refuse (w, "an atomic needs an image of the format r32i, r32ui, r64i or r64ui");
+
+  texel = spirv_compute (w, SpvOpImageTexelPointer, type,
+                         spirv_pointer (w, umber_value_get_operand (w->module, image, 0)),
+                         spirv_value (w, in->operands[2]),
+                         sample ? spirv_value (w, sample) : spirv_u32 (w, 0));
+  if (w->values[image].is_non_uniform)
+    spirv_decorate_non_uniform (w, texel);
+
+  return write_atomic (w, in, texel, UMBER_ORDERING_IMAGES);
+}
+
+guint32
+spirv_emit_barrier (SpirvWriter            *w,
+                    const SpirvInstruction *in)
+{
+  const char *use = "a workgroup barrier";
+  UmberScope execution = umber_value_get_immediate (w->module, in->value, 0);
+  UmberScope memory = umber_value_get_immediate (w->module, in->value, 1);
+  UmberOrdering ordering = umber_value_get_immediate (w->module, in->value, 2);
+  guint32 semantics = get_semantics (memory, ordering & ORDERS ? ordering : ordering | ORDERS);
+
+  if (execution == UMBER_SCOPE_DEVICE)
+    spirv_refuse (w, "Vulkan has no barrier that waits for the whole device");
+  else if (execution != UMBER_SCOPE_INVOCATION)
+    spirv_write (w, SPIRV_BODY, SpvOpControlBarrier, scope_id (w, execution, use),
+                 scope_id (w, memory, use), spirv_u32 (w, semantics));
+  else if (semantics)
+    spirv_write (w, SPIRV_BODY, SpvOpMemoryBarrier, scope_id (w, memory, use),
+                 spirv_u32 (w, semantics));
+
+  return 0;
+}

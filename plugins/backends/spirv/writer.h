@@ -1,0 +1,352 @@
+/* The state of one translation to SPIR-V, and what its parts offer one another.
+ *
+ * Each entry point's function is surveyed, then written in one walk. Types, constants, variables
+ * and capabilities are declared when they are first asked for, so nothing unused is written.
+ *
+ * A part that meets what SPIR-V cannot express calls spirv_refuse() and carries on with any id.
+ * The walk stops before the next instruction, and the words are thrown away. */
+
+#pragma once
+
+#include <spirv/unified1/spirv.h>
+#include <umber-plugin.h>
+
+#define SPIRV_1_0 0x10000u
+#define SPIRV_1_3 0x10300u
+#define SPIRV_1_4 0x10400u
+#define SPIRV_1_5 0x10500u
+#define SPIRV_1_6 0x10600u
+
+#define SPIRV_STAGE(NAME) (1u << UMBER_STAGE_##NAME)
+
+typedef enum
+{
+  SPIRV_EXTENSION_NONE,
+  SPIRV_EXTENSION_16BIT_STORAGE,
+  SPIRV_EXTENSION_8BIT_STORAGE,
+  SPIRV_EXTENSION_COMPUTE_DERIVATIVES,
+  SPIRV_EXTENSION_COMPUTE_DERIVATIVES_NV,
+  SPIRV_EXTENSION_DEMOTE,
+  SPIRV_EXTENSION_DESCRIPTOR_INDEXING,
+  SPIRV_EXTENSION_DEVICE_GROUP,
+  SPIRV_EXTENSION_DRAW_PARAMETERS,
+  SPIRV_EXTENSION_FULLY_COVERED,
+  SPIRV_EXTENSION_IMAGE_INT64,
+  SPIRV_EXTENSION_MULTIVIEW,
+  SPIRV_EXTENSION_NON_SEMANTIC_INFO,
+  SPIRV_EXTENSION_POST_DEPTH_COVERAGE,
+  SPIRV_EXTENSION_SHADING_RATE,
+  SPIRV_EXTENSION_STENCIL_EXPORT,
+  SPIRV_EXTENSION_VIEWPORT_INDEX_LAYER,
+  SPIRV_N_EXTENSIONS,
+} SpirvExtension;
+
+typedef struct
+{
+  guint32 version;
+  guint32 allowed_extensions; /* a bit for each SpirvExtension */
+  guint32 named_extensions;   /* those that were allowed one by one */
+  gboolean preserve_bindings;
+  gboolean preserve_interface;
+} SpirvOptions;
+
+typedef struct
+{
+  guint32 *data;
+  gsize length;
+  gsize capacity;
+} SpirvWords;
+
+typedef enum
+{
+  /* The sections of a module, in its order. */
+  SPIRV_CAPABILITIES,
+  SPIRV_EXTENSIONS,
+  SPIRV_IMPORTS,
+  SPIRV_ENTRY_POINTS,
+  SPIRV_EXECUTION_MODES,
+  SPIRV_STRINGS,
+  SPIRV_NAMES,
+  SPIRV_DECORATIONS,
+  SPIRV_GLOBALS,
+  SPIRV_FUNCTIONS, /* local variables go straight here, ahead of the body */
+  SPIRV_N_SECTIONS,
+
+  SPIRV_BODY = SPIRV_N_SECTIONS, /* of the function at hand */
+  SPIRV_INTERFACE,               /* the ids that its entry point lists */
+  SPIRV_STACK,                   /* operands of instructions that are being put together */
+  SPIRV_N_BUFFERS,
+} SpirvBuffer;
+
+/* What a block's type says of the buffer, since SPIR-V puts it there and not on the variable. */
+typedef enum
+{
+  SPIRV_BLOCK_BUFFER = 1 << 0,
+  SPIRV_BLOCK_READ_ONLY = 1 << 1,
+} SpirvBlockFlags;
+
+typedef struct
+{
+  guint32 id;
+  guint32 used_by;   /* the number of the last entry point that has it as an operand */
+  guint32 listed_by; /* a global: the number of the last one that declared it */
+  UmberValue agreed; /* a continuing region's parameter: what every continue gives it, or itself */
+  guint is_zero : 1;        /* a composite constant, once it has been found so */
+  guint is_specialized : 1; /* a specialization constant, or worked out from them as one */
+  guint is_addressed : 1;   /* a deref that more than other derefs use */
+  guint is_written : 1;     /* a variable */
+  guint may_diverge : 1;    /* it may come from a non_uniform */
+  guint is_non_uniform : 1; /* a resource or a pointer into one, chosen by such an index */
+} SpirvValue;
+
+typedef struct
+{
+  guint32 id;
+  guint8 widths; /* the bits of all its scalars, or-ed */
+  guint8 holds_integer;
+  guint16 struct_depth;
+} SpirvType;
+
+/* The entry point at hand. */
+typedef struct
+{
+  UmberValue value;
+  UmberStage stage;
+  guint number; /* counted from 1 */
+  guint32 function;
+  guint n_push_constant_blocks;
+  guint n_locals;
+  gboolean demotes; /* a discard makes a helper, and does not end its block */
+  gboolean has_derivative_group;
+} SpirvEntry;
+
+/* Where the function's body has got to. */
+typedef struct
+{
+  guint32 block;        /* the open one, or 0 after a terminator */
+  guint32 after_test;   /* the last block that began by not leaving a loop */
+  struct _SpirvFrame *unmerged_loop; /* whose header is open, and lacks its OpLoopMerge */
+  guint loop_nesting;
+  guint continuing_nesting;
+} SpirvFlow;
+
+typedef struct
+{
+  guint32 key[4];
+  guint32 id;
+} SpirvMemo;
+
+typedef struct
+{
+  const SpirvOptions *options;
+  UmberContext *context;
+  UmberModule *module;
+  UmberArena *arena;
+  UmberValue culprit; /* where a refusal points */
+  gboolean refused;
+
+  SpirvWords buffers[SPIRV_N_BUFFERS];
+  guint32 id_bound;
+  SpirvMemo *memos;
+  guint n_memos;
+  guint memo_mask;
+
+  SpirvValue *values;
+  SpirvType *types;
+  guint32 extensions;
+  guint32 glsl_set;
+  guint32 printf_set;
+  guint n_globals;
+  gboolean specializing;      /* what is computed becomes a specialization constant */
+  UmberValue *prologue;       /* the root's expressions that cannot: each function computes them */
+  guint n_prologue;
+  UmberValue first_compute;   /* entry point */
+  gboolean has_workgroup_size_builtin;
+  GHashTable *entry_names;
+
+  SpirvEntry entry;
+  SpirvFlow flow;
+} SpirvWriter;
+
+typedef struct
+{
+  UmberValue value;
+  UmberOp op;
+  UmberType type;
+  UmberFlags flags;
+  const UmberValue *operands;
+  guint n_operands;
+  guint32 code; /* from the op's row in instructions.c */
+} SpirvInstruction;
+
+/* Writes an instruction, and returns the id of its result if it has one. */
+typedef guint32 SpirvEmitter (SpirvWriter *w, const SpirvInstruction *in);
+
+/* words.c */
+
+#define SPIRV_LIST(...) \
+  (const guint32[]) { __VA_ARGS__ }, sizeof ((const guint32[]) { __VA_ARGS__ }) / sizeof (guint32)
+
+void spirv_refuse (SpirvWriter *w, const char *format, ...) G_GNUC_PRINTF (2, 3);
+/* Refuses, and returns FALSE, if there are more @things than SPIR-V allows. */
+gboolean spirv_check_limit (SpirvWriter *w, gsize count, gsize limit, const char *things);
+guint32 spirv_new_id (SpirvWriter *w);
+
+void spirv_append (SpirvWriter *w, SpirvBuffer buffer, const guint32 *words, gsize n_words);
+void spirv_write_list (SpirvWriter *w, SpirvBuffer buffer, SpvOp op, const guint32 *operands,
+                       gsize n_operands);
+#define spirv_write(w, buffer, op, ...) spirv_write_list (w, buffer, op, SPIRV_LIST (__VA_ARGS__))
+#define spirv_decorate(w, ...) spirv_write (w, SPIRV_DECORATIONS, SpvOpDecorate, __VA_ARGS__)
+
+/* Writes an instruction with a type and a new id, into the body or as a specialization constant. */
+guint32 spirv_compute_list (SpirvWriter *w, SpvOp op, guint32 type, const guint32 *operands,
+                            gsize n_operands);
+#define spirv_compute(w, op, type, ...) spirv_compute_list (w, op, type, SPIRV_LIST (__VA_ARGS__))
+
+/* An instruction of any length is pushed word by word, then popped back to its mark. Working out
+ * a word may write other instructions meanwhile. */
+static inline gsize
+spirv_mark (SpirvWriter *w)
+{
+  return w->buffers[SPIRV_STACK].length;
+}
+
+#define spirv_push(w, ...) spirv_append (w, SPIRV_STACK, SPIRV_LIST (__VA_ARGS__))
+void spirv_push_string (SpirvWriter *w, const char *text);
+void spirv_pop_write (SpirvWriter *w, gsize mark, SpirvBuffer buffer, SpvOp op);
+guint32 spirv_pop_compute (SpirvWriter *w, gsize mark, SpvOp op, guint32 type);
+
+/* Does nothing without a name. */
+void spirv_name (SpirvWriter *w, guint32 id, const char *name);
+
+/* What has been written for a key, or 0, for the caller to set before it next calls this. By
+ * custom @op is that of the instruction. */
+guint32 *spirv_memo (SpirvWriter *w, SpvOp op, guint32 a, guint32 b, guint32 c);
+
+/* capabilities.c */
+
+void spirv_options_set_extensions (SpirvOptions *options, const char *const *names);
+gboolean spirv_allows_extension (SpirvWriter *w, SpirvExtension extension);
+void spirv_declare_extension (SpirvWriter *w, SpirvExtension extension);
+/* Declares it, unless the version has taken it in. */
+void spirv_require_extension (SpirvWriter *w, SpirvExtension extension);
+void spirv_require (SpirvWriter *w, SpvCapability capability);
+/* Refuses @what unless the entry point's stage is one of @stages. */
+void spirv_require_stage (SpirvWriter *w, guint stages, const char *what);
+/* A value of one of the IR's enums, for a message. */
+const char *spirv_get_nick (GType type, guint number);
+
+/* types.c */
+
+guint32 spirv_type (SpirvWriter *w, UmberType type);
+/* @flags apply if @type is a block or an array of them. */
+guint32 spirv_block_type (SpirvWriter *w, UmberType type, SpirvBlockFlags flags);
+guint32 spirv_pointer_type (SpirvWriter *w, SpvStorageClass storage, guint32 pointee);
+guint32 spirv_sampled_image_type (SpirvWriter *w, UmberType image);
+guint32 spirv_main_type (SpirvWriter *w);
+
+static inline UmberType
+spirv_get_part (const UmberTypeInfo *info,
+                guint                index)
+{
+  return info->kind == UMBER_KIND_STRUCT ? info->members[index].type : info->element;
+}
+
+/* constants.c */
+
+/* The id of any operand but a pointer. */
+guint32 spirv_value (SpirvWriter *w, UmberValue value);
+void spirv_push_values (SpirvWriter *w, const UmberValue *values, guint n_values);
+guint32 spirv_scalar (SpirvWriter *w, UmberBase base, guint64 bits);
+guint32 spirv_u32 (SpirvWriter *w, guint32 number);
+/* A scalar or a vector whose lanes all have @bits. */
+guint32 spirv_splat (SpirvWriter *w, UmberType type, guint64 bits);
+/* Pushes a scalar constant as the literal of a switch or a constant. */
+void spirv_push_literal (SpirvWriter *w, UmberValue constant);
+guint32 spirv_undefined (SpirvWriter *w, UmberType type);
+/* Whether @value is a constant without a set bit. */
+gboolean spirv_is_zero (SpirvWriter *w, UmberValue value);
+void spirv_declare_specializations (SpirvWriter *w);
+/* Whether @value is a constant to SPIR-V, specialized or not. */
+gboolean spirv_is_constant (SpirvWriter *w, UmberValue value);
+
+/* variables.c */
+
+SpvStorageClass spirv_get_storage_class (SpirvWriter *w, UmberMode mode);
+guint32 spirv_pointee_type (SpirvWriter *w, UmberValue pointer);
+/* Declares a global for the entry point at hand, unless that has been done. */
+guint32 spirv_variable (SpirvWriter *w, UmberValue variable);
+SpirvEmitter spirv_emit_local;
+
+static inline gboolean
+spirv_mode_has_bindings (UmberMode mode)
+{
+  return mode == UMBER_MODE_UNIFORM || mode == UMBER_MODE_STORAGE || mode == UMBER_MODE_RESOURCE;
+}
+
+/* interface.c */
+
+void spirv_decorate_interface (SpirvWriter *w, UmberValue variable, guint32 id);
+void spirv_declare_interface (SpirvWriter *w, const UmberValue *variables, guint n_variables);
+
+/* entry-points.c */
+
+gboolean spirv_accepts_stage (UmberStage stage);
+void spirv_write_entry_point (SpirvWriter *w, UmberValue entry_point);
+#define spirv_add_mode(w, ...) \
+  spirv_write (w, SPIRV_EXECUTION_MODES, SpvOpExecutionMode, (w)->entry.function, __VA_ARGS__)
+/* Prepares the entry point for an op that looks at its neighbours in a quad. */
+void spirv_require_derivatives (SpirvWriter *w, UmberOp op);
+
+/* survey.c */
+
+void spirv_survey (SpirvWriter *w, UmberRegion body);
+
+/* control-flow.c */
+
+void spirv_write_body (SpirvWriter *w, UmberRegion body);
+/* Chooses between two ids with a branch. */
+guint32 spirv_branch_between (SpirvWriter *w, guint32 type, guint32 condition, guint32 a,
+                              guint32 b);
+SpirvEmitter spirv_emit_discard;
+
+/* instructions.c */
+
+gboolean spirv_accepts_op (UmberOp op);
+/* Whether OpSpecConstantOp, or its like, can do what @value does. */
+gboolean spirv_can_specialize (SpirvWriter *w, UmberValue value);
+/* Writes any instruction but a construct or a terminator. */
+void spirv_emit (SpirvWriter *w, UmberValue value);
+
+/* arithmetic.c */
+
+SpirvEmitter spirv_emit_core, spirv_emit_glsl, spirv_emit_conversion, spirv_emit_construct,
+  spirv_emit_extract, spirv_emit_insert, spirv_emit_shuffle, spirv_emit_select, spirv_emit_srem,
+  spirv_emit_fsat, spirv_emit_derivative, spirv_emit_same, spirv_emit_debug_print;
+guint32 spirv_select (SpirvWriter *w, UmberType type, guint32 condition, guint32 a, guint32 b);
+
+/* memory.c */
+
+SpirvEmitter spirv_emit_deref, spirv_emit_load, spirv_emit_store, spirv_emit_array_length;
+/* The id of a variable or a deref. */
+guint32 spirv_pointer (SpirvWriter *w, UmberValue pointer);
+void spirv_decorate_non_uniform (SpirvWriter *w, guint32 id);
+
+/* synchronization.c */
+
+SpirvEmitter spirv_emit_atomic, spirv_emit_image_atomic, spirv_emit_barrier;
+
+/* images.c */
+
+SpirvEmitter spirv_emit_image_access, spirv_emit_image_query, spirv_emit_image_lod,
+  spirv_emit_is_resident;
+
+/* waves.c */
+
+SpirvEmitter spirv_emit_wave, spirv_emit_wave_read, spirv_emit_wave_count_bits,
+  spirv_emit_wave_combine, spirv_emit_quad_read, spirv_emit_is_helper;
+
+/* module.c */
+
+/* NULL once an error has been reported. */
+GBytes *spirv_write_module (UmberContext *context, const SpirvOptions *options);
