@@ -25,6 +25,8 @@
 plugins = []
 
 foreach folder : [
+  'backends/spirv',
+  'passes/lower',
   'serializers/text',
 ]
   subdir(folder)

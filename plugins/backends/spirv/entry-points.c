@@ -56,8 +56,6 @@ get_default_size (SpirvWriter *w,
 {
   UmberValue size = get_size (w, w->entry.value, axis);
 
-  if (!size)
-    return 1;
   if (umber_value_get_op (w->module, size) == UMBER_OP_SPEC_CONSTANT)
     size = umber_value_get_operand (w->module, size, 0);
 
@@ -72,10 +70,10 @@ get_size_id (SpirvWriter *w,
 {
   UmberValue size = get_size (w, w->entry.value, axis);
 
-  if (size && !spirv_is_constant (w, size))
+  if (!spirv_is_constant (w, size))
     spirv_refuse (w, "SPIR-V cannot work out this workgroup size from specialization constants");
 
-  return size ? spirv_value (w, size) : spirv_u32 (w, 1);
+  return spirv_value (w, size);
 }
 
 /* Before Vulkan 1.3 a size can be specialized only by a built-in that holds for the whole module. */
@@ -118,7 +116,7 @@ add_compute_modes (SpirvWriter *w)
       UmberValue size = get_size (w, w->entry.value, axis);
 
       sizes[axis] = MAX (get_default_size (w, axis), 1);
-      if (size && umber_value_get_op (w->module, size) != UMBER_OP_CONSTANT)
+      if (umber_value_get_op (w->module, size) != UMBER_OP_CONSTANT)
         is_specialized = TRUE;
       else if (get_default_size (w, axis) == 0)
         spirv_refuse (w, "a workgroup cannot have a size of 0");

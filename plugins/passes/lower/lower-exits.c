@@ -295,7 +295,8 @@ visit_construct (Router     *self,
   Frame frame = { construct, outer->depth + 1, outer->loop, outer->breakable };
   guint n_regions = umber_construct_get_n_regions (self->module, construct);
 
-  if (frame.depth > UMBER_MAX_NESTING)
+  /* The function's own frame does not count. */
+  if (frame.depth > UMBER_MAX_NESTING + 1)
     {
       umber_context_report (self->context, UMBER_SEVERITY_ERROR,
                             umber_value_get_location (self->module, construct), 0,
