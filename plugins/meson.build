@@ -27,6 +27,7 @@ plugins = []
 foreach folder : [
   'backends/spirv',
   'passes/lower',
+  'passes/optimize',
   'serializers/text',
 ]
   subdir(folder)

@@ -1,0 +1,288 @@
+/* Rewrites that take resources out of the values which carry them. A choice between composites
+ * becomes one for each part, and a choice between elements of one array a choice of index. */
+
+#include "legalize.h"
+#include "simplify.h"
+
+gboolean
+needs_resolving (UmberModule *module,
+                 UmberType    type)
+{
+  const UmberTypeInfo *info = umber_module_describe (module, type);
+
+  if (!(info->traits & UMBER_TRAIT_HOLDS_RESOURCE))
+    return FALSE;
+
+  if (info->kind == UMBER_KIND_ARRAY)
+    return needs_resolving (module, info->element);
+  if (info->kind != UMBER_KIND_STRUCT)
+    return info->kind != UMBER_KIND_POINTER || info->mode != UMBER_MODE_DEVICE_ADDRESS;
+
+  for (guint i = 0; i < info->length; i++)
+    if (needs_resolving (module, info->members[i].type))
+      return TRUE;
+  return FALSE;
+}
+
+/* The values that a construct's exits have for one thing, each visible at its exit. */
+typedef struct
+{
+  Folder *folder;
+  UmberValue construct;
+  const ValueList *exits;
+} Choice;
+
+/* One of @values that is defined, or UMBER_NONE. */
+static UmberValue
+find_model (const Choice     *choice,
+            const UmberValue *values)
+{
+  for (guint i = 0; i < choice->exits->length; i++)
+    if (!is_undefined (choice->folder->module, values[i]))
+      return values[i];
+  return UMBER_NONE;
+}
+
+/* An operand of each of @values. That of an undefined value is undefined. */
+static UmberValue *
+collect_operands (const Choice     *choice,
+                  const UmberValue *values,
+                  guint             index)
+{
+  UmberModule *module = choice->folder->module;
+  UmberValue model = umber_value_get_operand (module, find_model (choice, values), index);
+  UmberValue *operands = umber_arena_new0 (choice->folder->arena, UmberValue, choice->exits->length);
+
+  for (guint i = 0; i < choice->exits->length; i++)
+    operands[i] = is_undefined (module, values[i])
+                    ? umber_constant_undefined (module, umber_value_get_type (module, model))
+                    : umber_value_get_operand (module, values[i], index);
+  return operands;
+}
+
+/* The value from outside the construct that all the defined ones are, or UMBER_NONE. */
+static UmberValue
+find_common (const Choice     *choice,
+             const UmberValue *values)
+{
+  UmberModule *module = choice->folder->module;
+  UmberValue model = find_model (choice, values);
+
+  for (guint i = 0; i < choice->exits->length; i++)
+    if (values[i] != model && !is_undefined (module, values[i]))
+      return UMBER_NONE;
+  return is_visible_at (module, model, choice->construct) ? model : UMBER_NONE;
+}
+
+/* Whether @values are the same chain of derefs and loads, but for their indices. */
+static gboolean
+differ_only_in_indices (const Choice     *choice,
+                        const UmberValue *values)
+{
+  UmberModule *module = choice->folder->module;
+  UmberValue model = find_model (choice, values);
+  UmberOp op = umber_value_get_op (module, model);
+
+  if (find_common (choice, values))
+    return TRUE;
+
+  for (guint i = 0; i < choice->exits->length; i++)
+    if (!is_undefined (module, values[i])
+        && (umber_value_get_op (module, values[i]) != op || umber_value_get_effects (module, values[i])))
+      return FALSE;
+
+  return (op == UMBER_OP_LOAD || op == UMBER_OP_DEREF_ARRAY
+          || (op == UMBER_OP_DEREF_MEMBER && find_common (choice, collect_operands (choice, values, 1))))
+         && differ_only_in_indices (choice, collect_operands (choice, values, 0));
+}
+
+static UmberValue
+add_result (const Choice     *choice,
+            const UmberValue *values)
+{
+  UmberModule *module = choice->folder->module;
+
+  for (guint i = 0; i < choice->exits->length; i++)
+    umber_value_append_operand (module, choice->exits->items[i], values[i]);
+  return umber_construct_add_result (module, choice->construct,
+                                     umber_value_get_type (module, values[0]));
+}
+
+static UmberBuilder *
+place_after_construct (const Choice *choice,
+                       UmberValue    following)
+{
+  UmberModule *module = choice->folder->module;
+
+  place_before (choice->folder->builder, following);
+  umber_builder_set_location (choice->folder->builder,
+                              umber_value_get_location (module, choice->construct));
+  return choice->folder->builder;
+}
+
+static UmberValue
+choose_index (const Choice *choice,
+              UmberValue   *indices,
+              UmberValue    following)
+{
+  UmberModule *module = choice->folder->module;
+  UmberBuilder *builder = choice->folder->builder;
+  UmberValue chosen = find_common (choice, indices);
+
+  if (chosen)
+    return chosen;
+
+  for (guint i = 0; i < choice->exits->length; i++)
+    {
+      place_before (builder, choice->exits->items[i]);
+      indices[i] = is_undefined (module, indices[i])
+                     ? umber_constant_u32 (module, 0)
+                     : umber_build_convert (builder, indices[i], UMBER_BASE_U32);
+    }
+
+  /* Nothing says that all lanes take the same exit. */
+  chosen = add_result (choice, indices);
+  return umber_build_non_uniform (place_after_construct (choice, following), chosen);
+}
+
+/* Builds, before @following, what gives the one of @values whose exit was taken. */
+static UmberValue
+build_choice (const Choice     *choice,
+              const UmberValue *values,
+              UmberValue        following)
+{
+  UmberModule *module = choice->folder->module;
+  UmberBuilder *builder = choice->folder->builder;
+  UmberType type = umber_value_get_type (module, values[0]);
+  const UmberTypeInfo *info = umber_module_describe (module, type);
+  UmberValue model = find_model (choice, values);
+  UmberOp op = umber_value_get_op (module, model);
+  UmberValue *operands;
+
+  if (!model)
+    return values[0];
+  if (find_common (choice, values))
+    return model;
+
+  if (info->kind == UMBER_KIND_STRUCT && needs_resolving (module, type))
+    {
+      UmberValue *parts = umber_arena_new0 (choice->folder->arena, UmberValue, choice->exits->length);
+
+      operands = umber_arena_new0 (choice->folder->arena, UmberValue, info->length);
+      for (guint i = 0; i < info->length; i++)
+        {
+          for (guint j = 0; j < choice->exits->length; j++)
+            {
+              place_before (builder, choice->exits->items[j]);
+              parts[j] = umber_build_extract (builder, values[j], i);
+            }
+          operands[i] = build_choice (choice, parts, following);
+        }
+      return umber_build_construct (place_after_construct (choice, following), type, operands,
+                                    info->length);
+    }
+
+  if (!needs_resolving (module, type) || !differ_only_in_indices (choice, values))
+    return add_result (choice, values);
+
+  operands = umber_arena_memdup (choice->folder->arena,
+                                 (UmberValue[]) { UMBER_NONE, umber_value_get_operand (module, model, 1) },
+                                 2 * sizeof (UmberValue));
+  operands[0] = build_choice (choice, collect_operands (choice, values, 0), following);
+  if (op == UMBER_OP_DEREF_ARRAY)
+    operands[1] = choose_index (choice, collect_operands (choice, values, 1), following);
+  return umber_build (place_after_construct (choice, following), op, UMBER_NONE, 0, operands,
+                      op == UMBER_OP_LOAD ? 1 : 2);
+}
+
+static void
+resolve_results (Folder    *folder,
+                 UmberValue construct)
+{
+  UmberModule *module = folder->module;
+  Choice choice = { folder, construct, &jumps_get (&folder->jumps, construct)->exits };
+  UmberValue following = umber_value_get_next (module, construct);
+  guint n_results;
+  const UmberValue *results;
+
+  simplify_receivers (folder, construct);
+
+  results = umber_construct_get_results (module, construct, &n_results);
+  for (guint i = 0; i < n_results; i++)
+    {
+      UmberType type = umber_value_get_type (module, results[i]);
+      UmberValue *values;
+
+      if (!needs_resolving (module, type))
+        continue;
+
+      values = umber_arena_new0 (folder->arena, UmberValue, choice.exits->length);
+      for (guint j = 0; j < choice.exits->length; j++)
+        values[j] = umber_value_get_operand (module, choice.exits->items[j], i + 1);
+
+      if (umber_module_describe (module, type)->kind == UMBER_KIND_STRUCT
+          || differ_only_in_indices (&choice, values))
+        umber_value_replace (module, results[i], build_choice (&choice, values, following));
+    }
+  jumps_prune_receivers (&folder->jumps, module, construct);
+}
+
+/* A select becomes an if, so that one rewrite serves both. */
+static UmberValue
+build_branch (Folder    *folder,
+              UmberValue select)
+{
+  UmberModule *module = folder->module;
+  const UmberValue *operands = get_operands (module, select);
+  UmberValue branch;
+
+  place_before (folder->builder, select);
+  branch = umber_build_if (folder->builder, operands[0]);
+  for (guint i = 0; i < 2; i++)
+    {
+      umber_builder_enter (folder->builder, umber_construct_get_region (module, branch, i));
+      umber_build_exit (folder->builder, branch, &operands[1 + i], 1);
+    }
+  return umber_construct_add_result (module, branch, umber_value_get_type (module, select));
+}
+
+/* A copy of resources becomes a load and a store, which promotion can see through. */
+static UmberValue
+build_load_and_store (Folder    *folder,
+                      UmberValue copy)
+{
+  UmberModule *module = folder->module;
+  const UmberValue *pointers = get_operands (module, copy);
+
+  if (!needs_resolving (module, umber_deref_get_pointee (module, pointers[0])))
+    return UMBER_NONE;
+  for (UmberValue step = pointers[0]; step != umber_deref_get_root (module, step);
+       step = umber_value_get_operand (module, step, 0))
+    if (umber_value_get_op (module, step) == UMBER_OP_DEREF_WILDCARD)
+      return UMBER_NONE;
+
+  place_before (folder->builder, copy);
+  return umber_build_store (folder->builder, pointers[0],
+                            umber_build_load (folder->builder, pointers[1]));
+}
+
+static UmberValue
+resolve_value (Folder    *folder,
+               UmberValue value,
+               UmberOp    op)
+{
+  UmberModule *module = folder->module;
+
+  if (op == UMBER_OP_COPY)
+    return build_load_and_store (folder, value);
+  if (op == UMBER_OP_SELECT && needs_resolving (module, umber_value_get_type (module, value))
+      && get_nesting (module, value) < UMBER_MAX_NESTING)
+    return build_branch (folder, value);
+  if (op == UMBER_OP_EXTRACT
+      && needs_resolving (module, umber_value_get_type (module,
+                                                        umber_value_get_operand (module, value, 0))))
+    return simplify_composite (folder, value, op);
+  return UMBER_NONE;
+}
+
+const FoldRules resource_rules = { resolve_value, resolve_results };

@@ -1,0 +1,260 @@
+/* Makes every resource resolve at compile time. Afterwards an image or a sampler is only ever
+ * loaded from its variable, every deref chain starts at a variable or a cast, no other value or
+ * variable holds a resource, and the offsets of samples are constants.
+ *
+ * It tries stronger means only when weaker ones have stopped helping, so that a shader which is
+ * compiled without optimization stays as it was written, as far as it can. */
+
+#include "legalize.h"
+#include "passes.h"
+
+/* A round sees through one more level of indirection, such as an index that a variable holds. */
+#define MAX_ROUNDS 64
+
+typedef enum
+{
+  MEANS_RESOURCES, /* promote the variables that hold resources */
+  MEANS_VARIABLES, /* promote all, and simplify */
+  MEANS_LOOPS,     /* unroll the loops around what is unresolved */
+  MEANS_ALL_LOOPS,
+  N_MEANS,
+} Means;
+
+typedef struct
+{
+  UmberModule *module;
+  UmberArena *arena;
+  ValueList faults; /* instructions, in the order of the text */
+  UmberValue first_use;
+  const char *message; /* about the first use */
+  ValueList loops;
+} Survey;
+
+/* Which operands of an op are resources or pointers, and which must be a constant. */
+typedef struct
+{
+  guint8 n_resources; /* from @first on */
+  guint8 first;
+  guint8 offset;
+} Needs;
+
+static const Needs needs_by_op[] = {
+  [UMBER_OP_DEREF_MEMBER] = { 1 },
+  [UMBER_OP_DEREF_ARRAY] = { 1 },
+  [UMBER_OP_DEREF_WILDCARD] = { 1 },
+  [UMBER_OP_LOAD] = { 1 },
+  [UMBER_OP_STORE] = { 1 },
+  [UMBER_OP_COPY] = { 2 },
+  [UMBER_OP_ARRAY_LENGTH] = { 1 },
+  [UMBER_OP_ATOMIC] = { 1, .first = 1 },
+  [UMBER_OP_SAMPLE] = { 2, .offset = 4 },
+  [UMBER_OP_SAMPLE_LOD] = { 2, .offset = 4 },
+  [UMBER_OP_SAMPLE_GRAD] = { 2, .offset = 4 },
+  [UMBER_OP_GATHER] = { 2 },
+  [UMBER_OP_FETCH] = { 1, .offset = 2 },
+  [UMBER_OP_IMAGE_LOAD] = { 1 },
+  [UMBER_OP_IMAGE_STORE] = { 1 },
+  [UMBER_OP_IMAGE_ATOMIC] = { 1, .first = 1 },
+  [UMBER_OP_IMAGE_SIZE] = { 1 },
+  [UMBER_OP_IMAGE_LEVELS] = { 1 },
+  [UMBER_OP_IMAGE_SAMPLES] = { 1 },
+  [UMBER_OP_IMAGE_LOD] = { 2 },
+};
+
+/* Whether @value, which holds a resource, may stand as it is. Its operands are checked apart. */
+static gboolean
+is_resolved (UmberModule *module,
+             UmberValue   value,
+             UmberOp      op)
+{
+  UmberValue source;
+  UmberMode mode;
+
+  switch (op)
+    {
+    case UMBER_OP_DEREF_MEMBER:
+    case UMBER_OP_DEREF_ARRAY:
+    case UMBER_OP_DEREF_WILDCARD:
+    case UMBER_OP_DEREF_POINTER_AS_ARRAY:
+    case UMBER_OP_DEREF_CAST:
+      return TRUE;
+
+    case UMBER_OP_VARIABLE:
+      mode = umber_deref_get_mode (module, value);
+      return mode == UMBER_MODE_RESOURCE
+             || !needs_resolving (module, umber_deref_get_pointee (module, value));
+
+    case UMBER_OP_LOAD:
+      source = umber_value_get_operand (module, value, 0);
+      if (umber_deref_get_mode (module, source) == UMBER_MODE_RESOURCE)
+        return !is_aggregate (umber_value_describe_type (module, value));
+      G_GNUC_FALLTHROUGH;
+
+    default:
+      return !needs_resolving (module, umber_value_get_type (module, value));
+    }
+}
+
+/* What is wrong with an instruction's use of resources, or NULL. */
+static const char *
+check_use (UmberModule *module,
+           UmberValue   value,
+           const Needs *needs)
+{
+  UmberValue offset = needs->offset ? umber_value_get_operand (module, value, needs->offset)
+                                    : UMBER_NONE;
+
+  for (guint i = needs->first; i < needs->first + needs->n_resources; i++)
+    {
+      UmberValue resource = umber_value_get_operand (module, value, i);
+      UmberOp op = umber_value_get_op (module, resource);
+
+      if (op == UMBER_OP_VARIABLE || is_resolved (module, resource, op))
+        continue;
+      if (op == UMBER_OP_UNDEFINED)
+        return "this uses a resource that was never assigned";
+      return "cannot tell at compile time which resource this uses: only the elements of one "
+             "array of resources can be chosen at run time";
+    }
+
+  if (offset && !is_constant (module, offset))
+    return "the offset must be known at compile time";
+  return NULL;
+}
+
+static gboolean
+are_resolved (UmberModule      *module,
+              const UmberValue *receivers,
+              guint             n_receivers)
+{
+  for (guint i = 0; i < n_receivers; i++)
+    if (needs_resolving (module, umber_value_get_type (module, receivers[i])))
+      return FALSE;
+  return TRUE;
+}
+
+static gboolean
+are_receivers_resolved (UmberModule *module,
+                        UmberValue   owner)
+{
+  guint n_receivers;
+  const UmberValue *receivers = umber_construct_get_results (module, owner, &n_receivers);
+
+  if (!are_resolved (module, receivers, n_receivers))
+    return FALSE;
+
+  for (guint i = 0; i < umber_construct_get_n_regions (module, owner); i++)
+    {
+      receivers = umber_region_get_parameters (module, umber_construct_get_region (module, owner, i),
+                                               &n_receivers);
+      if (!are_resolved (module, receivers, n_receivers))
+        return FALSE;
+    }
+  return TRUE;
+}
+
+/* Returns whether the module is legal. */
+static gboolean
+survey_module (Survey *self)
+{
+  UmberModule *module = self->module;
+  UmberRegion root = umber_module_get_root (module);
+
+  *self = (Survey) { module, self->arena };
+  UMBER_FOREACH_BELOW (value, module, root)
+    {
+      UmberOp op = umber_value_get_op (module, value);
+      const char *message = NULL;
+      gboolean is_legal = TRUE;
+
+      if (op < G_N_ELEMENTS (needs_by_op) && needs_by_op[op].n_resources > 0)
+        message = check_use (module, value, &needs_by_op[op]);
+
+      if (is_construct_op (op) || op == UMBER_OP_FUNCTION)
+        is_legal = are_receivers_resolved (module, value);
+      else if (umber_value_get_type (module, value) > UMBER_NUMERIC (UMBER_BASE_F64, 4, 4))
+        is_legal = is_resolved (module, value, op);
+
+      if (op == UMBER_OP_LOOP)
+        value_list_add (&self->loops, self->arena, value);
+      if (message || !is_legal)
+        value_list_add (&self->faults, self->arena, value);
+      if (message && !self->first_use)
+        {
+          self->first_use = value;
+          self->message = message;
+        }
+    }
+  return self->faults.length == 0;
+}
+
+static void
+unroll_around_faults (const Survey *survey)
+{
+  UmberModule *module = survey->module;
+  ValueList loops = { 0 };
+
+  for (guint i = 0; i < survey->faults.length; i++)
+    for (UmberValue value = survey->faults.items[i]; value; value = get_owner (module, value))
+      if (umber_value_get_op (module, value) == UMBER_OP_LOOP)
+        value_list_add (&loops, survey->arena, value);
+  unroll_loops (module, loops.items, loops.length);
+}
+
+static void
+apply_means (const Survey *survey,
+             Means         means)
+{
+  UmberModule *module = survey->module;
+  UmberTraits required = means == MEANS_RESOURCES ? UMBER_TRAIT_HOLDS_RESOURCE : 0;
+
+  if (means == MEANS_LOOPS)
+    unroll_around_faults (survey);
+  else if (means == MEANS_ALL_LOOPS)
+    unroll_loops (module, survey->loops.items, survey->loops.length);
+
+  split_variables (module, required);
+  promote_variables (module, required);
+  if (means != MEANS_RESOURCES)
+    simplify (module);
+  fold_module (module, &resource_rules);
+  remove_dead_code (module);
+}
+
+static gboolean
+run_legalize (UmberContext *context)
+{
+  UmberModule *module = umber_context_get_module (context);
+  g_autoptr (UmberArena) arena = umber_arena_new ();
+  Survey survey = { module, arena };
+  Means means = MEANS_RESOURCES;
+
+  for (guint round = 0; !survey_module (&survey); round++)
+    {
+      guint64 revision = umber_module_get_revision (module);
+
+      if (means == N_MEANS || round == MAX_ROUNDS)
+        {
+          UmberValue culprit = survey.first_use ? survey.first_use : survey.faults.items[0];
+
+          umber_context_report (context, UMBER_SEVERITY_ERROR,
+                                umber_value_get_location (module, culprit), 0, "%s",
+                                survey.message ? survey.message
+                                               : "cannot tell at compile time which resource this holds");
+          return FALSE;
+        }
+
+      apply_means (&survey, means);
+      if (umber_module_get_revision (module) == revision)
+        means++;
+      else
+        means = MIN (means, MEANS_VARIABLES);
+    }
+  return TRUE;
+}
+
+const UmberPassInfo optimize_legalize_pass = {
+  .name = "legalize",
+  .summary = "Resolve each use of a resource to its variable",
+  .run = run_legalize,
+};

@@ -1,0 +1,26 @@
+/* The passes of this plugin. `legalize` is made of the others, and so calls them directly. */
+
+#pragma once
+
+#include <umber-plugin.h>
+
+extern const UmberPassInfo optimize_dead_code_pass;
+extern const UmberPassInfo optimize_fold_pass;
+extern const UmberPassInfo optimize_inline_pass;
+extern const UmberPassInfo optimize_legalize_pass;
+extern const UmberPassInfo optimize_promote_variables_pass;
+extern const UmberPassInfo optimize_share_values_pass;
+extern const UmberPassInfo optimize_simplify_pass;
+extern const UmberPassInfo optimize_split_variables_pass;
+extern const UmberPassInfo optimize_strip_pass;
+extern const UmberPassInfo optimize_unroll_pass;
+
+/* These two touch only the variables whose types have all the @required traits. */
+void split_variables (UmberModule *module, UmberTraits required);
+void promote_variables (UmberModule *module, UmberTraits required);
+
+void simplify (UmberModule *module);
+void remove_dead_code (UmberModule *module);
+
+/* Unrolls the loops with UMBER_FLAG_UNROLL, and those of @also. */
+void unroll_loops (UmberModule *module, const UmberValue *also, guint n_also);

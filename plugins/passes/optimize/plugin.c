@@ -1,0 +1,17 @@
+/* The `optimize` plugin. docs/passes.md says what each of its passes does. */
+
+#include "passes.h"
+
+UMBER_DEFINE_PLUGIN (optimize, plugin)
+{
+  umber_plugin_add_pass (plugin, &optimize_dead_code_pass);
+  umber_plugin_add_pass (plugin, &optimize_fold_pass);
+  umber_plugin_add_pass (plugin, &optimize_inline_pass);
+  umber_plugin_add_pass (plugin, &optimize_legalize_pass);
+  umber_plugin_add_pass (plugin, &optimize_promote_variables_pass);
+  umber_plugin_add_pass (plugin, &optimize_share_values_pass);
+  umber_plugin_add_pass (plugin, &optimize_simplify_pass);
+  umber_plugin_add_pass (plugin, &optimize_split_variables_pass);
+  umber_plugin_add_pass (plugin, &optimize_strip_pass);
+  umber_plugin_add_pass (plugin, &optimize_unroll_pass);
+}

@@ -1,0 +1,110 @@
+/* Turns a small if into selects. Both sides then always run, so each instruction in them must be
+ * harmless whatever its operands are: no effect, no division, no access that may be out of bounds. */
+
+#include "simplify.h"
+
+/* Instructions, in both sides together. */
+#define MAX_SPECULATED 8
+#define MAX_SPECULATED_ON_REQUEST 64
+
+static gboolean
+is_always_in_bounds (UmberModule *module,
+                     UmberValue   pointer)
+{
+  UmberMode mode = umber_deref_get_mode (module, pointer);
+  guint part;
+
+  while (get_direct_part (module, pointer, &part))
+    pointer = umber_value_get_operand (module, pointer, 0);
+
+  if (umber_value_get_op (module, pointer) != UMBER_OP_VARIABLE)
+    return FALSE;
+
+  /* Not every element of an array of buffers needs to be bound. */
+  if (mode == UMBER_MODE_UNIFORM)
+    return umber_module_describe (module, umber_deref_get_pointee (module, pointer))->kind
+           == UMBER_KIND_STRUCT;
+  return mode == UMBER_MODE_INPUT || mode == UMBER_MODE_PUSH_CONSTANT;
+}
+
+static gboolean
+may_speculate (UmberModule *module,
+               UmberValue   value)
+{
+  UmberValue first = umber_value_get_operand (module, value, 0);
+
+  if (umber_value_get_effects (module, value))
+    return FALSE;
+
+  switch (umber_value_get_op (module, value))
+    {
+    case UMBER_OP_DEREF_MEMBER:
+    case UMBER_OP_DEREF_ARRAY:
+      return is_always_in_bounds (module, value);
+
+    case UMBER_OP_LOAD:
+      return is_always_in_bounds (module, first);
+
+    case UMBER_OP_SDIV:
+    case UMBER_OP_UDIV:
+    case UMBER_OP_SREM:
+    case UMBER_OP_UREM:
+    case UMBER_OP_EXTRACT_LANE:
+    case UMBER_OP_INSERT_LANE:
+      return FALSE;
+
+    default:
+      return !(umber_value_describe_type (module, first)->traits & UMBER_TRAIT_HOLDS_RESOURCE);
+    }
+}
+
+static gboolean
+is_selectable (UmberModule *module,
+               UmberValue   result)
+{
+  UmberKind kind = umber_value_describe_type (module, result)->kind;
+
+  return kind == UMBER_KIND_SCALAR || kind == UMBER_KIND_VECTOR;
+}
+
+void
+simplify_to_selects (Folder    *self,
+                     UmberValue branch)
+{
+  UmberModule *module = self->module;
+  UmberFlags flags = umber_value_get_flags (module, branch);
+  guint budget = flags & UMBER_FLAG_DONT_FLATTEN ? 0
+                 : flags & UMBER_FLAG_FLATTEN    ? MAX_SPECULATED_ON_REQUEST
+                                                 : MAX_SPECULATED;
+  guint n_results;
+  const UmberValue *results = umber_construct_get_results (module, branch, &n_results);
+  UmberRegion sides[2];
+  UmberValue exits[2];
+
+  for (guint i = 0; i < 2; i++)
+    {
+      sides[i] = umber_construct_get_region (module, branch, i);
+      exits[i] = umber_region_get_last (module, sides[i]);
+      if (!is_jump_to (module, exits[i], UMBER_OP_EXIT, branch))
+        return;
+
+      UMBER_FOREACH_IN (value, module, sides[i])
+        if (value != exits[i] && (budget-- == 0 || !may_speculate (module, value)))
+          return;
+    }
+  for (guint i = 0; i < n_results; i++)
+    if (!is_selectable (module, results[i]) || (flags & UMBER_FLAG_DONT_FLATTEN))
+      return;
+
+  for (guint i = 0; i < 2; i++)
+    move_body (module, sides[i], umber_value_get_region (module, branch), branch);
+
+  place_before (self->builder, branch);
+  for (guint i = 0; i < n_results; i++)
+    umber_value_replace (module, results[i],
+                         umber_build_select (self->builder,
+                                             umber_value_get_operand (module, branch, 0),
+                                             umber_value_get_operand (module, exits[0], i + 1),
+                                             umber_value_get_operand (module, exits[1], i + 1)));
+  umber_value_remove (module, branch);
+}

@@ -1,0 +1,18 @@
+/* The families of rewrites that `simplify` is made of. Those for a value give its replacement,
+ * built just before it, or UMBER_NONE. */
+
+#pragma once
+
+#include "fold.h"
+
+UmberValue simplify_algebra (Folder *folder, UmberValue value, UmberOp op);
+UmberValue simplify_composite (Folder *folder, UmberValue value, UmberOp op);
+
+/* Makes the early exits from a scope or an if into the ends of branches, as far as that goes. */
+void simplify_early_exits (Folder *folder, UmberValue construct);
+
+/* Replaces the results and parameters that only ever get one value. */
+void simplify_receivers (Folder *folder, UmberValue construct);
+
+/* Replaces a small if with its instructions and a select for each result. */
+void simplify_to_selects (Folder *folder, UmberValue branch);

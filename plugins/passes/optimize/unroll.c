@@ -1,0 +1,336 @@
+/* Unrolls the loops that ask for it. A trial run over constants counts the trips and edits nothing,
+ * so a loop that cannot be unrolled is left exactly as it was.
+ *
+ * The loop becomes a scope, which its exits leave. Inner loops go first, and are tried again in the
+ * copies of an outer one, where their bounds may have become constants. */
+
+#include "copier.h"
+#include "passes.h"
+
+#define MAX_TRIPS 1024
+#define MAX_UNROLLED 65536        /* instructions, for one loop */
+#define MAX_MODULE_VALUES 1000000 /* ever made; this bounds nests, and repeats of the pass */
+
+typedef struct
+{
+  UmberModule *module;
+  UmberBuilder *builder;
+  Copier copier;
+  ValueMap is_wanted; /* loops that are unrolled without their flag */
+
+  /* The trial run */
+  UmberValue loop;
+  ValueMap known;      /* the constant that a value is, on this trip */
+  ValueMap is_left;    /* by construct: whether an exit to it was met */
+  gboolean continues;  /* this trip may reach the continuing region */
+  gboolean has_chosen; /* this trip has met a branch on a constant */
+  guint cost;
+} Unroller;
+
+static UmberValue
+get_known (Unroller  *self,
+           UmberValue value)
+{
+  return is_constant (self->module, value) ? value : value_map_get (&self->known, value);
+}
+
+/* Returns whether what is known of the receivers has changed. */
+static gboolean
+receive (Unroller         *self,
+         const UmberValue *receivers,
+         guint             n_receivers,
+         const UmberValue *values,
+         gboolean          is_first)
+{
+  gboolean changed = FALSE;
+
+  for (guint i = 0; i < n_receivers; i++)
+    {
+      UmberValue known = get_known (self, values[i]);
+
+      if (known != value_map_get (&self->known, receivers[i]))
+        {
+          value_map_set (&self->known, receivers[i], is_first ? known : UMBER_NONE);
+          changed = TRUE;
+        }
+    }
+  return changed;
+}
+
+static gboolean
+take_jump (Unroller  *self,
+           UmberValue jump,
+           gboolean   is_first)
+{
+  guint n_receivers;
+  const UmberValue *receivers = umber_jump_get_receivers (self->module, jump, &n_receivers);
+
+  return receive (self, receivers, n_receivers, get_carried (self->module, jump), is_first);
+}
+
+static void
+try_jump (Unroller  *self,
+          UmberValue jump,
+          UmberOp    op)
+{
+  UmberModule *module = self->module;
+  UmberValue target = umber_value_get_operand (module, jump, 0);
+
+  if (op == UMBER_OP_CONTINUE && target == self->loop)
+    {
+      take_jump (self, jump, !self->continues);
+      self->continues = TRUE;
+    }
+  else if (op == UMBER_OP_EXIT && !is_visible_at (module, target, self->loop))
+    {
+      take_jump (self, jump, !value_map_get (&self->is_left, target));
+      value_map_set (&self->is_left, target, TRUE);
+    }
+}
+
+static UmberValue
+try_instruction (Unroller  *self,
+                 UmberValue value,
+                 UmberOp    op)
+{
+  UmberModule *module = self->module;
+  guint n_operands;
+  const UmberValue *operands = umber_value_get_operands (module, value, &n_operands);
+  UmberValue known[6];
+  gboolean knows_all = TRUE;
+  UmberValue result;
+
+  if (n_operands == 0 || n_operands > G_N_ELEMENTS (known) || umber_op_describe (op)->effects)
+    return UMBER_NONE;
+
+  for (guint i = 0; i < n_operands; i++)
+    {
+      known[i] = get_known (self, operands[i]);
+      knows_all &= known[i] != UMBER_NONE;
+
+      /* In `i < 4 && other`, one side may settle it. */
+      if (known[i] && (op == UMBER_OP_AND || op == UMBER_OP_OR)
+          && known[i] == umber_constant_from_bits (module, UMBER_BOOL, op == UMBER_OP_OR))
+        return known[i];
+    }
+  if (op == UMBER_OP_SELECT && known[0] && umber_value_get_type (module, known[0]) == UMBER_BOOL)
+    return known[umber_constant_get_bits (module, known[0]) ? 1 : 2];
+  if (!knows_all)
+    return UMBER_NONE;
+
+  result = umber_evaluate (module, op, umber_value_get_type (module, value), known, n_operands);
+  return is_constant (module, result) ? result : UMBER_NONE;
+}
+
+static UmberValue try_region (Unroller *self, UmberRegion region);
+
+/* Returns whether it may be left at its end. The parameters of its regions are never known. */
+static gboolean
+try_construct (Unroller  *self,
+               UmberValue construct,
+               UmberOp    op)
+{
+  UmberModule *module = self->module;
+  UmberValue selector = UMBER_NONE;
+
+  if (op == UMBER_OP_IF || op == UMBER_OP_SWITCH)
+    selector = get_known (self, umber_value_get_operand (module, construct, 0));
+  value_map_set (&self->is_left, construct, FALSE);
+
+  /* An inner loop's own trial has left its last values behind. */
+  for (guint i = 0; op == UMBER_OP_LOOP && i < 2; i++)
+    {
+      guint n_parameters;
+      const UmberValue *parameters = umber_region_get_parameters (
+        module, umber_construct_get_region (module, construct, i), &n_parameters);
+
+      for (guint j = 0; j < n_parameters; j++)
+        value_map_set (&self->known, parameters[j], UMBER_NONE);
+    }
+
+  if (selector)
+    {
+      UmberRegion region = get_taken_region (module, construct, selector);
+
+      self->has_chosen = TRUE;
+      while (umber_value_get_op (module, try_region (self, region)) == UMBER_OP_FALLTHROUGH)
+        region = get_next_case (module, region);
+    }
+  else
+    for (guint i = 0; i < umber_construct_get_n_regions (module, construct); i++)
+      try_region (self, umber_construct_get_region (module, construct, i));
+
+  return (gboolean) value_map_get (&self->is_left, construct);
+}
+
+/* Returns the region's terminator, if that may be reached. */
+static UmberValue
+try_region (Unroller   *self,
+            UmberRegion region)
+{
+  UmberModule *module = self->module;
+
+  UMBER_FOREACH_IN (value, module, region)
+    {
+      UmberOp op = umber_value_get_op (module, value);
+
+      self->cost++;
+      if (is_jump_op (op))
+        try_jump (self, value, op);
+      else if (!is_construct_op (op))
+        value_map_set (&self->known, value, try_instruction (self, value, op));
+      else if (!try_construct (self, value, op))
+        return UMBER_NONE;
+    }
+  return umber_region_get_last (module, region);
+}
+
+/* How often the body is entered at most, or 0 if that is unknown or too often. */
+static guint
+count_trips (Unroller  *self,
+             UmberValue loop)
+{
+  UmberModule *module = self->module;
+  UmberRegion body = get_body (module, loop);
+  UmberRegion continuing = umber_construct_get_region (module, loop, UMBER_REGION_CONTINUING);
+  guint n_parameters;
+  const UmberValue *parameters = umber_region_get_parameters (module, body, &n_parameters);
+
+  self->loop = loop;
+  self->cost = 0;
+  receive (self, parameters, n_parameters, get_operands (module, loop), TRUE);
+
+  for (guint n_trips = 1; n_trips <= MAX_TRIPS + 1 && self->cost <= MAX_UNROLLED; n_trips++)
+    {
+      UmberValue end;
+
+      self->continues = self->has_chosen = FALSE;
+      try_region (self, body);
+      if (!self->continues)
+        return n_trips;
+
+      end = try_region (self, continuing);
+      if (umber_value_get_op (module, end) != UMBER_OP_REPEAT)
+        return n_trips;
+      if (!take_jump (self, end, TRUE) || !self->has_chosen)
+        break;
+    }
+  return 0;
+}
+
+static UmberValue
+unroll_loop (Unroller  *self,
+             UmberValue loop,
+             guint      n_trips)
+{
+  UmberModule *module = self->module;
+  Copier *copier = &self->copier;
+  UmberRegion continuing = umber_construct_get_region (module, loop, UMBER_REGION_CONTINUING);
+  UmberValue end = UMBER_NONE;
+  UmberValue scope;
+
+  place_before (self->builder, loop);
+  scope = build_scope_like (self->builder, loop);
+  value_map_set (&copier->copies, loop, scope);
+  umber_builder_enter (self->builder, get_body (module, scope));
+  copier_bind (copier, get_body (module, loop), get_operands (module, loop));
+
+  for (guint i = 0; i < n_trips && !end; i++)
+    {
+      end = copier_copy_iteration (copier, loop);
+      if (!end)
+        end = copier_copy_body (copier, continuing);
+      if (umber_value_get_op (module, end) == UMBER_OP_REPEAT)
+        {
+          copier_follow_jump (copier, end);
+          end = UMBER_NONE;
+        }
+    }
+
+  /* The builder may see less than the trial run, which has shown that no further trip starts. */
+  if (end)
+    copier_copy_terminator (copier, end);
+  else
+    umber_build_unreachable (self->builder);
+
+  replace_construct (module, loop, scope);
+  return scope;
+}
+
+/* Returns the height of the constructs in @owner, or more. Sets *@has_loops if loops that should be
+ * unrolled are left there. */
+static guint
+unroll_inside (Unroller  *self,
+               UmberValue owner,
+               guint      depth,
+               gboolean  *has_loops)
+{
+  UmberModule *module = self->module;
+  guint n_regions = umber_construct_get_n_regions (module, owner);
+  guint highest = 0;
+
+  for (guint i = 0; i < n_regions; i++)
+    UMBER_FOREACH_IN (value, module, umber_construct_get_region (module, owner, i))
+      {
+        UmberOp op = umber_value_get_op (module, value);
+        gboolean has_inner_loops = FALSE;
+        guint height, n_trips = 0;
+
+        if (!is_construct_op (op))
+          continue;
+
+        height = 1 + unroll_inside (self, value, depth + 1, &has_inner_loops);
+        if (op == UMBER_OP_LOOP
+            && ((umber_value_get_flags (module, value) & UMBER_FLAG_UNROLL)
+                || value_map_get (&self->is_wanted, value)))
+          {
+            /* A trip may need a scope of its own. */
+            if (depth + height < UMBER_MAX_NESTING
+                && umber_module_get_value_bound (module) < MAX_MODULE_VALUES)
+              n_trips = count_trips (self, value);
+            *has_loops |= n_trips == 0;
+          }
+
+        if (n_trips > 0)
+          {
+            UmberValue scope = unroll_loop (self, value, n_trips);
+
+            height = 1 + (has_inner_loops ? unroll_inside (self, scope, depth + 1, has_loops) : height);
+          }
+        else
+          *has_loops |= has_inner_loops;
+        highest = MAX (highest, height);
+      }
+  return highest;
+}
+
+void
+unroll_loops (UmberModule      *module,
+              const UmberValue *also,
+              guint             n_also)
+{
+  g_autoptr (UmberArena) arena = umber_arena_new ();
+  g_autoptr (UmberBuilder) builder = umber_builder_new (module);
+  Unroller self = { module, builder, copier_new (builder, arena), .is_wanted = { arena },
+                    .known = { arena }, .is_left = { arena } };
+  gboolean has_loops = FALSE;
+
+  for (guint i = 0; i < n_also; i++)
+    value_map_set (&self.is_wanted, also[i], TRUE);
+
+  FOREACH_FUNCTION (function, module)
+    unroll_inside (&self, function, 0, &has_loops);
+}
+
+static gboolean
+run_unroll (UmberContext *context)
+{
+  unroll_loops (umber_context_get_module (context), NULL, 0);
+  return TRUE;
+}
+
+const UmberPassInfo optimize_unroll_pass = {
+  .name = "unroll",
+  .summary = "Unroll the loops that ask for it",
+  .run = run_unroll,
+};
