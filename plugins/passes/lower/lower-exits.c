@@ -98,8 +98,12 @@ take_route (Router     *self,
   UmberValue target = umber_value_get_operand (self->module, jump, 0);
   Frame *hop = frame->loop && frame->loop->depth > self->depths[target] ? frame->loop
                                                                         : frame->breakable;
-  guint index = find_route (self, hop, jump);
+  guint index;
 
+  /* Nothing else can be in a jump's way, now that no exit is from an outer `if`. */
+  g_assert (hop != NULL);
+
+  index = find_route (self, hop, jump);
   if (index == 0)
     {
       Route route = { umber_value_get_op (self->module, jump), target };

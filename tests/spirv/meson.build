@@ -1,0 +1,26 @@
+if not find_program('spirv-val', required: false).found()
+  warning('The SPIR-V tests need spirv-tools, and are left out')
+  subdir_done()
+endif
+
+spirv_test = {'suite': 'spirv', 'env': test_env, 'depends': test_depends, 'timeout': 300}
+
+foreach folder : ['cases', 'refusals']
+  test('spirv-' + folder, python,
+    args: ['-B', files('test-cases.py'), meson.current_source_dir() / folder],
+    protocol: 'tap',
+    kwargs: spirv_test,
+  )
+endforeach
+
+test('spirv-random-valid', python,
+  args: ['-B', files('test-control-flow.py'), 'validate', '0', '200'],
+  kwargs: spirv_test,
+)
+
+if is_variable('execute_runner')
+  test('spirv-random-values', python,
+    args: ['-B', files('test-control-flow.py'), 'execute', '0', '40', execute_runner],
+    kwargs: spirv_test,
+  )
+endif
