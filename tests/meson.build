@@ -14,6 +14,7 @@ test_depends = [umber, plugin_modules, stock_pipelines]
 
 foreach suite : [
   'unit',
+  'core',
   'spirv',
 ]
   subdir(suite)

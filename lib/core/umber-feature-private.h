@@ -10,18 +10,10 @@
 #define UMBER_KINDS_ALL (UMBER_KINDS_INPUT | UMBER_KINDS_TARGET | UMBER_KINDS (PASS))
 #define UMBER_N_FEATURE_KINDS (UMBER_FEATURE_SERIALIZER + 1)
 
-/**
- * UmberFeature:
- *
- * What a registry knows of a front end, a pass, a back end or a serializer, without loading it.
- *
- * Since: 1.0
- */
 struct _UmberFeature
 {
   GObject parent_instance;
 
-  /*< private >*/
   char *name;
   UmberFeatureKind kind;
   char *summary;

@@ -17,6 +17,13 @@ static const struct
   [UMBER_FEATURE_SERIALIZER] = { "serializer", umber_serializer_get_type },
 };
 
+/**
+ * UmberFeature:
+ *
+ * What a registry knows of a front end, a pass, a back end or a serializer, without loading it.
+ *
+ * Since: 1.0
+ */
 G_DEFINE_FINAL_TYPE (UmberFeature, umber_feature, G_TYPE_OBJECT)
 
 static void

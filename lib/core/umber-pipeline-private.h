@@ -26,20 +26,10 @@ typedef struct
   GValue value;
 } UmberSetting;
 
-/**
- * UmberPipeline:
- *
- * A front end, passes and a target, with their options.
- *
- * A pipeline is immutable, and any number of threads may compile with it at once.
- *
- * Since: 1.0
- */
 struct _UmberPipeline
 {
   GObject parent_instance;
 
-  /*< private >*/
   UmberRegistry *registry;
   GPtrArray *settings; /* later ones win */
   UmberWarnings warnings;

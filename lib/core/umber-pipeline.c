@@ -6,6 +6,15 @@
 #include "umber-result-private.h"
 #include "umber-run-private.h"
 
+/**
+ * UmberPipeline:
+ *
+ * A front end, passes and a target, with their options.
+ *
+ * A pipeline is immutable, and any number of threads may compile with it at once.
+ *
+ * Since: 1.0
+ */
 G_DEFINE_FINAL_TYPE (UmberPipeline, umber_pipeline, G_TYPE_OBJECT)
 
 static void

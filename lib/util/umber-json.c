@@ -6,27 +6,106 @@
 
 #define MAX_DEPTH 64
 
-/* json-glib would recurse until the stack ran out. */
-static gboolean
-is_too_deep (const char *text,
-             gsize       size)
+/* Where the string, number or comment at @at ends, or else the next byte. json-glib takes C's comments, and
+ * strings in single quotes, which have no escapes. */
+static const char *
+skip_token (const char *at)
 {
-  gboolean quoted = FALSE;
+  const char *end = at;
+
+  if (*at == '"')
+    for (end++; *end != '"' && *end != '\0'; end++)
+      end += end[0] == '\\' && end[1] != '\0';
+  else if (*at == '\'')
+    end = strchr (at + 1, '\'');
+  else if (at[0] == '/' && at[1] == '/')
+    end = strchr (at, '\n');
+  else if (at[0] == '/' && at[1] == '*' && (end = strstr (at + 2, "*/")) != NULL)
+    end++;
+  else if (g_ascii_isdigit (*at))
+    end += strspn (at, G_CSET_DIGITS ".eE") - 1;
+
+  return end != NULL && *end != '\0' ? end + 1 : at + strlen (at);
+}
+
+static gboolean
+is_huge_integer (const char *at)
+{
+  char *end;
+
+  return g_ascii_isdigit (*at) && g_ascii_strtoull (at, &end, 10) > G_MAXINT64 &&
+         end == skip_token (at);
+}
+
+/* json-glib would recurse until the stack ran out, wrap a large number round, and drop all but the
+ * last of several documents in a row. */
+static const char *
+find_fault_of_shape (const char *text)
+{
+  gboolean ended = FALSE;
   guint depth = 0;
 
-  for (gsize i = 0; i < size && depth <= MAX_DEPTH; i++)
+  for (const char *at = text; *at != '\0'; at = skip_token (at))
     {
-      if (text[i] == '\\')
-        i++;
-      else if (text[i] == '"')
-        quoted = !quoted;
-      else if (!quoted && (text[i] == '[' || text[i] == '{'))
-        depth++;
-      else if (!quoted && (text[i] == ']' || text[i] == '}') && depth > 0)
-        depth--;
+      if (ended && !g_ascii_isspace (*at) && *at != '/')
+        return "has more text after the bracket that ends it";
+      if (is_huge_integer (at))
+        return "has a whole number that does not fit in 64 bits with a sign";
+      if ((*at == '[' || *at == '{') && ++depth > MAX_DEPTH)
+        return "nests deeper than the limit of " G_STRINGIFY (MAX_DEPTH);
+      if ((*at == ']' || *at == '}') && depth > 0)
+        ended = --depth == 0;
     }
 
-  return depth > MAX_DEPTH;
+  return NULL;
+}
+
+typedef struct
+{
+  GHashTable *sizes; /* JsonObject → how many members it had */
+  char *fault;
+} RepeatWatch;
+
+/* json-glib keeps only the last of two members with one key, and the object then does not grow. */
+static void
+watch_member (JsonParser  *parser,
+              JsonObject  *object,
+              const char  *key,
+              RepeatWatch *watch)
+{
+  gpointer size = GUINT_TO_POINTER (json_object_get_size (object));
+
+  if (watch->fault == NULL && g_hash_table_lookup (watch->sizes, object) == size)
+    watch->fault = g_strdup_printf (":%u: the key '%s' is given twice",
+                                    json_parser_get_current_line (parser), key);
+  g_hash_table_insert (watch->sizes, object, size);
+}
+
+/* What is wrong with @text, in words that follow its name; or NULL. */
+static char *
+load (JsonParser *parser,
+      const char *text,
+      gsize       size)
+{
+  g_autoptr (GHashTable) sizes = g_hash_table_new (NULL, NULL);
+  const char *shape = find_fault_of_shape (text);
+  g_autoptr (GError) cause = NULL;
+  RepeatWatch watch = { sizes };
+
+  if (!g_utf8_validate_len (text, size, NULL))
+    return g_strdup (": is not in UTF-8, as JSON must be");
+  if (shape != NULL)
+    return g_strconcat (": ", shape, NULL);
+
+  g_signal_connect (parser, "object-member", G_CALLBACK (watch_member), &watch);
+  if (size > 0 && !json_parser_load_from_data (parser, text, size, &cause) && watch.fault == NULL)
+    return g_str_has_prefix (cause->message, "<data>")
+             ? g_strdup (cause->message + strlen ("<data>"))
+             : g_strconcat (": ", cause->message, NULL);
+
+  if (watch.fault == NULL && json_parser_get_root (parser) == NULL)
+    return g_strdup (": is empty");
+  return watch.fault;
 }
 
 JsonNode *
@@ -36,25 +115,14 @@ umber_json_parse (const char  *origin,
                   GError     **error)
 {
   g_autoptr (JsonParser) parser = json_parser_new ();
-  g_autoptr (GError) cause = NULL;
   gsize size;
   const char *data = g_bytes_get_data (text, &size);
+  g_autofree char *fault = load (parser, size > 0 ? data : "", size);
 
-  if (is_too_deep (data, size))
-    g_set_error (error, UMBER_ERROR, code, "%s: nests deeper than the limit of %d", origin,
-                 MAX_DEPTH);
-  else if (size > 0 && !json_parser_load_from_data (parser, data, size, &cause))
-    {
-      if (g_str_has_prefix (cause->message, "<data>"))
-        g_set_error (error, UMBER_ERROR, code, "%s%s", origin, cause->message + strlen ("<data>"));
-      else
-        g_set_error (error, UMBER_ERROR, code, "%s: %s", origin, cause->message);
-    }
-  else if (json_parser_get_root (parser) == NULL)
-    g_set_error (error, UMBER_ERROR, code, "%s: is empty", origin);
-  else
+  if (fault == NULL)
     return json_parser_steal_root (parser);
 
+  g_set_error (error, UMBER_ERROR, code, "%s%s", origin, fault);
   return NULL;
 }
 

@@ -41,6 +41,7 @@ typedef struct
   gboolean required;
 } UmberJsonField;
 
+/* A zero byte follows the data of @text. */
 JsonNode *umber_json_parse (const char *origin, GBytes *text, UmberError code, GError **error);
 JsonNode *umber_json_read (const char *path, UmberError code, GError **error);
 /* Indented, and with a last newline. */
