@@ -16,6 +16,7 @@ foreach suite : [
   'unit',
   'core',
   'spirv',
+  'preprocess',
 ]
   subdir(suite)
 endforeach

@@ -52,6 +52,7 @@ typedef struct
   guint8 keyword;     /* parse */
   guint8 role;        /* parse */
   guint8 classified;  /* parse */
+  guint8 parameter;   /* preprocess */
   HlslMacro *macro;   /* preprocess */
   HlslSymbol *symbol; /* check */
 } HlslName;
@@ -73,3 +74,5 @@ HlslName *hlsl_names_intern (HlslNames *names, const char *text, gsize length);
 
 const char *hlsl_token_kind_spelling (HlslTokenKind kind);
 const char *hlsl_token_spelling (const HlslToken *token);
+/* Of any token but the end. */
+gsize hlsl_token_spelling_length (const HlslToken *token);

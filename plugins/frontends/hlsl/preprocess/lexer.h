@@ -1,0 +1,43 @@
+/* Cuts one text into preprocessing tokens. It knows lines and comments, and nothing of macros. */
+
+#pragma once
+
+#include "text.h"
+#include "token.h"
+
+typedef struct
+{
+  HlslNames *names;
+  const char *start;
+  const char *cursor;
+  const char *end;
+  const HlslSplice *splices;   /* those that lie ahead */
+  guint32 n_splices;
+  UmberLocation base;          /* of the source's first byte */
+  UmberLocation origin;        /* the same, moved on by the splices that lie behind */
+  UmberLocation open_comment;  /* of one that the text ended in */
+  guint8 flags;                /* for the next token */
+  guint8 in_directive;         /* the end of the line reads as HLSL_TOKEN_END */
+} HlslLexer;
+
+void hlsl_lexer_init (HlslLexer *lexer, HlslNames *names, const HlslText *text, UmberLocation base);
+void hlsl_lexer_next (HlslLexer *lexer, HlslToken *token);
+
+/* Moves to the next token, and returns its first byte, or 0 at the end. */
+char hlsl_lexer_peek (HlslLexer *lexer);
+
+/* Where the next token starts, after a peek. */
+UmberLocation hlsl_lexer_locate (HlslLexer *lexer);
+
+/* Reads "name" or <name>, in which a backslash is no escape, as a string with its delimiters.
+ * Returns FALSE if neither comes next. */
+gboolean hlsl_lexer_next_file_name (HlslLexer *lexer, HlslToken *token);
+
+/* Moves to the end of the line, and returns what lay before it, less outer blanks. */
+const char *hlsl_lexer_skip_line (HlslLexer *lexer, gsize *length);
+
+/* Moves past the next # that starts a line, and returns FALSE if there is none. */
+gboolean hlsl_lexer_skip_to_directive (HlslLexer *lexer);
+
+/* Returns the kind and the length of the token at @text, which runs to a zero byte at @end. */
+HlslTokenKind hlsl_scan_token (const char *text, const char *end, gsize *length);
