@@ -17,6 +17,7 @@ foreach suite : [
   'core',
   'spirv',
   'preprocess',
+  'execute',
 ]
   subdir(suite)
 endforeach

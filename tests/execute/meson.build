@@ -1,0 +1,46 @@
+vulkan_dep = dependency('vulkan', version: '>= 1.3', required: false)
+spirv_val = find_program('spirv-val', required: false)
+
+if not vulkan_dep.found() or not spirv_val.found()
+  warning('The execution tests need libvulkan-dev and spirv-tools, and are left out')
+  subdir_done()
+endif
+
+case_sources = files('runner/case.c', 'runner/values.c')
+
+test('execute-checks',
+  executable('test-checks', 'runner/test-checks.c', case_sources,
+    dependencies: [gobject_dep, math_dep],
+  ),
+  env: test_env,
+  protocol: 'tap',
+  suite: 'execute',
+)
+
+execute_runner = executable('test-execute',
+  case_sources,
+  'runner/main.c',
+  'runner/program.c',
+  'runner/vulkan-device.c',
+  'runner/vulkan-engine.c',
+  'runner/vulkan-objects.c',
+  'runner/vulkan-pipeline.c',
+  c_args: [
+    '-DCASES_DIR="@0@"'.format(meson.current_source_dir() / 'cases'),
+    '-DSPIRV_VAL="@0@"'.format(spirv_val.full_path()),
+  ],
+  dependencies: [umber_dep, json_dep, math_dep, vulkan_dep],
+)
+
+foreach engine : ['vulkan1.0', 'vulkan1.3']
+  foreach level : ['O0', 'O']
+    test('execute-@0@-@1@'.format(engine, level), execute_runner,
+      args: ['--keep-going', '-p', '/@0@/@1@'.format(engine, level)],
+      depends: test_depends,
+      env: test_env,
+      protocol: 'tap',
+      suite: 'execute',
+      timeout: 300,
+    )
+  endforeach
+endforeach

@@ -1,0 +1,98 @@
+/* Runs each case on each engine, with and without optimization, as /ENGINE/O0/FILE and
+ * /ENGINE/O/FILE. The cases are the files on the command line, or else those in cases/. */
+
+#include <string.h>
+
+#include "engine.h"
+
+typedef struct
+{
+  const char *path;
+  const Engine *engine;
+  gboolean optimize;
+} Test;
+
+static const Engine *const engines[] = { &vulkan_1_0_engine, &vulkan_1_3_engine };
+
+static gboolean
+try_case (const Test *test,
+          GError    **error)
+{
+  const Engine *engine = test->engine;
+  g_autoptr (UmberPipelineBuilder) builder = umber_pipeline_builder_new (NULL);
+  g_autoptr (Case) source = case_load (test->path, error);
+  g_autoptr (Program) program = NULL;
+
+  if (source == NULL || !umber_pipeline_builder_load (builder, engine->pipeline, error)
+      || !engine->configure (engine, source, builder, error))
+    return FALSE;
+
+  umber_pipeline_builder_set_optimize (builder, test->optimize);
+  program = program_compile (source, builder, error);
+  return program != NULL && engine->run (engine, program, error) && program_check (program, error);
+}
+
+static void
+test_case (gconstpointer test)
+{
+  g_autoptr (GError) error = NULL;
+
+  if (try_case (test, &error))
+    return;
+
+  g_printerr ("%s: %s\n", g_test_get_path (), g_strchomp (error->message));
+  g_test_fail ();
+}
+
+static void
+add_tests (const char *path)
+{
+  g_autofree char *file = g_path_get_basename (path);
+
+  for (guint i = 0; i < 2 * G_N_ELEMENTS (engines); i++)
+    {
+      Test test = { g_intern_string (path), engines[i / 2], i % 2 != 0 };
+      g_autofree char *name = g_strdup_printf ("/%s/%s/%s", test.engine->name,
+                                               test.optimize ? "O" : "O0", file);
+
+      g_test_add_data_func_full (name, g_memdup2 (&test, sizeof test), test_case, g_free);
+    }
+}
+
+static int
+compare_paths (gconstpointer a,
+               gconstpointer b)
+{
+  return strcmp (*(const char *const *) a, *(const char *const *) b);
+}
+
+static void
+add_folder (const char *folder)
+{
+  g_autoptr (GPtrArray) paths = g_ptr_array_new_with_free_func (g_free);
+  g_autoptr (GError) error = NULL;
+  g_autoptr (GDir) entries = g_dir_open (folder, 0, &error);
+
+  g_assert_no_error (error);
+  for (const char *name = g_dir_read_name (entries); name != NULL; name = g_dir_read_name (entries))
+    if (g_str_has_suffix (name, ".hlsl") || g_str_has_suffix (name, ".uir"))
+      g_ptr_array_add (paths, g_build_filename (folder, name, NULL));
+
+  g_assert_cmpuint (paths->len, >, 0);
+  g_ptr_array_sort (paths, compare_paths);
+  for (guint i = 0; i < paths->len; i++)
+    add_tests (paths->pdata[i]);
+}
+
+int
+main (int    argc,
+      char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+
+  if (argc == 1)
+    add_folder (CASES_DIR);
+  for (int i = 1; i < argc; i++)
+    add_tests (argv[i]);
+  return g_test_run ();
+}

@@ -1,0 +1,47 @@
+/* A case once it is compiled: its shaders, and where reflection says that each resource goes. */
+
+#pragma once
+
+#include <umber.h>
+
+#include "case.h"
+
+typedef struct
+{
+  UmberStage stage;
+  const char *entry;
+  GBytes *code;
+} Shader;
+
+/* The strings are reflection's words, interned. */
+typedef struct
+{
+  const Resource *resource;
+  const char *kind;      /* NULL for inputs, targets and specialization constants */
+  const char *dimension;
+  gboolean arrayed;
+  guint set;
+  guint index;           /* its binding, location or specialization id */
+  guint element;
+  guint n_elements;
+  guint8 *memory;        /* its bytes: the initial ones, and after a run the final ones */
+  gsize size;
+} Slot;
+
+typedef struct
+{
+  const Case *source;
+  Shader shaders[2];
+  guint n_shaders;
+  Slot *slots; /* one for each resource, in order */
+  guint n_slots;
+} Program;
+
+/* Adds the case's options to @builder. */
+Program *program_compile (const Case *source, UmberPipelineBuilder *builder, GError **error);
+void program_free (Program *self);
+
+/* Compares the slots' memory with what the case expects. */
+gboolean program_check (const Program *self, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (Program, program_free)

@@ -1,0 +1,259 @@
+/* Buffers, images and samplers for a case's resources. Every image stays in the general layout. */
+
+#include "vulkan.h"
+
+#include <string.h>
+
+VkFormat
+format_to_vulkan (Format format)
+{
+  static const VkFormat formats[] = {
+    [FORMAT_R32F] = VK_FORMAT_R32_SFLOAT,
+    [FORMAT_RG32F] = VK_FORMAT_R32G32_SFLOAT,
+    [FORMAT_RGB32F] = VK_FORMAT_R32G32B32_SFLOAT,
+    [FORMAT_RGBA32F] = VK_FORMAT_R32G32B32A32_SFLOAT,
+    [FORMAT_R32I] = VK_FORMAT_R32_SINT,
+    [FORMAT_RG32I] = VK_FORMAT_R32G32_SINT,
+    [FORMAT_RGBA32I] = VK_FORMAT_R32G32B32A32_SINT,
+    [FORMAT_R32UI] = VK_FORMAT_R32_UINT,
+    [FORMAT_RG32UI] = VK_FORMAT_R32G32_UINT,
+    [FORMAT_RGBA32UI] = VK_FORMAT_R32G32B32A32_UINT,
+    [FORMAT_RGBA8] = VK_FORMAT_R8G8B8A8_UNORM,
+    [FORMAT_D32F] = VK_FORMAT_D32_SFLOAT,
+  };
+
+  return formats[format];
+}
+
+static VkImageSubresourceRange
+whole_range (const Resource *resource)
+{
+  return (VkImageSubresourceRange) {
+    .aspectMask = resource->format == FORMAT_D32F ? VK_IMAGE_ASPECT_DEPTH_BIT
+                                                  : VK_IMAGE_ASPECT_COLOR_BIT,
+    .levelCount = resource->levels,
+    .layerCount = resource->layers,
+  };
+}
+
+static void
+create_buffer (Object    *object,
+               const Gpu *gpu)
+{
+  VkBufferCreateInfo info = {
+    VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
+    .size = object->slot->size,
+    .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT
+             | VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT
+             | VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT
+             | VK_BUFFER_USAGE_VERTEX_BUFFER_BIT,
+  };
+  VkMemoryRequirements requirements;
+
+  VK (vkCreateBuffer (gpu->device, &info, NULL, &object->buffer));
+  vkGetBufferMemoryRequirements (gpu->device, object->buffer, &requirements);
+  object->buffer_memory = gpu_allocate (gpu, &requirements);
+  VK (vkBindBufferMemory (gpu->device, object->buffer, object->buffer_memory, 0));
+  VK (vkMapMemory (gpu->device, object->buffer_memory, 0, VK_WHOLE_SIZE, 0, &object->mapped));
+  memcpy (object->mapped, object->slot->memory, object->slot->size);
+}
+
+static void
+create_buffer_view (Object    *object,
+                    const Gpu *gpu)
+{
+  VkBufferViewCreateInfo info = {
+    VK_STRUCTURE_TYPE_BUFFER_VIEW_CREATE_INFO,
+    .buffer = object->buffer,
+    .format = format_to_vulkan (object->slot->resource->format),
+    .range = VK_WHOLE_SIZE,
+  };
+
+  VK (vkCreateBufferView (gpu->device, &info, NULL, &object->buffer_view));
+}
+
+static VkImageUsageFlags
+get_image_usage (const Slot *slot)
+{
+  if (slot->resource->kind != RESOURCE_TARGET)
+    return g_str_equal (slot->kind, "storage-image") ? VK_IMAGE_USAGE_STORAGE_BIT
+                                                     : VK_IMAGE_USAGE_SAMPLED_BIT;
+  return slot->resource->format == FORMAT_D32F ? VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT
+                                               : VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT;
+}
+
+static void
+create_image (Object    *object,
+              const Gpu *gpu)
+{
+  static const struct
+  {
+    const char *dimension;
+    VkImageType type;
+    VkImageViewType views[2];
+    VkImageCreateFlags flags;
+  } shapes[] = {
+    { "2d", VK_IMAGE_TYPE_2D, { VK_IMAGE_VIEW_TYPE_2D, VK_IMAGE_VIEW_TYPE_2D_ARRAY } },
+    { "1d", VK_IMAGE_TYPE_1D, { VK_IMAGE_VIEW_TYPE_1D, VK_IMAGE_VIEW_TYPE_1D_ARRAY } },
+    { "3d", VK_IMAGE_TYPE_3D, { VK_IMAGE_VIEW_TYPE_3D } },
+    { "cube", VK_IMAGE_TYPE_2D, { VK_IMAGE_VIEW_TYPE_CUBE, VK_IMAGE_VIEW_TYPE_CUBE_ARRAY },
+      VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT },
+  };
+  const Slot *slot = object->slot;
+  const Resource *resource = slot->resource;
+  VkImageCreateInfo image = {
+    VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
+    .format = format_to_vulkan (resource->format),
+    .extent = { resource->extent[0], resource->extent[1], resource->extent[2] },
+    .mipLevels = resource->levels,
+    .arrayLayers = resource->layers,
+    .samples = resource->samples,
+    .usage = VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT
+             | get_image_usage (slot),
+  };
+  VkImageViewCreateInfo view = {
+    VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
+    .format = image.format,
+    .subresourceRange = whole_range (resource),
+  };
+  VkMemoryRequirements requirements;
+  guint shape = G_N_ELEMENTS (shapes) - 1;
+
+  while (shape > 0 && g_strcmp0 (shapes[shape].dimension, slot->dimension) != 0)
+    shape--;
+
+  image.flags = shapes[shape].flags;
+  image.imageType = shapes[shape].type;
+  VK (vkCreateImage (gpu->device, &image, NULL, &object->image));
+  vkGetImageMemoryRequirements (gpu->device, object->image, &requirements);
+  object->image_memory = gpu_allocate (gpu, &requirements);
+  VK (vkBindImageMemory (gpu->device, object->image, object->image_memory, 0));
+
+  view.image = object->image;
+  view.viewType = shapes[shape].views[slot->arrayed];
+  VK (vkCreateImageView (gpu->device, &view, NULL, &object->view));
+}
+
+static void
+create_sampler (Object    *object,
+                const Gpu *gpu)
+{
+  guint flags = object->slot->resource->sampler;
+  VkFilter filter = flags & SAMPLER_LINEAR ? VK_FILTER_LINEAR : VK_FILTER_NEAREST;
+  VkSamplerAddressMode address = flags & SAMPLER_REPEAT ? VK_SAMPLER_ADDRESS_MODE_REPEAT
+                                                        : VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE;
+  VkSamplerCreateInfo info = {
+    VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
+    .magFilter = filter,
+    .minFilter = filter,
+    .mipmapMode = flags & SAMPLER_LINEAR ? VK_SAMPLER_MIPMAP_MODE_LINEAR
+                                         : VK_SAMPLER_MIPMAP_MODE_NEAREST,
+    .addressModeU = address,
+    .addressModeV = address,
+    .addressModeW = address,
+    .compareEnable = (flags & SAMPLER_LESS) != 0,
+    .compareOp = VK_COMPARE_OP_LESS,
+    .maxLod = VK_LOD_CLAMP_NONE,
+  };
+
+  VK (vkCreateSampler (gpu->device, &info, NULL, &object->sampler));
+}
+
+void
+object_init (Object    *object,
+             const Gpu *gpu,
+             Slot      *slot)
+{
+  ResourceKind kind = slot->resource->kind;
+
+  *object = (Object) { slot };
+  if (kind == RESOURCE_SAMPLER)
+    create_sampler (object, gpu);
+  else
+    create_buffer (object, gpu);
+
+  if (g_strcmp0 (slot->dimension, "buffer") == 0)
+    create_buffer_view (object, gpu);
+  else if (kind == RESOURCE_TEXTURE || kind == RESOURCE_TARGET)
+    create_image (object, gpu);
+}
+
+void
+object_clear (Object    *object,
+              const Gpu *gpu)
+{
+  vkDestroySampler (gpu->device, object->sampler, NULL);
+  vkDestroyImageView (gpu->device, object->view, NULL);
+  vkDestroyImage (gpu->device, object->image, NULL);
+  vkFreeMemory (gpu->device, object->image_memory, NULL);
+  vkDestroyBufferView (gpu->device, object->buffer_view, NULL);
+  vkDestroyBuffer (gpu->device, object->buffer, NULL);
+  vkFreeMemory (gpu->device, object->buffer_memory, NULL);
+}
+
+static void
+copy_levels (const Object   *object,
+             VkCommandBuffer commands,
+             gboolean        to_image)
+{
+  const Resource *resource = object->slot->resource;
+  VkDeviceSize offset = 0;
+
+  for (guint level = 0; level < resource->levels; level++)
+    {
+      VkBufferImageCopy region = {
+        .bufferOffset = offset,
+        .imageSubresource = { whole_range (resource).aspectMask, level, 0, resource->layers },
+        .imageExtent = { MAX (resource->extent[0] >> level, 1),
+                         MAX (resource->extent[1] >> level, 1),
+                         MAX (resource->extent[2] >> level, 1) },
+      };
+
+      if (to_image)
+        vkCmdCopyBufferToImage (commands, object->buffer, object->image, VK_IMAGE_LAYOUT_GENERAL, 1,
+                                &region);
+      else
+        vkCmdCopyImageToBuffer (commands, object->image, VK_IMAGE_LAYOUT_GENERAL, object->buffer, 1,
+                                &region);
+      offset += resource_get_level_size (resource, level);
+    }
+}
+
+void
+object_upload (const Object   *object,
+               VkCommandBuffer commands)
+{
+  const Resource *resource = object->slot->resource;
+  VkClearColorValue texel = { 0 };
+  VkImageMemoryBarrier barrier = {
+    VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
+    .dstAccessMask = VK_ACCESS_TRANSFER_WRITE_BIT,
+    .newLayout = VK_IMAGE_LAYOUT_GENERAL,
+    .image = object->image,
+    .subresourceRange = whole_range (resource),
+  };
+
+  if (object->image == VK_NULL_HANDLE)
+    return;
+
+  vkCmdPipelineBarrier (commands, VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT, VK_PIPELINE_STAGE_TRANSFER_BIT,
+                        0, 0, NULL, 0, NULL, 1, &barrier);
+  if (resource->samples == 1)
+    {
+      copy_levels (object, commands, TRUE);
+      return;
+    }
+
+  /* Nothing can be copied to samples. */
+  memcpy (&texel, object->mapped, format_get_size (resource->format));
+  vkCmdClearColorImage (commands, object->image, VK_IMAGE_LAYOUT_GENERAL, &texel, 1,
+                        &barrier.subresourceRange);
+}
+
+void
+object_download (const Object   *object,
+                 VkCommandBuffer commands)
+{
+  if (object->image != VK_NULL_HANDLE && object->slot->resource->samples == 1)
+    copy_levels (object, commands, FALSE);
+}

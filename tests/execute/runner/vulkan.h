@@ -1,0 +1,68 @@
+/* What the files of the Vulkan engine share. A call that the driver fails ends the test program. */
+
+#pragma once
+
+#include <vulkan/vulkan.h>
+
+#include "program.h"
+
+#define MAX_SETS 4
+
+#define VK(call) g_assert_cmpint ((call), ==, VK_SUCCESS)
+
+typedef struct
+{
+  VkInstance instance;
+  VkPhysicalDevice physical;
+  VkDevice device;
+  VkQueue queue;
+  VkCommandPool pool;
+} Gpu;
+
+/* A slot on the device. An image's bytes pass through its buffer, both ways. */
+typedef struct
+{
+  Slot *slot;
+  VkBuffer buffer;
+  VkDeviceMemory buffer_memory;
+  void *mapped;
+  VkBufferView buffer_view;
+  VkImage image;
+  VkDeviceMemory image_memory;
+  VkImageView view;
+  VkSampler sampler;
+} Object;
+
+typedef struct
+{
+  const Gpu *gpu;
+  Program *program;
+  Object *objects; /* one for each slot */
+  Object *objects_end;
+  VkCommandBuffer commands;
+  VkDescriptorPool descriptor_pool;
+  VkDescriptorSetLayout set_layouts[MAX_SETS];
+  VkDescriptorSet sets[MAX_SETS];
+  VkPipelineLayout layout;
+  VkShaderModule modules[2];
+  VkPipeline pipeline;
+} Job;
+
+#define FOREACH_OBJECT(object, job) \
+  for (Object *object = (job)->objects; object < (job)->objects_end; object++)
+
+/* vulkan-device.c. The device is opened once, and stays open. */
+const Gpu *gpu_get (void);
+VkDeviceMemory gpu_allocate (const Gpu *gpu, const VkMemoryRequirements *requirements);
+
+/* vulkan-objects.c */
+VkFormat format_to_vulkan (Format format);
+void object_init (Object *object, const Gpu *gpu, Slot *slot);
+void object_clear (Object *object, const Gpu *gpu);
+void object_upload (const Object *object, VkCommandBuffer commands);
+void object_download (const Object *object, VkCommandBuffer commands);
+
+/* vulkan-pipeline.c */
+void job_bind_resources (Job *job);
+void job_dispatch (Job *job);
+void job_draw (Job *job);
