@@ -15,9 +15,9 @@ test_depends = [umber, plugin_modules, stock_pipelines]
 foreach suite : [
   'unit',
   'core',
-  'spirv',
   'preprocess',
   'execute',
+  'spirv',
 ]
   subdir(suite)
 endforeach

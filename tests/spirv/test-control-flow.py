@@ -37,7 +37,8 @@ def execute(seeds, folder, runner):
                           f"#! expect words {' '.join(hex(program.evaluate(w)) for w in words)}\n"
                           + program.text())
 
-    done = toolchain.run(runner, "--keep-going", "-p", "/vulkan1.0", *sources)
+    done = toolchain.run(runner, "--keep-going", "-p", "/vulkan1.0/O0", "-p", "/vulkan1.3/O",
+                         *sources)
     assert done.returncode == 0, done.stderr
     if "# SKIP" in done.stdout:
         print(done.stdout)
