@@ -10,8 +10,16 @@ ir_fixture_dep = declare_dependency(
 )
 
 foreach name : [
+  'builder',
+  'deref',
+  'evaluate',
+  'layout',
+  'location',
+  'op-rules',
   'text',
   'text-errors',
+  'type-cache',
+  'validate',
 ]
   test(name, executable('test-' + name, 'test-' + name + '.c', dependencies: ir_fixture_dep),
     suite: 'unit',
