@@ -18,6 +18,7 @@ foreach suite : [
   'preprocess',
   'execute',
   'spirv',
+  'passes',
 ]
   subdir(suite)
 endforeach

@@ -9,6 +9,9 @@ ir_fixture_dep = declare_dependency(
   dependencies: [umber_dep, math_dep],
 )
 
+unit_env = test_env
+unit_env.set('G_TEST_SRCDIR', meson.current_source_dir())
+
 foreach name : [
   'builder',
   'deref',
@@ -24,7 +27,9 @@ foreach name : [
   test(name, executable('test-' + name, 'test-' + name + '.c', dependencies: ir_fixture_dep),
     suite: 'unit',
     protocol: 'tap',
-    env: {'G_TEST_SRCDIR': meson.current_source_dir()},
+    env: unit_env,
     timeout: 120,
   )
 endforeach
+
+test('op-reference', python, args: files('test-op-reference.py'), suite: 'unit')
