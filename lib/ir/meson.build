@@ -44,6 +44,7 @@ ir_enums = gnome.mkenums_simple('umber-enum-types',
 ir_generated_headers = [op_headers, ir_enums[1]]
 
 ir_sources = [op_sources, ir_enums[0]] + files(
+  'umber-anonymize.c',
   'umber-arena.c',
   'umber-attribute.c',
   'umber-builder.c',

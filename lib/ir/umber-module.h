@@ -41,6 +41,10 @@ UMBER_AVAILABLE_IN_1_0
 const UmberTypeInfo *umber_module_describe (UmberModule *module, UmberType type)
   __attribute__ ((returns_nonnull));
 
+/* Gives every value a type in which no struct or member has a name. */
+UMBER_AVAILABLE_IN_1_0
+void umber_module_anonymize_types (UmberModule *module);
+
 /* As umber_module_validate(), and says which instruction is at fault. */
 UMBER_AVAILABLE_IN_1_0
 gboolean umber_module_find_fault (UmberModule *module, UmberValue *culprit, GError **error);

@@ -140,6 +140,8 @@ declare_parts (Splitter  *self,
       pointer = umber_type_cache_get_pointer (umber_module_get_type_cache (module), mode, part->type);
       part->variable = umber_build_variable (self->builder, pointer, initial);
       umber_value_set_name (module, part->variable, umber_value_get_name (module, original));
+      if (umber_deref_is_read_only (module, original))
+        umber_value_set_attribute (module, part->variable, UMBER_ATTRIBUTE_READ_ONLY, TRUE);
     }
 }
 

@@ -34,11 +34,12 @@ run_strip (UmberContext *context)
           strip_values (module, receivers, n_receivers);
         }
     }
+  umber_module_anonymize_types (module);
   return TRUE;
 }
 
 const UmberPassInfo optimize_strip_pass = {
   .name = "strip",
-  .summary = "Drop the names of values",
+  .summary = "Drop the names of values and types",
   .run = run_strip,
 };
