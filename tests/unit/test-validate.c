@@ -207,7 +207,9 @@ nest_scopes (UmberModule  *module,
 {
   for (guint i = 0; i <= UMBER_MAX_NESTING; i++)
     {
-      umber_builder_enter (builder, umber_construct_get_region (module, umber_build_scope (builder), 0));
+      UmberValue scope = umber_build_scope (builder);
+
+      umber_builder_enter (builder, umber_construct_get_region (module, scope, 0));
       umber_builder_advance (builder, umber_build_unreachable (builder));
     }
 }
