@@ -9,9 +9,9 @@ typedef struct _Folder Folder;
 typedef struct
 {
   /* Gives what replaces an instruction, or UMBER_NONE. What it builds is visited next. */
-  UmberValue (*rewrite_value) (Folder *folder, UmberValue value, UmberOp op);
+  UmberValue (*rewrite_value) (Folder *self, UmberValue value, UmberOp op);
   /* Comes after the construct's regions, and may remove it. */
-  void (*rewrite_construct) (Folder *folder, UmberValue construct);
+  void (*rewrite_construct) (Folder *self, UmberValue construct);
 } FoldRules;
 
 struct _Folder
@@ -28,7 +28,7 @@ struct _Folder
 void fold_module (UmberModule *module, const FoldRules *rules);
 
 /* Applies the rules to a construct that was visited or has changed, and drops a needless scope. */
-void folder_finish_construct (Folder *folder, UmberValue construct);
+void folder_finish_construct (Folder *self, UmberValue construct);
 
 /* Notes that @construct is at least so high, and those around it higher. */
-void folder_raise (Folder *folder, UmberValue construct, guint height);
+void folder_raise (Folder *self, UmberValue construct, guint height);

@@ -29,6 +29,7 @@ typedef struct
 {
   Folder *folder;
   UmberValue construct;
+  UmberValue following; /* what came after it at first */
   const ValueList *exits;
 } Choice;
 
@@ -88,11 +89,13 @@ differ_only_in_indices (const Choice     *choice,
 
   for (guint i = 0; i < choice->exits->length; i++)
     if (!is_undefined (module, values[i])
-        && (umber_value_get_op (module, values[i]) != op || umber_value_get_effects (module, values[i])))
+        && (umber_value_get_op (module, values[i]) != op
+            || umber_value_get_effects (module, values[i])))
       return FALSE;
 
   return (op == UMBER_OP_LOAD || op == UMBER_OP_DEREF_ARRAY
-          || (op == UMBER_OP_DEREF_MEMBER && find_common (choice, collect_operands (choice, values, 1))))
+          || (op == UMBER_OP_DEREF_MEMBER
+              && find_common (choice, collect_operands (choice, values, 1))))
          && differ_only_in_indices (choice, collect_operands (choice, values, 0));
 }
 
@@ -109,12 +112,11 @@ add_result (const Choice     *choice,
 }
 
 static UmberBuilder *
-place_after_construct (const Choice *choice,
-                       UmberValue    following)
+place_after (const Choice *choice)
 {
   UmberModule *module = choice->folder->module;
 
-  place_before (choice->folder->builder, following);
+  place_before (choice->folder->builder, choice->following);
   umber_builder_set_location (choice->folder->builder,
                               umber_value_get_location (module, choice->construct));
   return choice->folder->builder;
@@ -122,8 +124,7 @@ place_after_construct (const Choice *choice,
 
 static UmberValue
 choose_index (const Choice *choice,
-              UmberValue   *indices,
-              UmberValue    following)
+              UmberValue   *indices)
 {
   UmberModule *module = choice->folder->module;
   UmberBuilder *builder = choice->folder->builder;
@@ -142,57 +143,59 @@ choose_index (const Choice *choice,
 
   /* Nothing says that all lanes take the same exit. */
   chosen = add_result (choice, indices);
-  return umber_build_non_uniform (place_after_construct (choice, following), chosen);
+  return umber_build_non_uniform (place_after (choice), chosen);
 }
 
-/* Builds, before @following, what gives the one of @values whose exit was taken. */
+static UmberValue build_choice (const Choice *choice, const UmberValue *values);
+
+static UmberValue
+choose_members (const Choice     *choice,
+                const UmberValue *values,
+                UmberType         type)
+{
+  Folder *folder = choice->folder;
+  guint n_members = umber_module_describe (folder->module, type)->length;
+  UmberValue *chosen = umber_arena_new0 (folder->arena, UmberValue, n_members);
+  UmberValue *members = umber_arena_new0 (folder->arena, UmberValue, choice->exits->length);
+
+  for (guint i = 0; i < n_members; i++)
+    {
+      for (guint j = 0; j < choice->exits->length; j++)
+        {
+          place_before (folder->builder, choice->exits->items[j]);
+          members[j] = umber_build_extract (folder->builder, values[j], i);
+        }
+      chosen[i] = build_choice (choice, members);
+    }
+  return umber_build_construct (place_after (choice), type, chosen, n_members);
+}
+
+/* Builds, after the construct, what gives the one of @values whose exit was taken. */
 static UmberValue
 build_choice (const Choice     *choice,
-              const UmberValue *values,
-              UmberValue        following)
+              const UmberValue *values)
 {
   UmberModule *module = choice->folder->module;
-  UmberBuilder *builder = choice->folder->builder;
   UmberType type = umber_value_get_type (module, values[0]);
-  const UmberTypeInfo *info = umber_module_describe (module, type);
   UmberValue model = find_model (choice, values);
   UmberOp op = umber_value_get_op (module, model);
-  UmberValue *operands;
+  UmberValue step[2] = { UMBER_NONE, umber_value_get_operand (module, model, 1) };
 
   if (!model)
     return values[0];
   if (find_common (choice, values))
     return model;
 
-  if (info->kind == UMBER_KIND_STRUCT && needs_resolving (module, type))
-    {
-      UmberValue *parts = umber_arena_new0 (choice->folder->arena, UmberValue, choice->exits->length);
-
-      operands = umber_arena_new0 (choice->folder->arena, UmberValue, info->length);
-      for (guint i = 0; i < info->length; i++)
-        {
-          for (guint j = 0; j < choice->exits->length; j++)
-            {
-              place_before (builder, choice->exits->items[j]);
-              parts[j] = umber_build_extract (builder, values[j], i);
-            }
-          operands[i] = build_choice (choice, parts, following);
-        }
-      return umber_build_construct (place_after_construct (choice, following), type, operands,
-                                    info->length);
-    }
-
+  if (umber_module_describe (module, type)->kind == UMBER_KIND_STRUCT
+      && needs_resolving (module, type))
+    return choose_members (choice, values, type);
   if (!needs_resolving (module, type) || !differ_only_in_indices (choice, values))
     return add_result (choice, values);
 
-  operands = umber_arena_memdup (choice->folder->arena,
-                                 (UmberValue[]) { UMBER_NONE, umber_value_get_operand (module, model, 1) },
-                                 2 * sizeof (UmberValue));
-  operands[0] = build_choice (choice, collect_operands (choice, values, 0), following);
+  step[0] = build_choice (choice, collect_operands (choice, values, 0));
   if (op == UMBER_OP_DEREF_ARRAY)
-    operands[1] = choose_index (choice, collect_operands (choice, values, 1), following);
-  return umber_build (place_after_construct (choice, following), op, UMBER_NONE, 0, operands,
-                      op == UMBER_OP_LOAD ? 1 : 2);
+    step[1] = choose_index (choice, collect_operands (choice, values, 1));
+  return umber_build (place_after (choice), op, UMBER_NONE, 0, step, op == UMBER_OP_LOAD ? 1 : 2);
 }
 
 static void
@@ -200,8 +203,8 @@ resolve_results (Folder    *folder,
                  UmberValue construct)
 {
   UmberModule *module = folder->module;
-  Choice choice = { folder, construct, &jumps_get (&folder->jumps, construct)->exits };
-  UmberValue following = umber_value_get_next (module, construct);
+  Choice choice = { folder, construct, umber_value_get_next (module, construct),
+                    &jumps_get (&folder->jumps, construct)->exits };
   guint n_results;
   const UmberValue *results;
 
@@ -222,7 +225,7 @@ resolve_results (Folder    *folder,
 
       if (umber_module_describe (module, type)->kind == UMBER_KIND_STRUCT
           || differ_only_in_indices (&choice, values))
-        umber_value_replace (module, results[i], build_choice (&choice, values, following));
+        umber_value_replace (module, results[i], build_choice (&choice, values));
     }
   jumps_prune_receivers (&folder->jumps, module, construct);
 }

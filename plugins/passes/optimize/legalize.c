@@ -221,6 +221,20 @@ apply_means (const Survey *survey,
   remove_dead_code (module);
 }
 
+/* A use says more to the author than a variable or a branch does. */
+static void
+report_fault (UmberContext *context,
+              const Survey *survey)
+{
+  UmberValue culprit = survey->first_use ? survey->first_use : survey->faults.items[0];
+
+  umber_context_report_literal (context, UMBER_SEVERITY_ERROR,
+                                umber_value_get_location (survey->module, culprit), 0,
+                                survey->first_use
+                                  ? survey->message
+                                  : "cannot tell at compile time which resource this holds");
+}
+
 static gboolean
 run_legalize (UmberContext *context)
 {
@@ -235,12 +249,7 @@ run_legalize (UmberContext *context)
 
       if (means == N_MEANS || round == MAX_ROUNDS)
         {
-          UmberValue culprit = survey.first_use ? survey.first_use : survey.faults.items[0];
-
-          umber_context_report (context, UMBER_SEVERITY_ERROR,
-                                umber_value_get_location (module, culprit), 0, "%s",
-                                survey.message ? survey.message
-                                               : "cannot tell at compile time which resource this holds");
+          report_fault (context, &survey);
           return FALSE;
         }
 

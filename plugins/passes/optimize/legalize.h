@@ -1,3 +1,5 @@
+/* What the two halves of `legalize` share. */
+
 #pragma once
 
 #include "fold.h"

@@ -87,9 +87,7 @@ visit_effects (Sharer      *self,
   UmberOp op = umber_value_get_op (module, value);
   UmberValue pointer, known;
 
-  if (op == UMBER_OP_LOOP)
-    self->wrote_anywhere = ++self->clock;
-  else if (op == UMBER_OP_LOAD && !(effects & UMBER_EFFECT_WRITES))
+  if (op == UMBER_OP_LOAD && !(effects & UMBER_EFFECT_WRITES))
     {
       pointer = umber_value_get_operand (module, value, 0);
       known = find_loaded (self, value, pointer);
@@ -106,7 +104,7 @@ visit_effects (Sharer      *self,
     }
   else if (op == UMBER_OP_IMAGE_STORE)
     self->wrote_buffers = ++self->clock;
-  else if (effects & UMBER_EFFECT_WRITES)
+  else if (op == UMBER_OP_LOOP || (effects & UMBER_EFFECT_WRITES))
     self->wrote_anywhere = ++self->clock;
 }
 

@@ -57,7 +57,8 @@ is_number (UmberModule *module,
   type = umber_value_describe_type (module, scalar);
   if (type->traits & UMBER_TRAIT_FLOAT)
     return umber_constant_get_float (module, scalar) == number;
-  return umber_constant_get_bits (module, scalar) == ((guint64) number & G_MAXUINT64 >> (64 - type->bits));
+  return umber_constant_get_bits (module, scalar)
+         == ((guint64) number & (G_MAXUINT64 >> (64 - type->bits)));
 }
 
 static gboolean
@@ -110,8 +111,9 @@ build_term (UmberBuilder *builder,
 
   n_operands = umber_op_describe (term.which)->n_operands;
   g_assert (n_operands <= MAX_OPERANDS);
+  number_type = umber_value_get_type (match->module, match->letters[0]);
   for (guint i = 0; i < n_operands; i++)
-    operands[i] = build_term (builder, match, umber_value_get_type (match->module, match->letters[0]));
+    operands[i] = build_term (builder, match, number_type);
   return umber_build (builder, term.which, UMBER_NONE, match->flags & UMBER_FLAG_PRECISE, operands,
                       n_operands);
 }
@@ -126,7 +128,8 @@ may_match (const Term    *term,
   for (guint i = 0; i < n_operands; i++, term++)
     if (term->kind == TERM_OP)
       return ops[i] == (UmberOp) term->which;
-    else if ((term->kind == TERM_NUMBER || term->kind == TERM_CONSTANT) && ops[i] != UMBER_OP_CONSTANT)
+    else if ((term->kind == TERM_NUMBER || term->kind == TERM_CONSTANT)
+             && ops[i] != UMBER_OP_CONSTANT)
       return FALSE;
   return TRUE;
 }

@@ -132,9 +132,11 @@ simplify_case_parameters (UmberModule *module,
         }
 
       for (guint j = 0; j < n_cases && is_kept; j++)
-        umber_value_replace (module,
-                             get_parameter (module, umber_construct_get_region (module, branch, j), i - 1),
-                             operands[i]);
+        {
+          UmberRegion region = umber_construct_get_region (module, branch, j);
+
+          umber_value_replace (module, get_parameter (module, region, i - 1), operands[i]);
+        }
       any |= is_kept;
     }
   return any;

@@ -5,14 +5,14 @@
 
 #include "fold.h"
 
-UmberValue simplify_algebra (Folder *folder, UmberValue value, UmberOp op);
-UmberValue simplify_composite (Folder *folder, UmberValue value, UmberOp op);
+UmberValue simplify_algebra (Folder *self, UmberValue value, UmberOp op);
+UmberValue simplify_composite (Folder *self, UmberValue value, UmberOp op);
 
 /* Makes the early exits from a scope or an if into the ends of branches, as far as that goes. */
-void simplify_early_exits (Folder *folder, UmberValue construct);
+void simplify_early_exits (Folder *self, UmberValue construct);
 
 /* Replaces the results and parameters that only ever get one value. */
-void simplify_receivers (Folder *folder, UmberValue construct);
+void simplify_receivers (Folder *self, UmberValue construct);
 
 /* Replaces a small if with its instructions and a select for each result. */
-void simplify_to_selects (Folder *folder, UmberValue branch);
+void simplify_to_selects (Folder *self, UmberValue branch);

@@ -96,7 +96,7 @@ try_instruction (Unroller  *self,
   UmberModule *module = self->module;
   guint n_operands;
   const UmberValue *operands = umber_value_get_operands (module, value, &n_operands);
-  UmberValue known[6];
+  UmberValue known[6] = { 0 };
   gboolean knows_all = TRUE;
   UmberValue result;
 
@@ -295,7 +295,9 @@ unroll_inside (Unroller  *self,
           {
             UmberValue scope = unroll_loop (self, value, n_trips);
 
-            height = 1 + (has_inner_loops ? unroll_inside (self, scope, depth + 1, has_loops) : height);
+            if (has_inner_loops)
+              height = unroll_inside (self, scope, depth + 1, has_loops);
+            height++;
           }
         else
           *has_loops |= has_inner_loops;
