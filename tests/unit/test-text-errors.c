@@ -25,7 +25,7 @@ static const char *const faults[][2] = {
 
   { "@v: f32x5 = variable", "1:5: expected a type, not 'f32x5'" },
   { "@v: i32x2x2 = variable", "1:5: a matrix is made of floats" },
-  { "@v: ptr<privat, f32> = variable", "1:9: expected a nick of UmberMode, not 'privat'" },
+  { "@v: ptr<privat, f32>", "1:9: there is no UmberMode 'privat'; did you mean 'private'?" },
   { "@v: array<f32, -1> = variable", "1:16: expected a plain number" },
   { "@v: array<f32, 1, 2> = variable", "1:19: expected 'stride:'" },
   { "@v: $S = variable", "1:5: $S is not defined" },
@@ -36,7 +36,7 @@ static const char *const faults[][2] = {
   { "struct $S { f32 [size: 4] }", "1:18: expected 'offset:'" },
   { "struct $S { f32 f32 }", "1:17: expected ',' or '}'" },
 
-  { "@v: ptr<input, f32> = variable [place: 1]", "1:33: expected a nick of UmberAttribute" },
+  { "@v: ptr<input, f32> = variable [place: 1]", "1:33: there is no UmberAttribute 'place'" },
   { "@v: ptr<input, f32> = variable [location]", "1:41: expected ':'" },
   { "@v: ptr<input, f32> = variable [semantic: 1]", "1:43: expected a string" },
   { "@v: ptr<input, f32> = variable [invariant, invariant]", "1:44: 'invariant' is given twice" },
@@ -60,9 +60,10 @@ static const char *const faults[][2] = {
   { BODY ("debug_print \"open"), "2:13: this string is not closed" },
   { BODY ("debug_print \"\\x00\""), "2:13: a string's escapes are" },
   { BODY ("debug_print \"\\q\""), "2:13: a string's escapes are" },
-  { BODY ("%y = fnag %x"), "2:6: there is no op 'fnag'" },
+  { BODY ("%y = fnag %x"), "2:6: there is no op 'fnag'; did you mean 'fneg'?" },
   { BODY ("%y = acme.missing %x"), "2:6: there is no op 'acme.missing'" },
   { BODY ("%y = fneg.fast %x"), "2:6: there is no flag 'fast'" },
+  { BODY ("%y = fneg.precis %x"), "2:6: there is no flag 'precis'; did you mean 'precise'?" },
   { BODY ("%y: f32 = parameter"), "2:11: a parameter is not written as an instruction" },
   { BODY ("%y = fneg %y"), "2:11: %y is not defined" },
   { BODY ("%x = fneg %x"), "2:1: %x is already defined" },
@@ -76,7 +77,7 @@ static const char *const faults[][2] = {
   { BODY ("%y, %z = fneg %x"), "2:1: this fneg gives only one value" },
   { BODY ("%y = discard"), "2:1: this discard gives no value" },
   { BODY ("discard [name: \"a\"] discard"), "2:21: expected the end of the line" },
-  { BODY ("barrier device, device, 3"), "2:25: expected a nick of UmberOrdering" },
+  { BODY ("barrier device, device, 3"), "2:25: there is no flag '3'" },
 
   { BODY ("exit"), "2:5: there is no construct around this exit" },
   { BODY ("scope { continue }"), "2:18: there is no loop around this continue" },

@@ -43,6 +43,19 @@ parser_fail_expecting (Parser     *parser,
   return parser_fail (parser, token, "expected %s, not '%s'", description, token->text);
 }
 
+guint32
+parser_fail_unknown (Parser                *parser,
+                     const Token           *token,
+                     const char            *noun,
+                     const UmberSuggestion *suggestion)
+{
+  if (suggestion->likely == NULL)
+    return parser_fail (parser, token, "there is no %s '%s'", noun, suggestion->typed);
+
+  return parser_fail (parser, token, "there is no %s '%s'; did you mean '%s'?", noun,
+                      suggestion->typed, suggestion->likely);
+}
+
 /* The byte at @position, or 0 at the end. The source has no other 0. */
 static char
 byte_at (Parser     *parser,

@@ -19,16 +19,22 @@ parse_flags (Parser      *parser,
   UmberFlags flags = 0;
 
   while (rest != NULL)
-    {
-      const char *nick = strsep (&rest, ".");
-      guint32 flag = 0;
-
-      if (!text_find_nick (UMBER_TYPE_FLAGS, nick, &flag))
-        return parser_fail (parser, word, "there is no flag '%s'", nick);
-      flags |= flag;
-    }
+    flags |= parser_read_nick (parser, word, UMBER_TYPE_FLAGS, strsep (&rest, "."));
 
   return flags;
+}
+
+static UmberOp
+fail_unknown_op (Parser      *parser,
+                 const Token *word)
+{
+  UmberSuggestion suggestion = { .typed = word->text };
+
+  for (UmberOp op = UMBER_OP_NONE; op <= UMBER_OP_LAST_REGISTERED; op++)
+    if (umber_op_describe (op) != NULL)
+      umber_suggestion_consider (&suggestion, umber_op_describe (op)->name);
+
+  return parser_fail_unknown (parser, word, "op", &suggestion);
 }
 
 /* A plugin's op has dots of its own, so the flags are taken off the end until an op is left. */
@@ -50,7 +56,7 @@ parse_op (Parser     *parser,
     }
 
   if (op == UMBER_OP_NONE)
-    return parser_fail (parser, &word, "there is no op '%s'", word.text);
+    return fail_unknown_op (parser, &word);
   if (op == UMBER_OP_FUNCTION || (umber_op_describe (op)->properties & UMBER_PROPERTY_FLOATING))
     return parser_fail (parser, &word, "a %s is not written as an instruction", name);
 

@@ -12,30 +12,44 @@ typedef struct
 
 static UmberType find_struct (Parser *parser, const Token *name);
 
+guint32
+parser_read_nick (Parser      *parser,
+                  const Token *word,
+                  GType        type,
+                  const char  *nick)
+{
+  g_autoptr (GTypeClass) class = NULL;
+  UmberSuggestion suggestion = { .typed = nick };
+  guint32 number = 0;
+
+  if (text_find_nick (type, nick, &number))
+    return number;
+
+  class = g_type_class_ref (type);
+  for (guint i = 0; G_IS_ENUM_CLASS (class) && i < G_ENUM_CLASS (class)->n_values; i++)
+    umber_suggestion_consider (&suggestion, G_ENUM_CLASS (class)->values[i].value_nick);
+  for (guint i = 0; G_IS_FLAGS_CLASS (class) && i < G_FLAGS_CLASS (class)->n_values; i++)
+    umber_suggestion_consider (&suggestion, G_FLAGS_CLASS (class)->values[i].value_nick);
+
+  return parser_fail_unknown (parser, word, G_IS_FLAGS_CLASS (class) ? "flag" : g_type_name (type),
+                              &suggestion);
+}
+
 static guint32
 parse_number_or_nick (Parser *parser,
                       GType   type)
 {
-  const Token *word = &parser->token;
+  Token word = parser->token;
   guint64 number = 0;
-  guint32 named = 0;
 
-  if (word->kind == TOKEN_WORD && type == G_TYPE_UINT &&
-      g_ascii_string_to_unsigned (word->text, 10, 0, G_MAXUINT32, &number, NULL))
-    {
-      parser_take (parser);
-      return number;
-    }
+  if (type != G_TYPE_UINT)
+    parser_expect (parser, TOKEN_WORD, "a nick");
+  else if (g_ascii_string_to_unsigned (word.text, 10, 0, G_MAXUINT32, &number, NULL))
+    parser_take (parser);
+  else
+    parser_fail_expecting (parser, "a plain number of at most 32 bits");
 
-  if (type == G_TYPE_UINT)
-    return parser_fail_expecting (parser, "a plain number of at most 32 bits");
-
-  if (word->kind != TOKEN_WORD || !text_find_nick (type, word->text, &named))
-    return parser_fail_expecting (parser, umber_arena_printf (parser->arena, "a nick of %s",
-                                                              g_type_name (type)));
-
-  parser_take (parser);
-  return named;
+  return type == G_TYPE_UINT ? number : parser_read_nick (parser, &word, type, word.text);
 }
 
 /* immediate = NUMBER | NICK {"|" NICK} | "none" */

@@ -67,16 +67,20 @@ gboolean parser_sees_key (Parser *parser);
 gboolean parser_accept_key (Parser *parser, const char *key);
 /* Skips blank lines, and says whether an item follows in a list that @closer ends. */
 gboolean parser_has_more (Parser *parser, char closer);
-/* Both return UMBER_NONE. */
+/* These three return UMBER_NONE. */
 guint32 parser_fail (Parser *parser, const Token *token, const char *format, ...)
   G_GNUC_PRINTF (3, 4);
 guint32 parser_fail_expecting (Parser *parser, const char *description);
+guint32 parser_fail_unknown (Parser *parser, const Token *token, const char *noun,
+                             const UmberSuggestion *suggestion);
 
 /* parse-name.c */
 void parser_bind (Parser *parser, const Token *name, guint32 handle);
 guint32 parse_reference (Parser *parser);
 
 /* parse-type.c */
+/* The number of @nick, which is all or part of @word. */
+guint32 parser_read_nick (Parser *parser, const Token *word, GType type, const char *nick);
 guint32 parse_immediate (Parser *parser, GType type);
 UmberType parse_type (Parser *parser);
 /* The first only notes a declaration, and the second reads one unless a use already has. */

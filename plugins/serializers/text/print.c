@@ -184,7 +184,8 @@ is_empty_else (UmberModule *module,
 
   if (umber_value_get_op (module, owner) != UMBER_OP_IF ||
       umber_value_get_op (module, first) != UMBER_OP_EXIT ||
-      first != umber_region_get_last (module, region))
+      first != umber_region_get_last (module, region) ||
+      umber_value_get_flags (module, first) != 0 || umber_value_get_name (module, first) != NULL)
     return FALSE;
 
   operands = umber_value_get_operands (module, first, &n_operands);
