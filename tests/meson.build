@@ -1,5 +1,10 @@
 # One folder a suite. A test that needs the command or a plugin takes `depends: test_depends`.
 
+if get_option('disabled-plugins').length() > 0
+  message('The tests are left out: they need every plugin')
+  subdir_done()
+endif
+
 test_env = environment({
   'G_DEBUG': 'fatal-warnings',
   'G_SLICE': 'always-malloc',
@@ -19,6 +24,8 @@ foreach suite : [
   'execute',
   'spirv',
   'passes',
+  'command',
+  'introspection',
 ]
   subdir(suite)
 endforeach

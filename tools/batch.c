@@ -64,7 +64,8 @@ run_batch (int    argc,
         return print (usage);
       if (option != 'j' && option != 'C')
         return fail_option (option, argv);
-      if (option == 'j' && !g_ascii_string_to_unsigned (optarg, 10, 1, MAX_THREADS, &n_threads, NULL))
+      if (option == 'j' &&
+          !g_ascii_string_to_unsigned (optarg, 10, 1, MAX_THREADS, &n_threads, NULL))
         return fail_usage ("-j takes a number from 1 to %d, not '%s'", MAX_THREADS, optarg);
     }
   if (optind != argc - 1)

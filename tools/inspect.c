@@ -22,7 +22,8 @@ add_string (JsonBuilder *json,
             const char  *key,
             const char  *text)
 {
-  json_builder_add_string_value (json_builder_set_member_name (json, key), text != NULL ? text : "");
+  json_builder_set_member_name (json, key);
+  json_builder_add_string_value (json, text != NULL ? text : "");
 }
 
 static void

@@ -129,8 +129,9 @@ void
 job_run (Job *job)
 {
   g_autoptr (GError) error = NULL;
-  g_autoptr (UmberResult) result = umber_pipeline_compile (job->pipeline, job->request, NULL, &error);
+  g_autoptr (UmberResult) result = NULL;
 
+  result = umber_pipeline_compile (job->pipeline, job->request, NULL, &error);
   if (result != NULL)
     {
       add_diagnostics (job, umber_result_get_diagnostics (result));

@@ -381,7 +381,8 @@ read_shaders (const Reader *reader)
         {
           UmberJson shader = umber_json_element (&shaders, get_index (reader, writer));
 
-          return umber_json_fail (&shader, reader->error, "it would overwrite the input '%s'", input);
+          return umber_json_fail (&shader, reader->error, "it would overwrite the input '%s'",
+                                  input);
         }
     }
 

@@ -1,6 +1,8 @@
 /* A file is written under another name and then renamed. g_file_set_contents_full() does that too,
  * but syncs to disk whenever it replaces a file, which costs more than many compiles. */
 
+#define _GNU_SOURCE
+
 #include "output.h"
 
 #include <errno.h>
@@ -16,6 +18,7 @@ typedef struct
 {
   char *final;
   char *temporary;
+  gboolean replaces;
 } Staged;
 
 static gboolean
@@ -72,27 +75,34 @@ choose_final_path (const char         *path,
                    GError            **error)
 {
   struct stat status;
+  gboolean is_link;
 
   if (is_standard_output (path))
     return TRUE;
 
-  if (lstat (path, &status) != 0 || S_ISREG (status.st_mode))
-    staged->final = g_strdup (path);
-  else if (S_ISLNK (status.st_mode) && !g_str_has_prefix (path, "/dev/"))
-    staged->final = realpath (path, NULL);
+  if (lstat (path, &status) != 0)
+    {
+      staged->final = g_strdup (path);
+      return TRUE;
+    }
 
-  if (stat (path, &status) != 0)
+  is_link = S_ISLNK (status.st_mode);
+  if ((is_link && stat (path, &status) != 0) || !S_ISREG (status.st_mode))
     return TRUE;
 
-  if (!S_ISREG (status.st_mode))
-    g_clear_pointer (&staged->final, g_free);
-  else if (is_among (&status, inputs))
+  if (is_among (&status, inputs))
     {
       g_set_error (error, G_FILE_ERROR, G_FILE_ERROR_EXIST,
                    "cannot write '%s': it is a source of the shader", path);
       return FALSE;
     }
 
+  /* A link stays a link. One such as /dev/fd/3 means a file that is open, whatever its name. */
+  if (!is_link)
+    staged->final = g_strdup (path);
+  else if (!g_str_has_prefix (path, "/dev/") && !g_str_has_prefix (path, "/proc/"))
+    staged->final = realpath (path, NULL);
+  staged->replaces = TRUE;
   return TRUE;
 }
 
@@ -142,7 +152,7 @@ write_in_place (const Output  *output,
   else
     {
       g_set_error (error, G_FILE_ERROR, G_FILE_ERROR_INVAL,
-                   "the shader compiles, but its code is no text for a terminal; name a file for it");
+                   "the shader compiles, but is no text for a terminal; name a file for it");
       return FALSE;
     }
 
@@ -155,6 +165,14 @@ commit (const Output  *output,
         Staged        *staged,
         GError       **error)
 {
+#ifdef RENAME_EXCHANGE
+  /* ext4 starts writing to disk when rename() replaces a file, but not when two files swap names.
+   * The old one is then left under the temporary name, to be removed. */
+  if (staged->replaces &&
+      renameat2 (AT_FDCWD, staged->temporary, AT_FDCWD, staged->final, RENAME_EXCHANGE) == 0)
+    return TRUE;
+#endif
+
   if (rename (staged->temporary, staged->final) != 0)
     return umber_set_file_error (error, "write", output->path);
 

@@ -21,7 +21,12 @@ core_c_headers = files(
 )
 
 core_enums = gnome.mkenums_simple('umber-core-enum-types',
-  sources: ['umber-diagnostic.h', 'umber-feature.h', 'umber-pipeline-builder.h', 'umber-registry.h'],
+  sources: [
+    'umber-diagnostic.h',
+    'umber-feature.h',
+    'umber-pipeline-builder.h',
+    'umber-registry.h',
+  ],
   decorator: 'UMBER_AVAILABLE_IN_1_0',
   header_prefix: '#include "umber-version.h"',
   install_header: true,

@@ -114,6 +114,8 @@ static gboolean
 cast_role (const Reader *reader,
            Role         *role)
 {
+  guint first_named = 0;
+
   for (guint i = reader->n_layers; i-- > 0;)
     {
       UmberJson layer = get_layer (reader, i);
@@ -128,8 +130,11 @@ cast_role (const Reader *reader,
       if (role->feature == NULL || !umber_json_check (&name, UMBER_JSON_STRING, reader->error))
         return FALSE;
       if (!g_str_equal (json_node_get_string (name.node), role->feature->name))
-        break;
-      role->first_layer = i;
+        {
+          role->first_layer = first_named;
+          break;
+        }
+      first_named = i;
     }
 
   return TRUE;

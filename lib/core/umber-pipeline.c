@@ -100,7 +100,7 @@ umber_steps_add_repeat (GPtrArray *steps)
 typedef struct
 {
   UmberInstance *instance;
-  GType type;
+  GObjectClass *klass;
   GPtrArray *names;
   GArray *values;
 } Construction;
@@ -110,8 +110,9 @@ construct (gpointer data)
 {
   Construction *c = data;
 
-  c->instance->object = g_object_new_with_properties (
-    c->type, c->names->len, (const char **) c->names->pdata, (gpointer) c->values->data);
+  c->instance->object = g_object_new_with_properties (G_TYPE_FROM_CLASS (c->klass), c->names->len,
+                                                      (const char **) c->names->pdata,
+                                                      (gpointer) c->values->data);
   return TRUE;
 }
 
@@ -142,7 +143,7 @@ instantiate (UmberPipeline    *self,
     }
 
   return umber_feature_invoke (instance->feature, construct,
-                               &(Construction) { instance, G_TYPE_FROM_CLASS (klass), names, values });
+                               &(Construction) { instance, klass, names, values });
 }
 
 static gboolean
@@ -177,7 +178,8 @@ add_lowerings (UmberPipeline  *self,
 
       if (pass == NULL)
         {
-          g_prefix_error (error, "the back end '%s' lacks a lowering: ", self->target.feature->name);
+          g_prefix_error (error, "the back end '%s' lacks a lowering: ",
+                          self->target.feature->name);
           return FALSE;
         }
       umber_steps_add_pass (self->lowerings, pass);
@@ -207,7 +209,8 @@ umber_pipeline_complete (UmberPipeline  *self,
   UmberFeature *target = self->target.feature;
   UmberInstance frontend;
 
-  if (self->frontend != NULL && !umber_pipeline_get_instance (self, self->frontend, &frontend, error))
+  if (self->frontend != NULL &&
+      !umber_pipeline_get_instance (self, self->frontend, &frontend, error))
     return FALSE;
   if (!instantiate (self, &self->target, NULL, error))
     return FALSE;

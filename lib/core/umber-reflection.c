@@ -13,7 +13,7 @@
 #include "umber-region.h"
 #include "umber-value.h"
 
-/* A struct is spelled out wherever it is used, which a few nested ones could multiply without end. */
+/* A struct is spelled out at each use, so a few nested ones could fill the memory. */
 #define MAX_MEMBERS 100000
 
 /**
@@ -110,12 +110,13 @@ write_attributes (Writer     *writer,
                   UmberValue  value)
 {
   g_autoptr (GEnumClass) attributes = g_type_class_ref (UMBER_TYPE_ATTRIBUTE);
+  UmberModule *module = writer->module;
   UmberAttribute attribute;
   guint32 number;
 
-  write_text (writer, "name", umber_value_get_name (writer->module, value));
+  write_text (writer, "name", umber_value_get_name (module, value));
 
-  for (guint i = 0; umber_value_get_nth_attribute (writer->module, value, i, &attribute, &number); i++)
+  for (guint i = 0; umber_value_get_nth_attribute (module, value, i, &attribute, &number); i++)
     {
       const char *name = g_enum_get_value (attributes, attribute)->value_nick;
       GType type = umber_attribute_get_value_type (attribute);
@@ -123,7 +124,7 @@ write_attributes (Writer     *writer,
       if (type == G_TYPE_BOOLEAN)
         json_builder_add_boolean_value (key (writer, name), TRUE);
       else if (type == G_TYPE_STRING)
-        write_text (writer, name, umber_value_get_name (writer->module, number));
+        write_text (writer, name, umber_value_get_name (module, number));
       else if (G_TYPE_IS_ENUM (type))
         write_enum (writer, name, type, number);
       else if (G_TYPE_IS_FLAGS (type))

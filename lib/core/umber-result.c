@@ -63,9 +63,9 @@ umber_result_class_init (UmberResultClass *klass)
 
   object_class->finalize = umber_result_finalize;
   object_class->get_property = umber_result_get_property;
-  g_object_class_install_property (
-    object_class, PROP_SUCCEEDED,
-    g_param_spec_boolean ("succeeded", NULL, NULL, FALSE, G_PARAM_READABLE | G_PARAM_STATIC_STRINGS));
+  g_object_class_install_property (object_class, PROP_SUCCEEDED,
+                                   g_param_spec_boolean ("succeeded", NULL, NULL, FALSE,
+                                                         G_PARAM_READABLE | G_PARAM_STATIC_STRINGS));
 }
 
 static void

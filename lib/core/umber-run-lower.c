@@ -191,9 +191,10 @@ umber_run_lower (const UmberRun *run)
     {
       for (guint i = 0; i < lowerings->len; i++)
         {
+          UmberFeature *feature = lowerings->pdata[i];
           UmberInstance pass;
 
-          if (!umber_pipeline_get_instance (run->pipeline, lowerings->pdata[i], &pass, run->error) ||
+          if (!umber_pipeline_get_instance (run->pipeline, feature, &pass, run->error) ||
               !umber_run_pass (run, &pass))
             return FALSE;
         }

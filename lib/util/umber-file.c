@@ -80,15 +80,15 @@ umber_read_file (const char   *path,
 
 char *
 umber_path_beside (const char *anchor,
-                   const char *path)
+                   const char *name)
 {
   const char *slash = strrchr (anchor, '/');
-  gboolean absolute = path[0] == '/' || path[0] == '\\';
+  gboolean absolute = name[0] == '/' || name[0] == '\\';
   gsize kept = slash != NULL && !absolute ? slash + 1 - anchor : 0;
-  char *joined = g_malloc (kept + strlen (path) + 1);
+  char *joined = g_malloc (kept + strlen (name) + 1);
 
   memcpy (joined, anchor, kept);
-  g_stpcpy (joined + kept, path);
+  g_stpcpy (joined + kept, name);
   g_strdelimit (joined + kept, "\\", '/');
   return joined;
 }

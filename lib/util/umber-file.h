@@ -14,8 +14,8 @@ GBytes *umber_read_file (const char *path, struct stat *status, GError **error);
 /* "cannot VERB 'PATH': CAUSE", from errno. Returns FALSE. */
 gboolean umber_set_file_error (GError **error, const char *verb, const char *path);
 
-/* @path as seen from the folder that holds the file @anchor. Backslashes are separators. */
-char *umber_path_beside (const char *anchor, const char *path);
+/* @name as seen from the folder that holds the file @anchor. Its backslashes are separators. */
+char *umber_path_beside (const char *anchor, const char *name);
 
 /* What follows the last dot of the file's own name, or "". */
 const char *umber_path_get_extension (const char *path);

@@ -6,8 +6,8 @@
 
 #define MAX_DEPTH 64
 
-/* Where the string, number or comment at @at ends, or else the next byte. json-glib takes C's comments, and
- * strings in single quotes, which have no escapes. */
+/* Where the string, number or comment at @at ends, or else the next byte. json-glib takes C's
+ * comments, and strings in single quotes, which have no escapes. */
 static const char *
 skip_token (const char *at)
 {

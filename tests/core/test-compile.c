@@ -55,7 +55,8 @@ test_stored_ir_is_validated (void)
   g_autoptr (UmberPipeline) pipeline = make_pipeline ("{'backend': 'probe'}");
   g_autoptr (UmberResult) result = compile_text (pipeline,
                                                  "func @f (%x: i32) -> f32 {\n\n return %x\n}\n");
-  g_autoptr (UmberDiagnostic) fault = g_list_model_get_item (umber_result_get_diagnostics (result), 0);
+  GListModel *diagnostics = umber_result_get_diagnostics (result);
+  g_autoptr (UmberDiagnostic) fault = g_list_model_get_item (diagnostics, 0);
 
   g_assert_false (umber_result_get_succeeded (result));
   g_assert_cmpint (umber_diagnostic_get_severity (fault), ==, UMBER_SEVERITY_ERROR);
@@ -63,9 +64,10 @@ test_stored_ir_is_validated (void)
 }
 
 static GError *
-compile_for_error (const char *json,
+compile_for_error (const char *pass,
                    const char *name)
 {
+  g_autofree char *json = g_strdup_printf ("{'backend': 'probe', 'passes': ['%s']}", pass);
   g_autoptr (UmberPipeline) pipeline = make_pipeline (json);
   g_autoptr (UmberRequest) request = umber_request_new_for_text (name, NEGATIONS);
   g_autoptr (GCancellable) cancellable = g_cancellable_new ();
@@ -78,10 +80,10 @@ compile_for_error (const char *json,
 static void
 test_faults_are_errors (void)
 {
-  g_autoptr (GError) mute = compile_for_error ("{'backend': 'probe', 'passes': ['mute']}", "a.uir");
-  g_autoptr (GError) broken = compile_for_error ("{'backend': 'probe', 'passes': ['vandal']}", "a.uir");
-  g_autoptr (GError) stopped = compile_for_error ("{'backend': 'probe', 'passes': ['cancel']}", "a.uir");
-  g_autoptr (GError) unread = compile_for_error ("{'backend': 'probe'}", "a.probe");
+  g_autoptr (GError) mute = compile_for_error ("mute", "a.uir");
+  g_autoptr (GError) broken = compile_for_error ("vandal", "a.uir");
+  g_autoptr (GError) stopped = compile_for_error ("cancel", "a.uir");
+  g_autoptr (GError) unread = compile_for_error ("idle", "a.probe");
 
   g_assert_error (mute, UMBER_ERROR, UMBER_ERROR_PLUGIN);
   g_assert_cmpstr (mute->message, ==, "the pass 'mute' failed without saying why");

@@ -105,8 +105,8 @@ test_long_line_is_cut (void)
 {
   g_autofree char *filler = g_strnfill (100000, 'x');
   g_autofree char *text = g_strconcat (filler, "!", filler, NULL);
-  g_autofree char *expected = g_strdup_printf ("a:1:100001: error: no\n...%.160s!%.159s...\n%163s^\n",
-                                               filler, filler, "");
+  g_autofree char *expected = g_strdup_printf (
+    "a:1:100001: error: no\n...%.160s!%.159s...\n%163s^\n", filler, filler, "");
   g_autoptr (UmberContext) context = make_context ("a", text);
   UmberLocation start = umber_module_add_source (umber_context_get_module (context), "a",
                                                  umber_context_get_source (context));

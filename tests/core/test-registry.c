@@ -56,7 +56,8 @@ static void
 test_broken_plugins (void)
 {
   g_autoptr (UmberRegistry) registry = umber_registry_new ();
-  g_autofree char *absent = requote ("{'name': 'absent', 'features': [{'name': 'a', 'kind': 'pass'}]}");
+  g_autofree char *absent = requote (
+    "{'name': 'absent', 'features': [{'name': 'a', 'kind': 'pass'}]}");
   g_autofree char *typo = requote ("{'name': 'typo', 'features': [{'name': 'b', 'kind': 'pas'}]}");
   g_auto (GStrv) problems = NULL;
 

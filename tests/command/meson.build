@@ -1,0 +1,28 @@
+command_env = test_env
+command_env.set('TEST_PLUGIN_DIR', test_plugin_dir)
+
+foreach name : ['batch', 'compile', 'dxc', 'reflection']
+  test('command-' + name, python,
+    args: ['-B', files('test-' + name + '.py')],
+    suite: 'command',
+    env: command_env,
+    depends: [test_depends, test_plugins],
+    timeout: 300,
+  )
+endforeach
+
+test('command-installed', python,
+  args: [
+    '-B',
+    files('test-installed.py'),
+    find_program('meson').full_path(),
+    meson.global_build_root(),
+    meson.project_source_root() / 'docs',
+    get_option('b_sanitize'),
+    cc.cmd_array(),
+  ],
+  suite: 'command',
+  env: test_env,
+  depends: [test_depends, get_variable('gir', [])],
+  timeout: 300,
+)

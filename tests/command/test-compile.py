@@ -1,0 +1,175 @@
+"""umber compile and umber inspect."""
+
+import json
+import os
+import pty
+import resource
+import signal
+import unittest
+
+from harness import BROKEN_SHADER, SPIRV_MAGIC, CommandTest
+
+COMPILE = ["compile", "a.hlsl", "-T", "ps_6_0"]
+
+
+class Flags(CommandTest):
+    def test_each_flag_changes_the_code(self):
+        variants = [[], ["-O0"], ["-DGAIN=3"], ["-D", "GAIN"], ["-E", "other"], ["--strip"],
+                    ["--target", "text"], ["--set", "spirv.target-env=vulkan1.0"]]
+        self.assertEqual(len({self.compile(*flags) for flags in variants}), len(variants))
+
+    def test_later_wins(self):
+        self.write("p.json", {"extends": "vulkan", "backend": {"target-env": "vulkan1.1"},
+                              "optimize": False})
+        self.assertEqual(self.compile()[4:8], bytes([0, 5, 1, 0]))
+        self.assertEqual(self.compile("--pipeline", "p.json")[4:8], bytes([0, 3, 1, 0]))
+        self.assertEqual(
+            self.compile("--set=spirv.target-env=vulkan1.2", "-O", "--pipeline", "p.json"),
+            self.compile())
+
+    def test_name_gives_the_stage(self):
+        self.write("a.frag", self.read("a.hlsl"))
+        self.assertEqual(self.umber("compile", "a.frag").stdout, self.compile())
+
+    def test_stored_ir_compiles_as_its_source(self):
+        self.compile("-O0", "-o", "a.uir")
+        self.assertTrue(self.read("a.uir").startswith(b"version 1\n"))
+        self.assertEqual(self.umber("compile", "a.uir").stdout, self.compile())
+
+    def test_bad_usage(self):
+        for words, message in [
+            ([], "Usage:"),
+            (["complie"], "did you mean 'compile'?"),
+            (["compile"], "no source file"),
+            ([*COMPILE, "b.hlsl"], "'b.hlsl' is a second source"),
+            ([*COMPILE, "--fast"], "unknown option '--fast'"),
+            ([*COMPILE, "-x"], "unknown option '-x'"),
+            ([*COMPILE, "-O9"], "unknown option '-O9'"),
+            ([*COMPILE, "-o"], "'-o' needs a value"),
+            ([*COMPILE, "-T", "ps_9_0"], "unknown profile 'ps_9_0'"),
+            ([*COMPILE, "-D", "A=1\n#error"], "cannot define"),
+            ([*COMPILE, "--set", "spirv"], "FEATURE.KEY=VALUE"),
+            ([*COMPILE, "--depfile", "d"], "--depfile needs -o"),
+            ([*COMPILE, "-o", "x", "--reflect", "x"], "a file of their own"),
+        ]:
+            with self.subTest(words):
+                self.assert_refused(words, message, status=2)
+
+    def test_bad_input(self):
+        self.write("p.json", {"extends": "vulkan", "passes": ["dead-cod"]})
+        for words, message in [
+            (["compile", "none.hlsl"], "cannot read 'none.hlsl': No such file"),
+            (["compile", "."], "Is a directory"),
+            (["compile", "/dev/zero"], "larger than the limit"),
+            ([*COMPILE, "--pipeline", "p.json"],
+             "p.json: $.passes[0]: unknown pass 'dead-cod'; did you mean 'dead-code'?"),
+            ([*COMPILE, "--pipeline", "vulcan"], "did you mean 'vulkan'?"),
+            ([*COMPILE, "--target", "spriv"], "did you mean 'spirv'?"),
+            ([*COMPILE, "--set", "spirv.targetenv=1"], "did you mean 'target-env'?"),
+        ]:
+            with self.subTest(words):
+                self.assert_refused([*words, "-o", "out"], message)
+
+
+class Outputs(CommandTest):
+    def test_shader_error_keeps_the_old_output(self):
+        self.write("a.hlsl", BROKEN_SHADER)
+        self.write("a.spv", "old")
+        done = self.assert_refused(
+            [*COMPILE, "-o", "a.spv", "--reflect", "r", "--depfile", "d"], "a.hlsl:3:9: error: ")
+        self.assertEqual(done.stderr.split("\n")[1], "\treturn missing;")
+        self.assertRegex(done.stderr.split("\n")[2], r"^\t {7}\^~*$")
+
+    def test_one_failed_output_writes_none(self):
+        self.assert_refused([*COMPILE, "--reflect", "r", "-o", "none/a.spv"],
+                            "cannot write 'none/a.spv'")
+        self.assert_refused([*COMPILE, "--reflect", "r", "-o", "/dev/full"], "No space left")
+
+    def test_short_write_keeps_the_old_output(self):
+        def limit_file_size():
+            signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+            resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))
+
+        self.write("a.spv", "old")
+        self.assert_refused([*COMPILE, "-o", "a.spv"], "too large", preexec_fn=limit_file_size)
+
+    def test_source_is_never_overwritten(self):
+        os.symlink("a.hlsl", self.folder / "link")
+        for name in "a.hlsl", "./a.hlsl", "link":
+            self.assert_refused([*COMPILE, "-o", name], "is a source")
+
+    def test_devices_and_links(self):
+        code = self.compile()
+        self.assertTrue(code.startswith(SPIRV_MAGIC))
+        self.assertEqual(self.compile("-o", "/dev/stdout"), code)
+        self.assertEqual(self.compile("-o", "/dev/null"), b"")
+        self.assertEqual(self.compile(source="/dev/stdin", input=self.read("a.hlsl")), code)
+
+        self.write("real", "old")
+        os.symlink("real", self.folder / "link")
+        self.compile("-o", "link")
+        self.assertEqual(self.read("real"), code)
+
+    def test_terminal_gets_no_binary(self):
+        ends = pty.openpty()
+        for end in ends:
+            self.addCleanup(os.close, end)
+        self.assert_refused(COMPILE, "no text for a terminal", stdout=ends[1])
+
+    def test_depfile(self):
+        self.write("in c/$a#b.h", "#pragma once\n")
+        self.write("b.hlsl", '#include "$a#b.h"\n#include "a.hlsl"\n#include "in c/$a#b.h"\n')
+        self.compile("-I", "in c", "-o", "c:d.spv", "--depfile", "d", source="b.hlsl")
+        self.assertEqual(self.read("d"), rb"c\:d.spv: b.hlsl in\ c/$$a\#b.h a.hlsl" + b"\n")
+        self.assert_refused([*COMPILE, "-o", "a\nb", "--depfile", "d"], "no way to spell")
+
+    def test_stripped_code_keeps_its_reflection(self):
+        self.compile("--reflect", "plain.json")
+        self.compile("--strip", "-o", "a.spv", "--reflect", "stripped.json")
+        self.assertEqual(self.read("stripped.json"), self.read("plain.json"))
+        self.assertEqual(self.read("a.spv"), self.compile("--strip"))
+
+
+class Debugging(CommandTest):
+    def trace(self, switches, *flags, skip=""):
+        return self.umber(*COMPILE, *flags, env={"UMBER_DEBUG": switches, "UMBER_SKIP": skip})
+
+    def test_time_and_skip(self):
+        self.assertIn(" us  dead-code\n", self.trace("time").stderr)
+        self.assertNotIn("dead-code", self.trace("time", skip="unroll,dead-code").stderr)
+
+    def test_watching_leaves_the_code_alone(self):
+        done = self.trace("print,roundtrip,validate")
+        self.assertIn("umber: after inline\nversion 1\n", done.stderr)
+        self.assertEqual(done.stdout, self.compile())
+
+    def test_library_is_silent(self):
+        self.assertEqual(self.trace("").stderr, "")
+
+
+class Inspect(CommandTest):
+    def test_list_opens_no_plugin(self):
+        done = self.umber("inspect", env={"UMBER_DEBUG": "registry"})
+        self.assertRegex(done.stdout.decode(), r"(?m)^backend +spirv +\S")
+        self.assertRegex(done.stdout.decode(), r"(?m)^pipeline +vulkan$")
+        self.assertNotIn("opening", done.stderr)
+
+    def test_options_of_a_plugin_on_the_path(self):
+        env = {"UMBER_PLUGIN_PATH": "none::" + os.environ["TEST_PLUGIN_DIR"]}
+        [probe] = json.loads(self.umber("inspect", "probe", "--json", env=env).stdout)["features"]
+        options = {option["name"]: option for option in probe["options"]}
+
+        self.assertEqual({name: option["type"] for name, option in options.items()},
+                         {"fast": "boolean", "bias": "integer", "width": "integer", "words": "list",
+                          "label": "string", "scope": "choice", "ordering": "flags"})
+        self.assertEqual([options["bias"][key] for key in ("minimum", "maximum")], [-5, 5])
+        self.assertEqual(options["scope"]["default"], "invocation")
+        self.assertIn(b"  fast: boolean; false by default\n      Whether to hurry\n",
+                      self.umber("inspect", "probe", env=env).stdout)
+
+    def test_unknown_feature(self):
+        self.assert_refused(["inspect", "hsll"], "did you mean 'hlsl'?")
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -1,0 +1,124 @@
+"""umber dxc: its flags mean the options of umber compile."""
+
+import unittest
+
+from harness import BROKEN_SHADER, CommandTest
+
+# Something here depends on each flag that is tested with it.
+VERTEX_SHADER = """\
+cbuffer Numbers : register(b0) { float first; float3 second; float list[2]; float last; }
+float4x4 transform;
+Texture2D heights : register(t1, space2);
+SamplerState nearest : register(s3);
+RWBuffer<float4> marks : register(u4);
+Texture2D unbound;
+Texture2D unused;
+
+float4 main(float4 z : Z, float4 a : A, float4 ignored : IGNORED,
+            uint vertex : SV_VertexID, uint instance : SV_InstanceID) : SV_Position
+{
+  half small = (half) first;
+  float4 height = heights.SampleLevel(nearest, z.xy, 0) + unbound[a.xy] + marks[vertex + instance];
+  return mul(transform, height) * small * second.x * list[1] * last;
+}
+"""
+
+MEANINGS = [
+    ("-Od", "-O0"),
+    ("-Zpr", "hlsl.row-major=true"),
+    ("-enable-16bit-types", "hlsl.enable-16bit-types=true"),
+    ("-auto-binding-space 5", "hlsl.default-set=5"),
+    ("-fvk-use-gl-layout", "hlsl.layout=gl"),
+    ("-fvk-use-dx-layout", "hlsl.layout=dx"),
+    ("-fvk-use-scalar-layout", "hlsl.layout=scalar"),
+    ("-fvk-invert-y", "hlsl.invert-y=true"),
+    ("-fvk-support-nonzero-base-instance", "hlsl.nonzero-base-instance=true"),
+    ("-fvk-support-nonzero-base-vertex", "hlsl.nonzero-base-vertex=true"),
+    ("-fvk-stage-io-order=alpha", "hlsl.alphabetical-locations=true"),
+    ("-fvk-t-shift 10 2 -fvk-b-shift 20 all -fvk-s-shift 30 0 -fvk-u-shift 40 0",
+     "hlsl.binding-shifts=t:10:2,b:20:all,s:30:0,u:40:0"),
+    ("-fvk-auto-shift-bindings -fvk-t-shift 10 0",
+     "hlsl.auto-shift-bindings=true hlsl.binding-shifts=t:10:0"),
+    ("-fvk-bind-globals 7 3", "hlsl.globals-binding=7 hlsl.globals-set=3"),
+    ("-fspv-use-unknown-image-format", "hlsl.unknown-image-format=true"),
+    ("-fspv-entrypoint-name=start", "hlsl.entry-point-name=start"),
+    ("-fspv-target-env=vulkan1.3", "spirv.target-env=vulkan1.3"),
+    ("-fspv-preserve-bindings", "spirv.preserve-bindings=true"),
+    ("-fspv-preserve-interface", "spirv.preserve-interface=true"),
+]
+
+DXC = ["dxc", "-spirv", "-T", "ps_6_0", "-Fo", "out.spv", "a.hlsl"]
+
+
+class Dxc(CommandTest):
+    def dxc(self, *words):
+        self.umber(*DXC, *words)
+        return self.read("out.spv")
+
+    def test_flags_mean_options(self):
+        self.write("a.hlsl", VERTEX_SHADER)
+        plain = self.dxc("-T", "vs_6_2")
+        for flags, options in MEANINGS:
+            with self.subTest(flags):
+                code = self.dxc("-T", "vs_6_2", *flags.split())
+                words = [word if word[0] == "-" else "--set=" + word
+                         for word in ["spirv.target-env=vulkan1.0", *options.split()]]
+                self.assertEqual(code, self.compile(*words, profile="vs_6_2"))
+                self.assertNotEqual(code, plain)
+
+    def test_spellings(self):
+        code = self.dxc("-D", "GAIN=3", "-E", "main", "-HV", "2018")
+        self.assertNotEqual(code, self.dxc())
+        self.assertEqual(code, self.dxc("-DGAIN=3", "-Emain", "-HV2018", "", "-O3"))
+        self.assertEqual(code, self.dxc("/DGAIN=3", "/E", "main", "/Zi", "-Wno-conversion", "/Vd"))
+
+        self.umber("dxc", str(self.folder / "a.hlsl"), "/Tps_6_0", "-spirv", "/Foj.spv", "-DGAIN=3")
+        self.assertEqual(code, self.read("j.spv"))
+
+    def test_language_version(self):
+        self.write("a.hlsl", "#if __HLSL_VERSION != 2018\n#error\n#endif\n" + VERTEX_SHADER)
+        self.dxc("-T", "vs_6_0", "-HV", "2018")
+        self.umber(*DXC, "-T", "vs_6_0", status=1)
+
+    def test_extensions_are_an_allow_list(self):
+        self.write("a.hlsl", "float4 main(uint view : SV_ViewID) : SV_Target { return view; }")
+        flags = ["-T", "ps_6_1", "-fspv-extension=SPV_KHR_ray_query"]
+        self.assert_refused([*DXC, *flags], "SPV_KHR_multiview")
+        self.assertIn(b"SPV_KHR_multiview", self.dxc("-fspv-extension=SPV_KHR_multiview", *flags))
+
+    def test_warnings(self):
+        self.write("a.hlsl", b"#warning careful\n" + self.read("a.hlsl"))
+        self.assert_refused([*DXC, "-WX"], "error: ")
+        self.assertRegex(self.umber(*DXC).stderr, "^a.hlsl:1:.*warning: .*careful")
+        self.assertEqual(self.umber(*DXC, "-no-warnings", "-WX").stderr, "")
+
+    def test_refusals(self):
+        for words, message in [
+            ("-Fh x.h", "'-Fh' is not supported"),
+            ("/Fc x", "'/Fc' is not supported"),
+            ("-P", "'-P' is not supported"),
+            ("-MD", "'-MD' is not supported"),
+            ("-fspv-flatten-resource-arrays", "'-fspv-flatten-resource-arrays' is not supported"),
+            ("-fvk-invert-z", "did you mean '-fvk-invert-y'?"),
+            ("@flags.txt", "response files"),
+            ("b.hlsl", "two source files"),
+            ("-E", "'-E' needs a value"),
+            ("-fvk-t-shift 1", "needs two values"),
+            ("-fvk-t-shift -1 0", "takes a number from 0 up, not '-1'"),
+            ("-fvk-bind-globals 1 all", "not 'all'"),
+            ("-Zpr -Zpc", "contradict"),
+            ("-fspv-target-env=vulkan2", "unknown value 'vulkan2'"),
+            ("-HV 2015", "'-HV'"),
+            ("-T ps_7_0", "unknown profile"),
+        ]:
+            with self.subTest(words):
+                self.assert_refused([*DXC, *words.split()], message)
+
+        self.assert_refused(["dxc", "-T", "ps_6_0", "a.hlsl"], "DXIL is not a target")
+        self.assert_refused(["dxc", "-spirv", "a.hlsl"], "no profile")
+        self.write("a.hlsl", BROKEN_SHADER)
+        self.assert_refused(DXC, "a.hlsl:3:9: error: ")
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -1,0 +1,70 @@
+"""Installs into a folder that is not the prefix, and uses Umber from there, as the docs show.
+
+Usage: test-installed.py MESON BUILD_DIR DOCS_DIR SANITIZERS CC...
+"""
+
+import re
+import sys
+import unittest
+from pathlib import Path
+
+from harness import CommandTest
+
+MESON, BUILD_DIR, DOCS_DIR, SANITIZERS, *CC = sys.argv[1:]
+
+
+def example(page, language):
+    return re.search(f"```{language}\n(.*?)```", Path(DOCS_DIR, page).read_text(), re.S)[1]
+
+
+class Installed(CommandTest):
+    def setUp(self):
+        super().setUp()
+        root = self.folder / "root"
+        self.run_program(MESON, "install", "-C", BUILD_DIR, "--no-rebuild", "--destdir", root)
+        [self.dxc] = root.rglob("umber-dxc")
+        [self.package] = root.rglob("umber-1.0.pc")
+        self.command = self.dxc.with_name("umber")
+        self.package.write_text(self.package.read_text().replace("prefix=", f"prefix={root}", 1))
+
+    def ask_package(self, *words):
+        env = {"PKG_CONFIG_PATH": str(self.package.parent)}
+        return self.run_program("pkg-config", *words, "umber-1.0", env=env).stdout.decode().split()
+
+    def build(self, source, *flags):
+        self.write("example.c", source)
+        self.run_program(*CC, "-Wall", "-Werror", *flags, "example.c",
+                         *([f"-fsanitize={SANITIZERS}"] if SANITIZERS != "none" else []),
+                         *self.ask_package("--cflags", "--libs"))
+
+    def test_commands(self):
+        done = self.run_program(self.command, "compile", "a.hlsl", "-T", "ps_6_0",
+                                env={"UMBER_DEBUG": "registry"})
+        self.assertEqual(done.stdout, self.compile())
+        for line in done.stderr.splitlines():
+            self.assertIn(f"{self.folder}/root/", line)
+
+        self.run_program(self.dxc, "-spirv", "-T", "ps_6_0", "a.hlsl", "-Fo", "a.spv")
+        self.assertEqual(self.read("a.spv"), self.compile("--set", "spirv.target-env=vulkan1.0"))
+
+    def test_application(self):
+        [library_dir] = self.ask_package("--variable=libdir")
+        self.build(example("library.md", "c"), "-o", "example", f"-Wl,-rpath,{library_dir}")
+        self.assertEqual(self.run_program("./example", "a.hlsl").stdout,
+                         b"%d bytes\n" % len(self.compile()))
+
+    def test_plugin(self):
+        [plugin_dir] = self.ask_package("--variable=plugindir")
+        self.write(f"{plugin_dir}/acme.json", example("plugins.md", "json"))
+        self.build(example("plugins.md", "c"), "-shared", "-fPIC", "-o", f"{plugin_dir}/acme.so")
+
+        self.write("a.frag", "float4 main(float4 c : COLOR) : SV_Target { return saturate(c); }")
+        self.write("p.json", {"extends": "vulkan", "passes": ["expand-saturate"],
+                              "backend": "text"})
+        text = self.run_program(self.command, "compile", "a.frag", "--pipeline", "p.json").stdout
+        self.assertIn(b" = nclamp ", text)
+        self.assertNotIn(b"fsat", text)
+
+
+if __name__ == "__main__":
+    unittest.main(argv=sys.argv[:1])
