@@ -13,13 +13,13 @@ foreach folder : ['cases', 'refusals']
   )
 endforeach
 
-test('spirv-random-valid', python,
-  args: ['-B', files('test-control-flow.py'), 'validate', '0', '200'],
+test('spirv-random-interpreted', python,
+  args: ['-B', files('test-control-flow.py'), 'interpret', '0', '200'],
   kwargs: spirv_test,
 )
 
 if is_variable('execute_runner')
-  test('spirv-random-values', python,
+  test('spirv-random-executed', python,
     args: ['-B', files('test-control-flow.py'), 'execute', '0', '40', execute_runner],
     kwargs: spirv_test,
   )

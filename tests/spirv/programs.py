@@ -127,6 +127,7 @@ func @main () {{
                 steps += self.construct(stack, visible)
             elif self.discards and stack and self.random.random() < 0.2:
                 self.lines.append("discard")
+                steps.append(lambda m: ("discard", None, []))
             else:
                 steps.append(self.stir(visible))
         return parameters, steps + (end(visible) if end else [self.terminator(stack, visible)])
