@@ -15,7 +15,8 @@ BINARY = {
     "OpULessThan": operator.lt,
 }
 CONSTANTS = {"OpConstantTrue": 1, "OpConstantFalse": 0, "OpUndef": None}
-HINTS = {"OpSelectionMerge", "OpLoopMerge"}
+# The only vector is the invocation's id, and phis are done as their block is entered.
+SKIPPED = {"OpSelectionMerge", "OpLoopMerge", "OpCompositeExtract", "OpPhi"}
 
 
 class Shader:
@@ -53,7 +54,7 @@ class Shader:
                     values[result] = memory[variables.get(operands[1], operands[1])]
                 elif op == "OpStore":
                     memory[variables.get(operands[0], operands[0])] = values[operands[1]]
-                elif op != "OpPhi" and op not in HINTS:
+                elif op not in SKIPPED:
                     label = successor(op, operands, values)
                     break
 

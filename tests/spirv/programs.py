@@ -51,22 +51,23 @@ class Program:
 
     def text(self):
         body = "\n".join(self.lines)
-        entry = ('entry_point @main, interface: @id [name: "main", stage: fragment]'
-                 if self.discards else
-                 f"entry_point @main, size_x: {INVOCATIONS}u, size_y: 1u, size_z: 1u, "
-                 'interface: @id [name: "main", stage: compute]')
-        place = "location: 0" if self.discards else "builtin: local-invocation-index"
+        # One invocation a workgroup: where lanes leave a loop at different times, lavapipe 22.3
+        # goes on recomputing the values of those that have left.
+        stage, sizes, place = (
+            ("fragment", "", "location: 0") if self.discards else
+            ("compute", "size_x: 1u, size_y: 1u, size_z: 1u, ", "builtin: workgroup-id"))
         return f"""block $Words {{ data: array<u32, stride: 4> [offset: 0] }}
 @words: ptr<storage, $Words> = variable [set: 0, binding: 0]
-@id: ptr<input, u32> = variable [{place}]
+@id: ptr<input, u32x3> = variable [{place}]
 @rounds: ptr<private, u32> = variable 0u
 func @main () {{
-%id = load @id
+%ids = load @id
+%id = extract %ids, 0
 %data = deref_member @words, 0
 %word = deref_array %data, %id
 {body}
 }}
-{entry}
+entry_point @main, {sizes}interface: @id [name: "main", stage: {stage}]
 """
 
     def evaluate(self, word):

@@ -40,7 +40,8 @@ def execute(seeds, folder, runner):
 
     for seed, source in zip(seeds, sources):
         program = Program(seed)
-        source.write_text(f"#! buffer words {' '.join(map(hex, WORDS))}\n"
+        source.write_text(f"#! dispatch {INVOCATIONS}\n"
+                          f"#! buffer words {' '.join(map(hex, WORDS))}\n"
                           f"#! expect words {' '.join(hex(program.evaluate(w)) for w in WORDS)}\n"
                           + program.text())
 
