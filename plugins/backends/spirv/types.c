@@ -133,17 +133,29 @@ declare_image (SpirvWriter         *w,
 }
 
 static guint32
+length_id (SpirvWriter *w,
+           UmberValue   length)
+{
+  if (!spirv_is_constant (w, length))
+    spirv_refuse (w, "SPIR-V cannot work out this array's length from specialization constants");
+  else if (umber_value_get_op (w->module, length) == UMBER_OP_SPEC_CONSTANT
+           && umber_constant_get_int (w->module, umber_value_get_operand (w->module, length, 0)) < 1)
+    spirv_refuse (w, "an array's length must be at least 1 before it is specialized");
+
+  return spirv_value (w, length);
+}
+
+static guint32
 declare_array (SpirvWriter         *w,
                const UmberTypeInfo *info,
                guint32              element)
 {
+  UmberTraits held = umber_module_describe (w->module, info->element)->traits;
   guint32 id;
 
   if (info->length_value)
     {
-      if (!spirv_is_constant (w, info->length_value))
-        spirv_refuse (w, "SPIR-V cannot work out this array's length from specialization constants");
-      id = declare (w, SpvOpTypeArray, element, spirv_value (w, info->length_value));
+      id = declare (w, SpvOpTypeArray, element, length_id (w, info->length_value));
     }
   else if (info->length > 0)
     {
@@ -156,7 +168,8 @@ declare_array (SpirvWriter         *w,
       id = declare (w, SpvOpTypeRuntimeArray, element);
     }
 
-  if (info->stride)
+  /* Descriptors have no layout. */
+  if (info->stride && !(held & (UMBER_TRAIT_BLOCK | UMBER_TRAIT_HOLDS_RESOURCE)))
     spirv_decorate (w, id, SpvDecorationArrayStride, info->stride);
 
   return id;
@@ -190,6 +203,25 @@ describe_member (SpirvWriter       *w,
     }
 }
 
+static void
+check_member (SpirvWriter         *w,
+              const UmberTypeInfo *parent,
+              guint                index)
+{
+  const UmberTypeInfo *info = umber_module_describe (w->module, parent->members[index].type);
+
+  if (info->kind == UMBER_KIND_ARRAY && (parent->traits & UMBER_TRAIT_BLOCK)
+      && index + 1 == parent->length)
+    info = umber_module_describe (w->module, info->element);
+  if (info->traits & UMBER_TRAIT_UNSIZED)
+    spirv_refuse (w, "only the last member of a block can be an array without a length");
+
+  while (info->kind == UMBER_KIND_ARRAY)
+    info = umber_module_describe (w->module, info->element);
+  if (info->traits & UMBER_TRAIT_BLOCK)
+    spirv_refuse (w, "SPIR-V cannot have a block inside a struct");
+}
+
 static guint32
 declare_struct (SpirvWriter         *w,
                 const UmberTypeInfo *info,
@@ -208,6 +240,7 @@ declare_struct (SpirvWriter         *w,
   spirv_name (w, id, info->name);
   for (guint i = 0; i < info->length; i++)
     {
+      check_member (w, info, i);
       describe_member (w, id, i, &info->members[i]);
       if (flags & SPIRV_BLOCK_READ_ONLY)
         decorate_member (w, id, i, SpvDecorationNonWritable);
