@@ -6,26 +6,17 @@
 
 #define MAX_DEPTH 64
 
-/* Where the string, number or comment at @at ends, or else the next byte. json-glib takes C's
- * comments, and strings in single quotes, which have no escapes. */
+/* Where the string or the number at @at ends, or else the next byte. */
 static const char *
 skip_token (const char *at)
 {
-  const char *end = at;
+  if (g_ascii_isdigit (*at))
+    return at + strspn (at, G_CSET_DIGITS ".eE");
 
   if (*at == '"')
-    for (end++; *end != '"' && *end != '\0'; end++)
-      end += end[0] == '\\' && end[1] != '\0';
-  else if (*at == '\'')
-    end = strchr (at + 1, '\'');
-  else if (at[0] == '/' && at[1] == '/')
-    end = strchr (at, '\n');
-  else if (at[0] == '/' && at[1] == '*' && (end = strstr (at + 2, "*/")) != NULL)
-    end++;
-  else if (g_ascii_isdigit (*at))
-    end += strspn (at, G_CSET_DIGITS ".eE") - 1;
-
-  return end != NULL && *end != '\0' ? end + 1 : at + strlen (at);
+    for (at++; *at != '"' && *at != '\0'; at++)
+      at += at[0] == '\\' && at[1] != '\0';
+  return *at != '\0' ? at + 1 : at;
 }
 
 static gboolean
@@ -37,27 +28,35 @@ is_huge_integer (const char *at)
          end == skip_token (at);
 }
 
-/* json-glib would recurse until the stack ran out, wrap a large number round, and drop all but the
- * last of several documents in a row. */
-static const char *
+/* json-glib would recurse until the stack ran out, wrap a large number round, drop all but the last
+ * of several documents in a row, and take some comments but not others. */
+static char *
 find_fault_of_shape (const char *text)
 {
+  const char *fault = NULL;
   gboolean ended = FALSE;
   guint depth = 0;
+  guint line = 1;
 
-  for (const char *at = text; *at != '\0'; at = skip_token (at))
+  for (const char *at = text; *at != '\0' && fault == NULL; at = skip_token (at))
     {
-      if (ended && !g_ascii_isspace (*at) && *at != '/')
-        return "has more text after the bracket that ends it";
-      if (is_huge_integer (at))
-        return "has a whole number that does not fit in 64 bits with a sign";
-      if ((*at == '[' || *at == '{') && ++depth > MAX_DEPTH)
-        return "nests deeper than the limit of " G_STRINGIFY (MAX_DEPTH);
-      if ((*at == ']' || *at == '}') && depth > 0)
+      if (*at == '\n')
+        line++;
+      else if (*at == '/' || *at == '#')
+        fault = "JSON has no comments";
+      else if (*at == '\'' || *at == '`')
+        fault = "JSON has only double quotes";
+      else if (ended && !g_ascii_isspace (*at))
+        fault = "text follows the bracket that ends the document";
+      else if (is_huge_integer (at))
+        fault = "a whole number does not fit in 64 bits with a sign";
+      else if ((*at == '[' || *at == '{') && ++depth > MAX_DEPTH)
+        fault = "brackets nest deeper than the limit of " G_STRINGIFY (MAX_DEPTH);
+      else if ((*at == ']' || *at == '}') && depth > 0)
         ended = --depth == 0;
     }
 
-  return NULL;
+  return fault != NULL ? g_strdup_printf (":%u: %s", line, fault) : NULL;
 }
 
 typedef struct
@@ -88,14 +87,13 @@ load (JsonParser *parser,
       gsize       size)
 {
   g_autoptr (GHashTable) sizes = g_hash_table_new (NULL, NULL);
-  const char *shape = find_fault_of_shape (text);
   g_autoptr (GError) cause = NULL;
   RepeatWatch watch = { sizes };
 
   if (!g_utf8_validate_len (text, size, NULL))
     return g_strdup (": is not in UTF-8, as JSON must be");
-  if (shape != NULL)
-    return g_strconcat (": ", shape, NULL);
+  if ((watch.fault = find_fault_of_shape (text)) != NULL)
+    return watch.fault;
 
   g_signal_connect (parser, "object-member", G_CALLBACK (watch_member), &watch);
   if (size > 0 && !json_parser_load_from_data (parser, text, size, &cause) && watch.fault == NULL)
@@ -247,7 +245,7 @@ umber_json_check (const UmberJson  *json,
                   GError          **error)
 {
   static const char *const nouns[] = {
-    "true or false", "a whole number", "a fraction", "a string",
+    "a boolean", "a whole number", "a fraction", "a string",
     "a list", "a list of strings", "an object", "null",
   };
 

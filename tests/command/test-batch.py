@@ -83,7 +83,7 @@ class Batch(CommandTest):
             ({**other, "pipeline": "vulcan"}, "$.shaders[1].pipeline: unknown stock pipeline"),
             ({**other, "target": "txet"}, "$.shaders[1].target: unknown target 'txet'"),
             ({**other, "set": {"hlsl.row-major": 1}},
-             "$.shaders[1].set['hlsl.row-major']: expected true or false"),
+             "$.shaders[1].set['hlsl.row-major']: expected a boolean"),
             ({**other, "output": "x/../a.spv"}, "is also an output of $.shaders[0]"),
             ({**other, "output": "a.hlsl"}, "$.shaders[1]: it would overwrite the input 'a.hlsl'"),
             ({**other, "reflect": "m.json"}, "it would overwrite the input 'm.json'"),

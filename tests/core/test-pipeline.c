@@ -129,7 +129,8 @@ test_mistakes (void)
     { "", "<pipeline>: is empty" },
     { "[]", "<pipeline>: $: expected an object, not a list" },
     { "{'backend': 'probe',\n 'passes' []}", "<pipeline>:2:*" },
-    { "{'backend': 'probe'} {}", "<pipeline>: has more text after the bracket that ends it" },
+    { "{'backend': 'probe'} {}", "<pipeline>:1: text follows the bracket that ends the document" },
+    { "{\n// why\n}", "<pipeline>:2: JSON has no comments" },
     { "{'passes': [],\n'passes': []}", "<pipeline>:2: the key 'passes' is given twice" },
     { "{'summary': '\xe9'}", "<pipeline>: is not in UTF-8, as JSON must be" },
     { "{}", "<pipeline>: $: a pipeline needs a 'backend'*" },
@@ -152,9 +153,9 @@ test_mistakes (void)
     { "{'backend': {'name': 'probe', 'widht': 1}}", "*: $.backend.widht: *did you mean 'width'?" },
     { "{'set': {'probe.bias': 6}}", "*: $.set['probe.bias']: expected a number from -5 to 5" },
     { "{'set': {'probe.bias': 1.5}}", "*: expected a whole number, not a fraction" },
-    { "{'set': {'probe.bias': 18446744073709551617}}", "*: has a whole number that does not fit*" },
+    { "{'set': {'probe.bias': 18446744073709551617}}", "*: a whole number does not fit*" },
     { "{'set': {'probe.width': -1}}", "*: expected a number from 1 to 4294967295" },
-    { "{'set': {'probe.fast': 'true'}}", "*: expected true or false, not a string" },
+    { "{'set': {'probe.fast': 'true'}}", "*: expected a boolean, not a string" },
     { "{'set': {'probe.scope': 'devise'}}", "*: unknown value 'devise'; did you mean 'device'?" },
     { "{'set': {'probe.ordering': ['image']}}", "*['probe.ordering'][0]: *did you mean 'images'?" },
     { "{'set': {'probe.words': ['a', 1]}}", "*['probe.words'][1]: expected a string" },
@@ -179,7 +180,7 @@ test_mistakes (void)
     }
 }
 
-/* json-glib takes comments and single quotes too, so neither may hide the depth. */
+/* json-glib takes some comments and single quotes, which must not hide the depth. */
 static void
 test_deep_nesting (void)
 {
