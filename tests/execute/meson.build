@@ -33,9 +33,9 @@ execute_runner = executable('test-execute',
 )
 
 foreach engine : ['vulkan1.0', 'vulkan1.3']
-  foreach level : ['O0', 'O']
-    test('execute-@0@-@1@'.format(engine, level), execute_runner,
-      args: ['--keep-going', '-p', '/@0@/@1@'.format(engine, level)],
+  foreach mode : ['O0', 'O', 'folded']
+    test('execute-@0@-@1@'.format(engine, mode), execute_runner,
+      args: ['--keep-going', '-p', '/@0@/@1@'.format(engine, mode)],
       depends: test_depends,
       env: test_env,
       protocol: 'tap',

@@ -1,5 +1,5 @@
-/* Runs each case on each engine, with and without optimization, as /ENGINE/O0/FILE and
- * /ENGINE/O/FILE. The cases are the files on the command line, or else those in cases/. */
+/* Runs each case on each engine in each mode, as the test /ENGINE/MODE/FILE. The cases are the
+ * files on the command line, or else those in cases/. */
 
 #include <string.h>
 
@@ -7,10 +7,20 @@
 
 typedef struct
 {
+  const char *name;
+  gboolean optimize;
+  const char *define;
+} Mode;
+
+typedef struct
+{
   const char *path;
   const Engine *engine;
-  gboolean optimize;
+  const Mode *mode;
 } Test;
+
+/* FOLDED makes hide() in put.hlsli hide nothing, so the optimizer works the values out. */
+static const Mode modes[] = { { "O0", FALSE }, { "O", TRUE }, { "folded", TRUE, "FOLDED" } };
 
 static const Engine *const engines[] = { &vulkan_1_0_engine, &vulkan_1_3_engine };
 
@@ -27,8 +37,8 @@ try_case (const Test *test,
       || !engine->configure (engine, source, builder, error))
     return FALSE;
 
-  umber_pipeline_builder_set_optimize (builder, test->optimize);
-  program = program_compile (source, builder, error);
+  umber_pipeline_builder_set_optimize (builder, test->mode->optimize);
+  program = program_compile (source, builder, test->mode->define, error);
   return program != NULL && engine->run (engine, program, error) && program_check (program, error);
 }
 
@@ -48,15 +58,18 @@ static void
 add_tests (const char *path)
 {
   g_autofree char *file = g_path_get_basename (path);
+  g_autofree char *text = NULL;
+  gboolean hides = g_file_get_contents (path, &text, NULL, NULL) && strstr (text, "hide(") != NULL;
 
-  for (guint i = 0; i < 2 * G_N_ELEMENTS (engines); i++)
-    {
-      Test test = { g_intern_string (path), engines[i / 2], i % 2 != 0 };
-      g_autofree char *name = g_strdup_printf ("/%s/%s/%s", test.engine->name,
-                                               test.optimize ? "O" : "O0", file);
+  for (guint i = 0; i < G_N_ELEMENTS (engines); i++)
+    for (const Mode *mode = modes; mode < modes + G_N_ELEMENTS (modes); mode++)
+      if (mode->define == NULL || hides)
+        {
+          Test test = { g_intern_string (path), engines[i], mode };
+          g_autofree char *name = g_strdup_printf ("/%s/%s/%s", test.engine->name, mode->name, file);
 
-      g_test_add_data_func_full (name, g_memdup2 (&test, sizeof test), test_case, g_free);
-    }
+          g_test_add_data_func_full (name, g_memdup2 (&test, sizeof test), test_case, g_free);
+        }
 }
 
 static int

@@ -141,6 +141,9 @@ add_shader (Program       *self,
   umber_request_set_entry (request, shader->entry);
   umber_request_set_profile (request, profile);
   umber_request_add_include_dir (request, CASES_DIR);
+  if (self->define != NULL)
+    umber_request_add_define (request, self->define, NULL);
+
   result = umber_pipeline_compile (pipeline, request, NULL, error);
   if (result == NULL)
     return FALSE;
@@ -193,12 +196,14 @@ add_shaders (Program       *self,
 Program *
 program_compile (const Case           *source,
                  UmberPipelineBuilder *builder,
+                 const char           *define,
                  GError              **error)
 {
   g_autoptr (UmberPipeline) pipeline = build_pipeline (source, builder, error);
   g_autoptr (Program) self = g_new0 (Program, 1);
 
   self->source = source;
+  self->define = define;
   self->n_slots = source->resources->len;
   self->slots = g_new0 (Slot, self->n_slots);
   for (guint i = 0; i < self->n_slots; i++)

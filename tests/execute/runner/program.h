@@ -31,14 +31,16 @@ typedef struct
 typedef struct
 {
   const Case *source;
+  const char *define;
   Shader shaders[2];
   guint n_shaders;
   Slot *slots; /* one for each resource, in order */
   guint n_slots;
 } Program;
 
-/* Adds the case's options to @builder. */
-Program *program_compile (const Case *source, UmberPipelineBuilder *builder, GError **error);
+/* Adds the case's options to @builder. @define is a macro to define, or NULL. */
+Program *program_compile (const Case *source, UmberPipelineBuilder *builder, const char *define,
+                          GError **error);
 void program_free (Program *self);
 
 /* Compares the slots' memory with what the case expects. */
