@@ -176,6 +176,15 @@ refuse_unknown (const char *word)
   return fail ("the flag '%s' is not supported", word);
 }
 
+/* A slash starts a flag too. "/Data/a.hlsl" is a path if there is a "/Data", and else a define. */
+static gboolean
+is_absolute_path (const char *word)
+{
+  g_autofree char *start = g_strndup (word, 1 + strcspn (word + 1, "/"));
+
+  return g_file_test (start, G_FILE_TEST_EXISTS);
+}
+
 /* Sorts the words into flags and the source's path. */
 static Status
 read_words (char       **words,
@@ -194,8 +203,7 @@ read_words (char       **words,
       if (use.word[0] == '@')
         return fail ("response files, such as '%s', are not supported", use.word);
 
-      /* A slash starts a flag, or a path. */
-      if (use.word[0] == '-' || (use.word[0] == '/' && !g_file_test (use.word, G_FILE_TEST_EXISTS)))
+      if (use.word[0] == '-' || (use.word[0] == '/' && !is_absolute_path (use.word)))
         use.flag = find_flag (name);
       if (use.flag != NULL ? use.flag->action == REFUSE : use.word[0] == '-')
         return refuse_unknown (use.word);

@@ -1,5 +1,8 @@
+#define _GNU_SOURCE
+
 #include "support.h"
 
+#include <ftw.h>
 #include <glib/gstdio.h>
 
 char *
@@ -86,11 +89,32 @@ assert_formatted (GListModel *diagnostics,
   g_assert_cmpstr (text->str, ==, expected);
 }
 
+static int
+remove_entry (const char        *path,
+              const struct stat *status,
+              int                type,
+              struct FTW        *position)
+{
+  return g_remove (path);
+}
+
+static void
+remove_scratch_folder (gpointer path)
+{
+  g_assert_no_errno (g_chdir ("/"));
+  g_assert_no_errno (nftw (path, remove_entry, 16, FTW_DEPTH | FTW_PHYS));
+  g_free (path);
+}
+
+/* G_TEST_OPTION_ISOLATE_DIRS would do, but it leaks. */
 void
 enter_scratch_folder (void)
 {
-  g_assert_no_errno (g_mkdir_with_parents (g_get_user_cache_dir (), 0700));
-  g_assert_no_errno (g_chdir (g_get_user_cache_dir ()));
+  char *path = g_dir_make_tmp ("umber-test-XXXXXX", NULL);
+
+  g_assert_nonnull (path);
+  g_assert_no_errno (g_chdir (path));
+  g_test_queue_destroy (remove_scratch_folder, path);
 }
 
 void
@@ -107,6 +131,6 @@ void
 init_tests (int    *argc,
             char ***argv)
 {
-  g_test_init (argc, argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  g_test_init (argc, argv, NULL);
   umber_registry_add_plugin_dir (umber_registry_get_default (), TEST_PLUGIN_DIR);
 }
