@@ -142,10 +142,12 @@ test_bytes (void)
   assert_bytes_give ("\xfe\xff\0a\0+", "a +");
   assert_bytes_give ("\xff\xfe", "");
   assert_bytes_give ("\xff\xfe" "a\0b",
-                     "[0:0 error: 'main.hlsl' starts with UTF-16's byte order mark, but is not UTF-16]");
+                     "[0:0 error: 'main.hlsl' starts with UTF-16's byte order mark, "
+                     "but is not UTF-16]");
   assert_bytes_give ("/* \0 */ a // \0 b\n#if 0\n\0\n#endif\nc", "a c");
   assert_bytes_give ("a\0b\0",
-                     "[1:2 error: stray NUL byte; a source is UTF-8, or UTF-16 with a byte order mark]");
+                     "[1:2 error: stray NUL byte; "
+                     "a source is UTF-8, or UTF-16 with a byte order mark]");
 }
 
 static void
@@ -169,8 +171,10 @@ test_places (void)
 
   for (guint i = 0; i < G_N_ELEMENTS (places); i++)
     {
-      g_assert_cmpuint (umber_location_get_line (module, run.tokens[i].location), ==, places[i][0]);
-      g_assert_cmpuint (umber_location_get_column (module, run.tokens[i].location), ==, places[i][1]);
+      UmberLocation location = run.tokens[i].location;
+
+      g_assert_cmpuint (umber_location_get_line (module, location), ==, places[i][0]);
+      g_assert_cmpuint (umber_location_get_column (module, location), ==, places[i][1]);
       g_assert_cmpuint (run.tokens[i].length, ==, places[i][2]);
     }
 }

@@ -96,7 +96,9 @@ bind_object (Job          *job,
     .dstArrayElement = slot->element,
     .descriptorCount = 1,
     .descriptorType = get_descriptor_type (slot),
-    .pImageInfo = &(VkDescriptorImageInfo) { object->sampler, object->view, VK_IMAGE_LAYOUT_GENERAL },
+    .pImageInfo = &(VkDescriptorImageInfo) {
+      object->sampler, object->view, VK_IMAGE_LAYOUT_GENERAL,
+    },
     .pBufferInfo = &(VkDescriptorBufferInfo) { object->buffer, 0, VK_WHOLE_SIZE },
     .pTexelBufferView = &object->buffer_view,
   };

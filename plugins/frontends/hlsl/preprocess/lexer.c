@@ -287,6 +287,37 @@ hlsl_lexer_next (HlslLexer *lexer,
   take_token (lexer, kind, length, token);
 }
 
+guint
+hlsl_lexer_next_plain (HlslLexer *lexer,
+                       HlslToken *tokens,
+                       guint      room,
+                       guint8     flags)
+{
+  guint count;
+
+  for (count = 0; count < room; count++)
+    {
+      const char *p = skip_blanks (lexer);
+      HlslToken *token = &tokens[count];
+      HlslTokenKind kind;
+      gsize length;
+
+      if (*p == '#' || *p == '\0')
+        break;
+
+      kind = scan_token (p, lexer->end, &length);
+      take_token (lexer, kind, length, token);
+      if (token->name != NULL && (token->name->macro != NULL || kind == HLSL_TOKEN_STRAY))
+        {
+          lexer->cursor = p;
+          lexer->flags = token->flags;
+          break;
+        }
+      token->flags |= flags;
+    }
+  return count;
+}
+
 char
 hlsl_lexer_peek (HlslLexer *lexer)
 {

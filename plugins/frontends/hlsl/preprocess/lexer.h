@@ -1,4 +1,4 @@
-/* Cuts one text into preprocessing tokens. It knows lines and comments, and nothing of macros. */
+/* Cuts one text into preprocessing tokens. It knows lines and comments, and expands nothing. */
 
 #pragma once
 
@@ -22,6 +22,10 @@ typedef struct
 
 void hlsl_lexer_init (HlslLexer *lexer, HlslNames *names, const HlslText *text, UmberLocation base);
 void hlsl_lexer_next (HlslLexer *lexer, HlslToken *token);
+
+/* The fast path. Reads up to @room tokens, gives each @flags too, and returns how many there are.
+ * It stops before one that needs thought: a #, a macro's name, a stray token or the end. */
+guint hlsl_lexer_next_plain (HlslLexer *lexer, HlslToken *tokens, guint room, guint8 flags);
 
 /* Moves to the next token, and returns its first byte, or 0 at the end. */
 char hlsl_lexer_peek (HlslLexer *lexer);

@@ -103,6 +103,7 @@ read_body (HlslPreprocessor *pp,
     {
       guint index = body->count;
       HlslToken token;
+      guint parameter;
       gboolean ends;
 
       hlsl_pp_read (pp, &token);
@@ -110,7 +111,8 @@ read_body (HlslPreprocessor *pp,
              || (va_opt != NULL && token.kind == HLSL_TOKEN_CLOSE_PAREN && depth == 0);
       depth += (token.kind == HLSL_TOKEN_OPEN_PAREN) - (token.kind == HLSL_TOKEN_CLOSE_PAREN);
 
-      if (token.name != NULL && token.name->parameter != 0)
+      parameter = token.name != NULL ? token.name->parameter : 0;
+      if (parameter != 0)
         token.kind = HLSL_TOKEN_PARAMETER;
       else if (token.name == pp->va_opt && macro->variadic)
         token.kind = HLSL_TOKEN_VA_OPT;
@@ -131,7 +133,7 @@ read_body (HlslPreprocessor *pp,
 
       previous = token;
       token.flags &= index > 0 ? HLSL_TOKEN_AFTER_SPACE : 0;
-      token.location = token.kind == HLSL_TOKEN_PARAMETER ? token.name->parameter - 1 : 0;
+      token.location = parameter != 0 ? parameter - 1 : 0;
       hlsl_pp_append (pp, body, &token);
 
       if (token.kind == HLSL_TOKEN_VA_OPT)

@@ -126,8 +126,15 @@ pull_tokens (HlslPreprocessor *pp,
 {
   while (output->count < output->capacity || hlsl_pp_grow_list (pp, output))
     {
-      HlslToken *token = &output->tokens[output->count];
+      HlslToken *token;
 
+      /* One place is kept for the token that the fast path stops at. */
+      if (pp->n_frames == 0 && !pp->failed)
+        output->count += hlsl_lexer_next_plain (&pp->lexer, &output->tokens[output->count],
+                                                output->capacity - output->count - 1,
+                                                pp->majorness);
+
+      token = &output->tokens[output->count];
       hlsl_pp_next (pp, token);
       if (G_UNLIKELY (token->name != NULL && token->name->macro != NULL)
           && token->name->macro->kind == HLSL_MACRO_PRAGMA)
