@@ -55,7 +55,8 @@ test_case (gconstpointer test)
 }
 
 static void
-add_tests (const char *path)
+add_tests (GPtrArray  *tests,
+           const char *path)
 {
   g_autofree char *file = g_path_get_basename (path);
   g_autofree char *text = NULL;
@@ -68,7 +69,8 @@ add_tests (const char *path)
           Test test = { g_intern_string (path), engines[i], mode };
           g_autofree char *name = g_strdup_printf ("/%s/%s/%s", test.engine->name, mode->name, file);
 
-          g_test_add_data_func_full (name, g_memdup2 (&test, sizeof test), test_case, g_free);
+          g_ptr_array_add (tests, g_memdup2 (&test, sizeof test));
+          g_test_add_data_func (name, tests->pdata[tests->len - 1], test_case);
         }
 }
 
@@ -80,7 +82,8 @@ compare_paths (gconstpointer a,
 }
 
 static void
-add_folder (const char *folder)
+add_folder (GPtrArray  *tests,
+            const char *folder)
 {
   g_autoptr (GPtrArray) paths = g_ptr_array_new_with_free_func (g_free);
   g_autoptr (GError) error = NULL;
@@ -94,18 +97,19 @@ add_folder (const char *folder)
   g_assert_cmpuint (paths->len, >, 0);
   g_ptr_array_sort (paths, compare_paths);
   for (guint i = 0; i < paths->len; i++)
-    add_tests (paths->pdata[i]);
+    add_tests (tests, paths->pdata[i]);
 }
 
 int
 main (int    argc,
       char **argv)
 {
-  g_test_init (&argc, &argv, NULL);
+  g_autoptr (GPtrArray) tests = g_ptr_array_new_with_free_func (g_free);
 
+  g_test_init (&argc, &argv, NULL);
   if (argc == 1)
-    add_folder (CASES_DIR);
+    add_folder (tests, CASES_DIR);
   for (int i = 1; i < argc; i++)
-    add_tests (argv[i]);
+    add_tests (tests, argv[i]);
   return g_test_run ();
 }
