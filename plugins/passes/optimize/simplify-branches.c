@@ -1,11 +1,35 @@
-/* Turns a small if into selects. Both sides then always run, so each instruction in them must be
- * harmless whatever its operands are: no effect, no division, no access that may be out of bounds. */
+/* Simplifies ifs. A small one becomes selects, and both sides then always run. So all in them must
+ * be harmless whatever its operands are: no effect, no division, no access out of bounds. */
 
 #include "simplify.h"
 
 /* Instructions, in both sides together. */
 #define MAX_SPECULATED 8
 #define MAX_SPECULATED_ON_REQUEST 64
+
+void
+simplify_negation (Folder    *self,
+                   UmberValue branch)
+{
+  UmberModule *module = self->module;
+  UmberValue condition = umber_value_get_operand (module, branch, 0);
+  UmberRegion then = umber_construct_get_region (module, branch, UMBER_REGION_THEN);
+  UmberRegion otherwise = umber_construct_get_region (module, branch, UMBER_REGION_ELSE);
+  UmberValue boundary = umber_region_get_first (module, otherwise);
+  UmberValue value;
+
+  if (umber_value_get_op (module, condition) != UMBER_OP_NOT)
+    return;
+
+  while ((value = umber_region_get_first (module, then)))
+    umber_value_move (module, value, otherwise, boundary);
+  for (UmberValue next; boundary; boundary = next)
+    {
+      next = umber_value_get_next (module, boundary);
+      umber_value_move (module, boundary, then, UMBER_NONE);
+    }
+  umber_value_set_operand (module, branch, 0, umber_value_get_operand (module, condition, 0));
+}
 
 static gboolean
 is_always_in_bounds (UmberModule *module,

@@ -24,7 +24,10 @@ simplify_construct (Folder    *folder,
     simplify_early_exits (folder, construct);
   simplify_receivers (folder, construct);
   if (op == UMBER_OP_IF)
-    simplify_to_selects (folder, construct);
+    {
+      simplify_negation (folder, construct);
+      simplify_to_selects (folder, construct);
+    }
 }
 
 void

@@ -14,5 +14,8 @@ void simplify_early_exits (Folder *self, UmberValue construct);
 /* Replaces the results and parameters that only ever get one value. */
 void simplify_receivers (Folder *self, UmberValue construct);
 
+/* Swaps the sides of an if whose condition is negated. */
+void simplify_negation (Folder *self, UmberValue branch);
+
 /* Replaces a small if with its instructions and a select for each result. */
 void simplify_to_selects (Folder *self, UmberValue branch);
