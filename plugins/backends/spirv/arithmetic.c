@@ -137,7 +137,8 @@ data_type (SpirvWriter            *w,
            const SpirvInstruction *in)
 {
   if (umber_module_describe (w->module, in->type)->traits & UMBER_TRAIT_HOLDS_RESOURCE)
-    spirv_refuse (w, "SPIR-V cannot pass a resource through '%s'", umber_op_describe (in->op)->name);
+    spirv_refuse (w, "SPIR-V cannot pass a resource through '%s'",
+                  umber_op_describe (in->op)->name);
 
   return spirv_type (w, in->type);
 }

@@ -27,7 +27,7 @@ static const struct
   [SPIRV_EXTENSION_VIEWPORT_INDEX_LAYER] = { "SPV_EXT_shader_viewport_index_layer", NEVER },
 };
 
-#define ONE(Name, EXTENSION) { SpvCapability##Name, SpvCapability##Name, SPIRV_EXTENSION_##EXTENSION }
+#define ONE(Name, EXTENSION) RANGE (Name, Name, EXTENSION)
 #define RANGE(First, Last, EXTENSION) \
   { SpvCapability##First, SpvCapability##Last, SPIRV_EXTENSION_##EXTENSION }
 

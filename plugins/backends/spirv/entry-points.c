@@ -76,7 +76,7 @@ get_size_id (SpirvWriter *w,
   return spirv_value (w, size);
 }
 
-/* Before Vulkan 1.3 a size can be specialized only by a built-in that holds for the whole module. */
+/* Before Vulkan 1.3 a size is specialized by a built-in that holds for the whole module. */
 static void
 share_workgroup_size (SpirvWriter *w,
                       gboolean     is_specialized)
@@ -139,6 +139,7 @@ void
 spirv_require_derivatives (SpirvWriter *w,
                            UmberOp      op)
 {
+  guint32 width, height;
   gboolean is_linear;
 
   if (w->entry.stage == UMBER_STAGE_FRAGMENT || w->entry.has_derivative_group)
@@ -147,20 +148,25 @@ spirv_require_derivatives (SpirvWriter *w,
   if (w->entry.stage != UMBER_STAGE_COMPUTE)
     {
       spirv_refuse (w, "'%s' needs derivatives, which a %s shader does not have",
-                    umber_op_describe (op)->name, spirv_get_nick (UMBER_TYPE_STAGE, w->entry.stage));
+                    umber_op_describe (op)->name,
+                    spirv_get_nick (UMBER_TYPE_STAGE, w->entry.stage));
       return;
     }
 
-  is_linear = get_default_size (w, 1) == 1 && get_default_size (w, 2) == 1;
-  if (is_linear ? get_default_size (w, 0) % 4 : (get_default_size (w, 0) | get_default_size (w, 1)) % 2)
+  width = get_default_size (w, 0);
+  height = get_default_size (w, 1);
+  is_linear = height == 1 && get_default_size (w, 2) == 1;
+  if (is_linear ? width % 4 : width % 2 || height % 2)
     spirv_refuse (w, "'%s' needs derivatives, and so a workgroup of 4n by 1 by 1, or with an even "
                      "width and height", umber_op_describe (op)->name);
 
   /* The two extensions differ only in name. */
-  spirv_require_extension (w, spirv_allows_extension (w, SPIRV_EXTENSION_COMPUTE_DERIVATIVES_NV)
-                                  && !spirv_allows_extension (w, SPIRV_EXTENSION_COMPUTE_DERIVATIVES)
-                                ? SPIRV_EXTENSION_COMPUTE_DERIVATIVES_NV
-                                : SPIRV_EXTENSION_COMPUTE_DERIVATIVES);
+  if (spirv_allows_extension (w, SPIRV_EXTENSION_COMPUTE_DERIVATIVES_NV)
+      && !spirv_allows_extension (w, SPIRV_EXTENSION_COMPUTE_DERIVATIVES))
+    spirv_require_extension (w, SPIRV_EXTENSION_COMPUTE_DERIVATIVES_NV);
+  else
+    spirv_require_extension (w, SPIRV_EXTENSION_COMPUTE_DERIVATIVES);
+
   spirv_require (w, is_linear ? SpvCapabilityComputeDerivativeGroupLinearNV
                               : SpvCapabilityComputeDerivativeGroupQuadsNV);
   spirv_add_mode (w, is_linear ? SpvExecutionModeDerivativeGroupLinearNV

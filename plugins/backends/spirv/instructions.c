@@ -7,7 +7,7 @@
 typedef struct
 {
   SpirvEmitter *emit;
-  guint16 code;          /* for the emitter */
+  guint16 code;           /* for the emitter */
   guint16 is_specialized; /* OpSpecConstantOp takes what it writes */
 } Row;
 
@@ -218,16 +218,19 @@ spirv_can_specialize (SpirvWriter *w,
   for (guint i = 0; i < n_operands; i++)
     {
       const UmberTypeInfo *operand = umber_value_describe_type (w->module, operands[i]);
+      gboolean only_changes_sign = operand->bits == info->bits
+                                   && !((operand->traits | info->traits) & UMBER_TRAIT_FLOAT);
 
       if (!spirv_is_constant (w, operands[i])
           || (op == UMBER_OP_CONSTRUCT && info->kind == UMBER_KIND_VECTOR && operand->length > 1)
-          || (op == UMBER_OP_BITCAST
-              && (operand->bits != info->bits || ((operand->traits | info->traits) & UMBER_TRAIT_FLOAT))))
+          || (op == UMBER_OP_BITCAST && !only_changes_sign))
         return FALSE;
     }
 
-  return w->options->version >= SPIRV_1_4
-         || (op != UMBER_OP_UINT_RESIZE && (op != UMBER_OP_SELECT || info->kind <= UMBER_KIND_VECTOR));
+  if (op == UMBER_OP_UINT_RESIZE || (op == UMBER_OP_SELECT && info->kind > UMBER_KIND_VECTOR))
+    return w->options->version >= SPIRV_1_4;
+
+  return TRUE;
 }
 
 void

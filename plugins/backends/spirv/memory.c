@@ -12,7 +12,8 @@ typedef struct
 } Indexing;
 
 #define INDEXING(Kind) \
-  (Indexing) { SpvCapability##Kind##ArrayDynamicIndexing, SpvCapability##Kind##ArrayNonUniformIndexing }
+  (Indexing) { SpvCapability##Kind##ArrayDynamicIndexing, \
+               SpvCapability##Kind##ArrayNonUniformIndexing }
 
 static Indexing
 get_indexing (UmberMode            mode,

@@ -29,9 +29,10 @@ spread_divergence (SpirvWriter *w,
       UmberOp op = umber_value_get_op (w->module, value);
       guint n_operands;
       const UmberValue *operands = umber_value_get_operands (w->module, value, &n_operands);
-      gboolean may_diverge = op == UMBER_OP_NON_UNIFORM
-                             || (op == UMBER_OP_LOAD
-                                 && umber_deref_get_mode (w->module, operands[0]) <= UMBER_MODE_PRIVATE);
+      gboolean may_diverge = op == UMBER_OP_NON_UNIFORM;
+
+      if (op == UMBER_OP_LOAD)
+        may_diverge = umber_deref_get_mode (w->module, operands[0]) <= UMBER_MODE_PRIVATE;
 
       for (guint i = 0; i < n_operands; i++)
         {

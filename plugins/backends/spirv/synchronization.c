@@ -46,9 +46,14 @@ get_semantics (UmberScope    scope,
     [UMBER_ORDERING_RELEASE] = SpvMemorySemanticsReleaseMask,
     [ORDERS] = SpvMemorySemanticsAcquireReleaseMask,
   };
-  guint32 memories = (ordering & UMBER_ORDERING_BUFFERS ? SpvMemorySemanticsUniformMemoryMask : 0)
-                     | (ordering & UMBER_ORDERING_WORKGROUP ? SpvMemorySemanticsWorkgroupMemoryMask : 0)
-                     | (ordering & UMBER_ORDERING_IMAGES ? SpvMemorySemanticsImageMemoryMask : 0);
+  guint32 memories = 0;
+
+  if (ordering & UMBER_ORDERING_BUFFERS)
+    memories |= SpvMemorySemanticsUniformMemoryMask;
+  if (ordering & UMBER_ORDERING_WORKGROUP)
+    memories |= SpvMemorySemanticsWorkgroupMemoryMask;
+  if (ordering & UMBER_ORDERING_IMAGES)
+    memories |= SpvMemorySemanticsImageMemoryMask;
 
   if (scope == UMBER_SCOPE_INVOCATION || !memories || !(ordering & ORDERS))
     return SpvMemorySemanticsMaskNone;
@@ -94,7 +99,8 @@ spirv_emit_atomic (SpirvWriter            *w,
     spirv_refuse (w, "Vulkan has atomics only on buffers, images and workgroup memory");
 
   return write_atomic (w, in, spirv_pointer (w, in->operands[1]),
-                       mode == UMBER_MODE_STORAGE ? UMBER_ORDERING_BUFFERS : UMBER_ORDERING_WORKGROUP);
+                       mode == UMBER_MODE_STORAGE ? UMBER_ORDERING_BUFFERS
+                                                  : UMBER_ORDERING_WORKGROUP);
 }
 
 guint32

@@ -210,7 +210,8 @@ decorate_descriptor (SpirvWriter *w,
   is_storage_image = info->kind == UMBER_KIND_IMAGE && (info->image_flags & UMBER_IMAGE_STORAGE);
   if (is_storage_image && has (w, variable, UMBER_ATTRIBUTE_READ_ONLY))
     spirv_decorate (w, id, SpvDecorationNonWritable);
-  if ((is_storage_image || mode == UMBER_MODE_STORAGE) && has (w, variable, UMBER_ATTRIBUTE_COHERENT))
+  if ((is_storage_image || mode == UMBER_MODE_STORAGE)
+      && has (w, variable, UMBER_ATTRIBUTE_COHERENT))
     spirv_decorate (w, id, SpvDecorationCoherent);
 }
 

@@ -302,7 +302,7 @@ void spirv_require_derivatives (SpirvWriter *w, UmberOp op);
 
 void spirv_survey (SpirvWriter *w, UmberRegion body);
 
-/* control-flow.c */
+/* The files of flow.h */
 
 void spirv_write_body (SpirvWriter *w, UmberRegion body);
 /* Chooses between two ids with a branch. */
