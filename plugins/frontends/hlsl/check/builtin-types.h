@@ -1,0 +1,35 @@
+/* The names of the types that every shader has. Nothing is declared at start-up: a name is looked
+ * for here when it is first met. */
+
+#pragma once
+
+#include "type.h"
+
+typedef enum
+{
+  HLSL_BUILTIN_VOID,
+  HLSL_BUILTIN_STRING,
+  HLSL_BUILTIN_NUMERIC,
+  HLSL_BUILTIN_VECTOR, /* the templates vector<> and matrix<> */
+  HLSL_BUILTIN_MATRIX,
+  HLSL_BUILTIN_OBJECT,
+  HLSL_BUILTIN_UNSUPPORTED,
+} HlslBuiltinKind;
+
+typedef struct
+{
+  HlslBuiltinKind kind;
+  gboolean is_template;
+  const HlslType *narrow;   /* numeric: what it is with 16-bit types */
+  const HlslType *wide;     /* and without them; or NULL */
+  const HlslObject *object;
+  const char *family;       /* unsupported: what to call such types */
+} HlslBuiltinType;
+
+gboolean hlsl_find_builtin_type (const HlslName *name, HlslBuiltinType *found);
+
+/* What cbuffer and tbuffer blocks are. */
+const HlslObject *hlsl_constants_object (gboolean is_texture);
+const HlslObject *hlsl_sampler_object (gboolean compares);
+
+void hlsl_suggest_builtin_types (UmberSuggestion *suggestion);

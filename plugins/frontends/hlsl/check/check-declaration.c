@@ -1,0 +1,158 @@
+/* The walk over declarations, and the choice of the entry point. */
+
+#include "checker.h"
+
+void
+check_refuse (Checker    *c,
+              HlslSpan    span,
+              const char *what)
+{
+  if (c->function == NULL)
+    hlsl_unsupported (c->unit, span, what);
+  else if (c->function->unsupported == NULL)
+    {
+      c->function->unsupported = what;
+      c->function->unsupported_span = span;
+    }
+}
+
+static void
+check_typedef (Checker       *c,
+               const AstDecl *syntax,
+               Qualified      base)
+{
+  const HlslType *type = check_lengths (c, base.type, syntax->lengths);
+  const HlslSymbol *older = check_find_here (c->scope, syntax->name);
+  HlslSymbol *symbol;
+
+  if (older != NULL && older->kind == HLSL_SYMBOL_TYPE && hlsl_type_equal (older->type, type))
+    return;
+  if (type->record != NULL && type->record->name == NULL)
+    type->record->name = syntax->name->text;
+
+  symbol = check_declare (c, c->scope, HLSL_SYMBOL_TYPE, syntax->name, syntax->span);
+  symbol->type = type;
+  symbol->modifiers = base.modifiers & (HLSL_MODIFIER_CONST | HLSL_MODIFIER_MAJORNESS | HLSL_MODIFIER_COHERENT);
+  if (!(symbol->modifiers & HLSL_MODIFIER_MAJORNESS))
+    symbol->modifiers |= syntax->type->packing;
+}
+
+static void
+import (Checker   *c,
+        HlslScope *imported)
+{
+  if (imported != NULL)
+    umber_arena_append (c->unit->arena, c->scope->imports, c->scope->n_imports, imported);
+}
+
+static void
+check_namespace (Checker       *c,
+                 const AstDecl *syntax)
+{
+  HlslSymbol *symbol = syntax->name != NULL ? check_find_here (c->scope, syntax->name) : NULL;
+  HlslScope *outer = c->scope;
+
+  if (symbol == NULL || symbol->kind != HLSL_SYMBOL_NAMESPACE)
+    {
+      symbol = check_declare (c, outer, HLSL_SYMBOL_NAMESPACE, syntax->name, syntax->span);
+      symbol->members = check_new_scope (c);
+    }
+  if (syntax->name == NULL)
+    import (c, symbol->members);
+
+  c->scope = symbol->members;
+  check_declarations (c, syntax->members);
+  c->scope = outer;
+}
+
+HlslStmt *
+check_declarations (Checker       *c,
+                    const AstDecl *declarations)
+{
+  HlslStmt *first = NULL, **link = &first;
+  const AstType *shared = NULL;
+  Qualified base = { &hlsl_error_type };
+
+  for (const AstDecl *each = declarations; each != NULL; each = each->next)
+    {
+      if (each->type != NULL && each->type != shared)
+        base = check_type (c, shared = each->type);
+
+      if ((each->kind == AST_BUFFER || each->kind == AST_NAMESPACE) && c->scope->owner != NULL)
+        hlsl_error (c->unit, each->span, "this cannot be declared inside a struct");
+      else if (each->kind == AST_VARIABLE)
+        *link = check_variable (c, each, base);
+      else if (each->kind == AST_FUNCTION)
+        check_function (c, each, base);
+      else if (each->kind == AST_TYPEDEF)
+        check_typedef (c, each, base);
+      else if (each->kind == AST_BUFFER)
+        check_buffer (c, each);
+      else if (each->kind == AST_NAMESPACE)
+        check_namespace (c, each);
+      else if (each->kind == AST_USING_NAMESPACE)
+        import (c, check_lookup_scope (c, each->qualifier));
+      else
+        check_attributes (c, each->attributes, ON_OTHER);
+
+      if (*link != NULL)
+        link = &(*link)->next;
+    }
+  return first;
+}
+
+/* @name may be qualified, as in "effects::main". */
+static HlslFunction *
+find_entry (Checker    *c,
+            const char *name)
+{
+  UmberSuggestion suggestion = { .typed = name };
+  const HlslSymbol *symbol;
+  HlslScope *scope = c->global;
+  const char *rest = name, *colons;
+
+  while ((colons = strstr (rest, "::")) != NULL &&
+         (symbol = check_find_member (scope, hlsl_names_intern (c->unit->names, rest, colons - rest))) &&
+         symbol->kind == HLSL_SYMBOL_NAMESPACE)
+    {
+      scope = symbol->members;
+      rest = colons + 2;
+    }
+
+  symbol = check_find_member (scope, hlsl_intern (c->unit, rest));
+  if (symbol != NULL && symbol->overloads != NULL && symbol->overloads->next_overload != NULL)
+    hlsl_error (c->unit, symbol->overloads->result.span, "the entry point '%s' is overloaded", name);
+  else if (symbol != NULL && symbol->overloads != NULL)
+    return symbol->overloads;
+  else
+    {
+      for (symbol = scope->symbols; symbol != NULL; symbol = symbol->sibling)
+        if (symbol->overloads != NULL)
+          umber_suggestion_consider (&suggestion, symbol->name->text);
+      hlsl_error (c->unit, (HlslSpan) { 0 }, "there is no function '%s' to be the entry point%s", name,
+                  hlsl_suggest (c->unit, &suggestion));
+    }
+  return NULL;
+}
+
+gboolean
+hlsl_check (HlslUnit      *unit,
+            const AstDecl *declarations,
+            const char    *entry,
+            HlslProgram   *program)
+{
+  g_autoptr (HlslEvaluator) evaluator = hlsl_evaluator_new (unit);
+  Checker checker = { unit, program, evaluator }, *c = &checker;
+
+  c->scope = c->global = check_new_scope (c);
+  check_declarations (c, declarations);
+
+  if (unit->n_errors == 0)
+    program->entry = find_entry (c, entry);
+  if (program->entry != NULL)
+    {
+      check_note_call (c, program->entry, program->entry->result.span);
+      check_reach (c, &c->initializers, 0);
+    }
+  return program->entry != NULL && unit->n_errors == 0;
+}

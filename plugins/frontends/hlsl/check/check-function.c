@@ -1,0 +1,288 @@
+/* Declarations and definitions of functions and methods, and the graph of their calls. */
+
+#include "checker.h"
+#include "intrinsics/intrinsic.h"
+
+#define MAX_CALL_DEPTH 256
+
+struct PendingBody
+{
+  HlslFunction *function;
+  HlslScope *scope;
+  const AstDecl *syntax;
+  PendingBody *next;
+};
+
+const char *
+check_signature (Checker            *c,
+                 const HlslFunction *function)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  g_string_printf (text, "%s %s(", check_name_of (c, function->result.type), function->result.name->text);
+  for (guint i = 0; i < function->n_parameters; i++)
+    {
+      HlslModifiers modifiers = function->parameters[i]->modifiers;
+
+      g_string_append_printf (text, "%s%s%s", i > 0 ? ", " : "",
+                              !(modifiers & HLSL_MODIFIER_OUT) ? "" : modifiers & HLSL_MODIFIER_IN ? "inout " : "out ",
+                              check_name_of (c, function->parameters[i]->type));
+    }
+  return umber_arena_printf (c->unit->arena, "%s)", text->str);
+}
+
+static HlslVariable *
+check_parameter (Checker       *c,
+                 const AstDecl *syntax)
+{
+  HlslVariable *parameter = check_new_variable (c, syntax, check_type (c, syntax->type), ON_PARAMETER);
+  const HlslType *type = parameter->type;
+
+  if (parameter->modifiers & (HLSL_MODIFIER_STATIC | HLSL_MODIFIER_EXTERN))
+    hlsl_error (c->unit, syntax->span, "a parameter cannot be static or extern");
+  if (parameter->modifiers & (HLSL_MODIFIER_PRIMITIVE | HLSL_MODIFIER_GROUPSHARED))
+    check_refuse (c, syntax->span, parameter->modifiers & HLSL_MODIFIER_PRIMITIVE
+                                     ? "the parameters of geometry and mesh shaders"
+                                     : "groupshared parameters");
+  if (parameter->modifiers & HLSL_MODIFIER_OUT &&
+      (parameter->modifiers & (HLSL_MODIFIER_CONST | HLSL_MODIFIER_UNIFORM) || syntax->initializer != NULL))
+    hlsl_error (c->unit, syntax->span, "an output cannot be const or uniform, or have a default");
+  if (!(parameter->modifiers & HLSL_MODIFIER_OUT))
+    parameter->modifiers |= HLSL_MODIFIER_IN;
+
+  if (type->kind == HLSL_TYPE_ARRAY && type->length == 0 && type->holds_object)
+    {
+      check_refuse (c, syntax->span, "unbounded arrays as parameters");
+      parameter->type = &hlsl_error_type;
+    }
+  else if (type != c->scope->owner && !check_is_storable (c, type, syntax->span))
+    parameter->type = &hlsl_error_type;
+
+  if (syntax->initializer != NULL)
+    parameter->initializer = check_initializer (c, syntax->initializer, &parameter->type);
+  return parameter;
+}
+
+static HlslFunction *
+check_header (Checker       *c,
+              const AstDecl *syntax,
+              Qualified      result)
+{
+  HlslFunction *function = umber_arena_new0 (c->unit->arena, HlslFunction, 1);
+  const HlslType *type;
+
+  c->function = function;
+  function->result = *check_new_variable (c, syntax, result, ON_FUNCTION);
+  type = function->result.type;
+  if (type->kind != HLSL_TYPE_VOID && type != c->scope->owner && !check_is_storable (c, type, syntax->span))
+    function->result.type = &hlsl_error_type;
+  if (type->kind == HLSL_TYPE_VOID && syntax->annotations->semantic != NULL)
+    hlsl_error (c->unit, syntax->annotations->semantic_span, "a function without a result has no semantic");
+
+  for (const AstDecl *each = syntax->members; each != NULL; each = each->next)
+    umber_arena_append (c->unit->arena, function->parameters, function->n_parameters,
+                        check_parameter (c, each));
+
+  if (c->scope->owner != NULL && !(result.modifiers & HLSL_MODIFIER_STATIC))
+    function->self = hlsl_new (c->unit, HlslVariable, hlsl_intern (c->unit, "this"), syntax->span,
+                               c->scope->owner);
+  c->function = NULL;
+  return function;
+}
+
+static gboolean
+have_same_parameters (const HlslFunction *a,
+                      const HlslFunction *b)
+{
+  for (guint i = 0; i < MIN (a->n_parameters, b->n_parameters); i++)
+    if (!hlsl_type_equal (a->parameters[i]->type, b->parameters[i]->type) ||
+        a->parameters[i]->type->kind == HLSL_TYPE_ERROR ||
+        (a->parameters[i]->modifiers ^ b->parameters[i]->modifiers) & HLSL_MODIFIER_OUT)
+      return FALSE;
+  return a->n_parameters == b->n_parameters;
+}
+
+/* Calls already point to @older, so it takes over what the new declaration says. */
+static void
+redeclare (Checker       *c,
+           HlslFunction  *older,
+           HlslFunction  *newer,
+           const AstDecl *syntax)
+{
+  if (!hlsl_type_equal (older->result.type, newer->result.type))
+    {
+      hlsl_error (c->unit, syntax->span, "'%s' was declared with another result", syntax->name->text);
+      hlsl_note (c->unit, older->result.span, "it is '%s' here", check_signature (c, older));
+    }
+  if (syntax->body == NULL)
+    return;
+
+  for (guint i = 0; i < newer->n_parameters; i++)
+    if (newer->parameters[i]->initializer == NULL)
+      newer->parameters[i]->initializer = older->parameters[i]->initializer;
+  if (newer->result.attributes == NULL)
+    newer->result.attributes = older->result.attributes;
+
+  older->result = newer->result;
+  older->parameters = newer->parameters;
+  if (older->unsupported == NULL)
+    {
+      older->unsupported = newer->unsupported;
+      older->unsupported_span = newer->unsupported_span;
+    }
+}
+
+static HlslFunction *
+declare_function (Checker       *c,
+                  HlslFunction  *function,
+                  const AstDecl *syntax)
+{
+  HlslSymbol *symbol = check_find_here (c->scope, syntax->name);
+  HlslFunction *older = symbol != NULL ? symbol->overloads : NULL;
+
+  while (older != NULL && !have_same_parameters (older, function))
+    older = older->next_overload;
+
+  if (older != NULL && older->is_defined && syntax->body != NULL)
+    {
+      hlsl_error (c->unit, syntax->span, "'%s' is already defined", check_signature (c, function));
+      hlsl_note (c->unit, older->result.span, "the first definition is here");
+      return function;
+    }
+  if (older != NULL)
+    {
+      redeclare (c, older, function, syntax);
+      return older;
+    }
+
+  if (syntax->qualifier != NULL)
+    hlsl_error (c->unit, syntax->span, "'%s' was not declared there", check_signature (c, function));
+  if (symbol == NULL || symbol->kind != HLSL_SYMBOL_FUNCTION)
+    {
+      symbol = check_declare (c, c->scope, HLSL_SYMBOL_FUNCTION, syntax->name, syntax->span);
+      symbol->intrinsic = hlsl_find_intrinsic (syntax->name->text, NULL);
+    }
+  function->next_overload = symbol->overloads;
+  symbol->overloads = function;
+  return function;
+}
+
+static void
+declare_parameter (Checker      *c,
+                   HlslVariable *parameter)
+{
+  if (parameter != NULL)
+    check_declare (c, c->scope, HLSL_SYMBOL_VARIABLE, parameter->name, parameter->span)->variable = parameter;
+}
+
+static void
+check_body (Checker       *c,
+            HlslFunction  *function,
+            const AstStmt *body)
+{
+  Checker outside = *c;
+  HlslTypeKind result = function->result.type->kind;
+
+  c->function = function;
+  c->buffer = NULL;
+  c->has_return = FALSE;
+  c->n_loops = c->n_breakables = 0;
+
+  c->scope = check_new_scope (c);
+  declare_parameter (c, function->self);
+  for (guint i = 0; i < function->n_parameters; i++)
+    declare_parameter (c, function->parameters[i]);
+  function->body = check_statements (c, body->body);
+  check_close_scope (c);
+
+  if (result != HLSL_TYPE_VOID && result != HLSL_TYPE_ERROR && check_can_complete (function->body))
+    (c->has_return ? hlsl_warn : hlsl_error) (c->unit, body->span, "'%s' %s without returning a value",
+                                              function->result.name->text, c->has_return ? "may end" : "ends");
+
+  c->function = outside.function;
+  c->buffer = outside.buffer;
+  c->has_return = outside.has_return;
+  c->n_loops = outside.n_loops;
+  c->n_breakables = outside.n_breakables;
+}
+
+void
+check_function (Checker       *c,
+                const AstDecl *syntax,
+                Qualified      result)
+{
+  HlslScope *outer = c->scope;
+  HlslScope *home = syntax->qualifier != NULL ? check_lookup_scope (c, syntax->qualifier) : outer;
+  HlslFunction *function;
+
+  if (c->function != NULL)
+    hlsl_error (c->unit, syntax->span, "a function cannot be declared inside another");
+  if (home == NULL || c->function != NULL)
+    return;
+
+  c->scope = home;
+  function = declare_function (c, check_header (c, syntax, result), syntax);
+  function->is_defined |= syntax->body != NULL;
+
+  /* A method sees all the members of its struct, the later ones too. */
+  if (syntax->body != NULL && home->owner != NULL && !home->owner->record->is_complete)
+    c->pending_bodies = hlsl_new (c->unit, PendingBody, function, home, syntax, c->pending_bodies);
+  else if (syntax->body != NULL)
+    check_body (c, function, syntax->body);
+  c->scope = outer;
+}
+
+void
+check_method_bodies (Checker *c)
+{
+  PendingBody *in_order = NULL;
+
+  while (c->pending_bodies != NULL && c->pending_bodies->scope == c->scope)
+    {
+      PendingBody *pending = c->pending_bodies;
+
+      c->pending_bodies = pending->next;
+      pending->next = in_order;
+      in_order = pending;
+    }
+  for (; in_order != NULL; in_order = in_order->next)
+    check_body (c, in_order->function, in_order->syntax->body);
+}
+
+void
+check_note_call (Checker      *c,
+                 HlslFunction *callee,
+                 HlslSpan      span)
+{
+  HlslFunction *caller = c->function != NULL ? c->function : &c->initializers;
+
+  caller->callees = hlsl_new (c->unit, HlslCallee, callee, span, caller->callees);
+}
+
+/* Reports what stands in the way of compiling @function and all that it calls. */
+void
+check_reach (Checker      *c,
+             HlslFunction *function,
+             guint         depth)
+{
+  function->mark = HLSL_ON_PATH;
+  if (function->unsupported != NULL)
+    hlsl_unsupported (c->unit, function->unsupported_span, function->unsupported);
+
+  for (const HlslCallee *call = function->callees; call != NULL && c->unit->n_errors == 0; call = call->next)
+    {
+      HlslFunction *callee = call->function;
+      const char *name = callee->result.name->text;
+
+      if (callee->mark == HLSL_ON_PATH)
+        hlsl_error (c->unit, call->span, "'%s' is recursive, which a shader cannot be", name);
+      else if (!callee->is_defined && callee->unsupported == NULL)
+        hlsl_error (c->unit, call->span, "'%s' is declared, but never defined", name);
+      else if (depth + callee->height > MAX_CALL_DEPTH)
+        hlsl_error (c->unit, call->span, "calls nest more than %d levels deep", MAX_CALL_DEPTH);
+      else if (callee->mark == HLSL_UNSEEN)
+        check_reach (c, callee, depth + 1);
+      function->height = MAX (function->height, callee->height + 1);
+    }
+  function->mark = HLSL_REACHED;
+}

@@ -1,0 +1,299 @@
+/* From a type as it is written to the type. */
+
+#include "checker.h"
+
+G_GNUC_PRINTF (3, 4)
+static const HlslType *
+fail (Checker    *c,
+      HlslSpan    span,
+      const char *format,
+      ...)
+{
+  g_autofree char *message = NULL;
+  va_list arguments;
+
+  va_start (arguments, format);
+  message = g_strdup_vprintf (format, arguments);
+  va_end (arguments);
+
+  hlsl_error (c->unit, span, "%s", message);
+  return &hlsl_error_type;
+}
+
+static guint
+count_arguments (const AstExpr *name)
+{
+  guint count = 0;
+
+  for (const AstExpr *argument = name->arguments; argument != NULL; argument = argument->next)
+    count++;
+  return count;
+}
+
+static Qualified
+check_qualified_argument (Checker       *c,
+                          const AstExpr *argument)
+{
+  if (argument->kind == AST_TYPE)
+    return check_type (c, argument->type);
+
+  if (argument->kind != AST_NAME || check_lookup (c, argument, "type") != NULL)
+    fail (c, argument->span, "expected a type");
+  return (Qualified) { &hlsl_error_type };
+}
+
+const HlslType *
+check_type_argument (Checker       *c,
+                     const AstExpr *argument)
+{
+  return check_qualified_argument (c, argument).type;
+}
+
+/* vector<T = float, N = 4> and matrix<T = float, R = 4, C = 4> */
+static const HlslType *
+check_shape_template (Checker       *c,
+                      const AstExpr *name,
+                      guint          n_sizes)
+{
+  const AstExpr *argument = name->arguments;
+  const HlslType *scalar = hlsl_scalar_type (HLSL_FLOAT);
+  gint64 sizes[2] = { 4, 4 };
+
+  if (count_arguments (name) > 1 + n_sizes)
+    return fail (c, name->span, "'%s' takes at most %u arguments", name->name->text, 1 + n_sizes);
+
+  if (argument != NULL)
+    {
+      scalar = check_type_argument (c, argument);
+      if (scalar->kind == HLSL_TYPE_ERROR)
+        return scalar;
+      if (scalar->kind != HLSL_TYPE_SCALAR)
+        return fail (c, argument->span, "a %s holds scalars, not '%s'", name->name->text,
+                     check_name_of (c, scalar));
+
+      for (guint i = 0; (argument = argument->next) != NULL && i < G_N_ELEMENTS (sizes); i++)
+        if (!check_integer_constant (c, argument, "a size", &sizes[i]))
+          return &hlsl_error_type;
+        else if (sizes[i] < 1 || sizes[i] > 4)
+          return fail (c, argument->span, "a size must be from 1 to 4");
+    }
+
+  return n_sizes == 1 ? hlsl_vector_type (scalar->scalar, (guint) sizes[0])
+                      : hlsl_matrix_type (scalar->scalar, (guint) sizes[0], (guint) sizes[1]);
+}
+
+/* A texel is up to four scalars of one type, however they are grouped. */
+static const char *
+find_texel_fault (const HlslType *texel)
+{
+  if (texel->holds_object || texel->components < 1 || texel->components > 4)
+    return "one to four scalars";
+
+  for (guint i = 1; i < texel->components; i++)
+    if (hlsl_type_leaf (texel, i) != hlsl_type_leaf (texel, 0))
+      return "scalars of one type";
+  return NULL;
+}
+
+static const HlslType *
+check_object_template (Checker          *c,
+                       const HlslObject *object,
+                       const AstExpr    *name)
+{
+  gboolean is_image = object->kind == HLSL_OBJECT_IMAGE;
+  guint n_arguments = count_arguments (name);
+  Qualified element = { hlsl_vector_type (HLSL_FLOAT, 4) };
+  const char *wanted = NULL;
+  HlslType *type;
+
+  /* A multisampled texture may say how many samples it has, which Vulkan does not need. */
+  if (n_arguments > (object->image_flags & UMBER_IMAGE_MULTISAMPLED ? 2 : 1))
+    return fail (c, name->span, "'%s' has too many template arguments", object->name);
+  if (n_arguments == 0 && (!is_image || object->abilities & HLSL_CAN_WRITE))
+    return fail (c, name->span, "'%s' needs the type of what it holds, as in %s<float4>", object->name,
+                 object->name);
+
+  if (n_arguments > 0)
+    element = check_qualified_argument (c, name->arguments);
+  if (!check_is_storable (c, element.type, name->span))
+    return &hlsl_error_type;
+
+  if (is_image)
+    wanted = find_texel_fault (element.type);
+  else if (object->kind == HLSL_OBJECT_CONSTANTS && element.type->kind != HLSL_TYPE_STRUCT)
+    wanted = "a struct";
+  else if (element.type->holds_object)
+    wanted = "data, and no resource";
+  if (wanted != NULL)
+    return fail (c, name->span, "'%s' holds %s, not '%s'", object->name, wanted,
+                 check_name_of (c, element.type));
+
+  type = hlsl_object_type (c->unit, object, element.type);
+  if (n_arguments > 0)
+    type->is_row_major = (check_majorness (c, name->arguments->type, element.modifiers) &
+                          HLSL_MODIFIER_ROW_MAJOR) != 0;
+  return type;
+}
+
+static const HlslType *
+check_builtin_type (Checker               *c,
+                    const HlslBuiltinType *builtin,
+                    const AstExpr         *name)
+{
+  switch (builtin->kind)
+    {
+    case HLSL_BUILTIN_NUMERIC:
+      if (c->unit->options->enable_16bit_types)
+        return builtin->narrow;
+      return builtin->wide != NULL
+               ? builtin->wide
+               : fail (c, name->span, "'%s' needs the option enable-16bit-types", name->name->text);
+    case HLSL_BUILTIN_OBJECT:
+      return builtin->is_template ? check_object_template (c, builtin->object, name)
+                                  : hlsl_object_type (c->unit, builtin->object, NULL);
+    case HLSL_BUILTIN_VECTOR:
+      return check_shape_template (c, name, 1);
+    case HLSL_BUILTIN_MATRIX:
+      return check_shape_template (c, name, 2);
+    case HLSL_BUILTIN_VOID:
+      return &hlsl_void_type;
+    case HLSL_BUILTIN_STRING:
+      return &hlsl_string_type;
+    default:
+      check_refuse (c, name->span, builtin->family);
+      return &hlsl_error_type;
+    }
+}
+
+const HlslType *
+check_named_type (Checker          *c,
+                  const HlslSymbol *symbol,
+                  const AstExpr    *name)
+{
+  if (symbol->kind == HLSL_SYMBOL_BUILTIN_TYPE)
+    return check_builtin_type (c, symbol->builtin, name);
+  if (symbol->kind == HLSL_SYMBOL_TYPE)
+    return symbol->type;
+  return fail (c, name->span, "'%s' is not a type", name->name->text);
+}
+
+static const HlslType *
+make_unsigned (Checker        *c,
+               const HlslType *type,
+               HlslSpan        span)
+{
+  if (type->kind == HLSL_TYPE_ERROR || (hlsl_is_numeric (type) && hlsl_is_unsigned (type->scalar)))
+    return type;
+  if (!hlsl_is_numeric (type) || hlsl_is_float (type->scalar) || type->scalar == HLSL_BOOL)
+    return fail (c, span, "'%s' cannot be unsigned", check_name_of (c, type));
+  return hlsl_type_with_scalar (type, type->scalar + 1);
+}
+
+/* Where only a type can stand, a variable does not hide one: "Light Light; Light other;". */
+static const HlslSymbol *
+look_past_variables (Checker          *c,
+                     const HlslSymbol *symbol)
+{
+  if (symbol->kind > HLSL_SYMBOL_UNIFORM)
+    return symbol;
+
+  for (const HlslScope *scope = symbol->scope; scope != NULL; scope = scope->parent)
+    for (const HlslSymbol *other = symbol->name->symbol; other != NULL; other = other->namesake)
+      if (other->scope == scope && other->kind == HLSL_SYMBOL_TYPE)
+        return other;
+  return symbol;
+}
+
+Qualified
+check_type (Checker       *c,
+            const AstType *syntax)
+{
+  Qualified result = { &hlsl_error_type, syntax->modifiers };
+  const HlslSymbol *symbol;
+  const HlslType *innermost;
+
+  if (syntax->definition != NULL)
+    result.type = check_definition (c, syntax->definition);
+  else if ((symbol = check_lookup (c, syntax->name, "type")) != NULL)
+    {
+      symbol = look_past_variables (c, symbol);
+      result.type = check_named_type (c, symbol, syntax->name);
+      result.modifiers |= symbol->modifiers &
+                          ~(syntax->modifiers & HLSL_MODIFIER_MAJORNESS ? HLSL_MODIFIER_MAJORNESS : 0);
+    }
+
+  if (syntax->modifiers & HLSL_MODIFIER_UNSIGNED)
+    result.type = make_unsigned (c, result.type, syntax->span);
+
+  innermost = hlsl_type_innermost (result.type);
+  if (innermost->kind == HLSL_TYPE_ERROR)
+    return result;
+  if ((syntax->modifiers & HLSL_MODIFIER_MAJORNESS) == HLSL_MODIFIER_MAJORNESS)
+    fail (c, syntax->span, "a matrix is either row_major or column_major");
+  else if (syntax->modifiers & HLSL_MODIFIER_MAJORNESS && innermost->kind != HLSL_TYPE_MATRIX)
+    fail (c, syntax->span, "only a matrix is row_major or column_major");
+  if (syntax->modifiers & HLSL_MODIFIER_NORMALIZED && !hlsl_is_float (innermost->scalar))
+    fail (c, syntax->span, "only a float is snorm or unorm");
+
+  c->program->is_precise |= (syntax->modifiers & HLSL_MODIFIER_PRECISE) != 0;
+  result.type = check_lengths (c, result.type, syntax->lengths);
+  return result;
+}
+
+HlslModifiers
+check_majorness (Checker       *c,
+                 const AstType *syntax,
+                 HlslModifiers  modifiers)
+{
+  if (modifiers & HLSL_MODIFIER_MAJORNESS)
+    return modifiers;
+  if (syntax->packing != 0)
+    return modifiers | syntax->packing;
+  return modifiers | (c->unit->options->row_major ? HLSL_MODIFIER_ROW_MAJOR : HLSL_MODIFIER_COLUMN_MAJOR);
+}
+
+const HlslType *
+check_lengths (Checker        *c,
+               const HlslType *element,
+               const AstExpr  *lengths)
+{
+  gint64 length = 0;
+
+  if (lengths == NULL)
+    return element;
+
+  element = check_lengths (c, element, lengths->next);
+  if (lengths->kind != AST_UNSIZED)
+    {
+      if (!check_integer_constant (c, lengths, "an array's length", &length))
+        return &hlsl_error_type;
+      if (length < 1 || length > HLSL_MAX_COMPONENTS)
+        return fail (c, lengths->span, "an array's length must be from 1 to %u", HLSL_MAX_COMPONENTS);
+    }
+  if (!check_is_storable (c, element, lengths->span))
+    return &hlsl_error_type;
+  return hlsl_array_type (c->unit, element, (guint32) length);
+}
+
+gboolean
+check_is_storable (Checker        *c,
+                   const HlslType *type,
+                   HlslSpan        span)
+{
+  if (type->kind == HLSL_TYPE_ERROR)
+    return FALSE;
+
+  if (type->kind < HLSL_TYPE_SCALAR)
+    fail (c, span, "nothing can be stored as '%s'", check_name_of (c, type));
+  else if (type->kind == HLSL_TYPE_ARRAY && type->length == 0)
+    fail (c, span, "the array needs a length");
+  else if (type->kind == HLSL_TYPE_STRUCT && !type->record->is_complete)
+    fail (c, span, "'%s' is not defined yet", check_name_of (c, type));
+  else if (type->components > HLSL_MAX_COMPONENTS)
+    fail (c, span, "the type has more than %u components", HLSL_MAX_COMPONENTS);
+  else if (type->depth > HLSL_MAX_TYPE_DEPTH)
+    fail (c, span, "the type nests more than %d levels deep", HLSL_MAX_TYPE_DEPTH);
+  else
+    return TRUE;
+  return FALSE;
+}

@@ -1,0 +1,223 @@
+/* What the checker's files share. No function here returns NULL for a fault: it reports it, and
+ * gives an expression or a type that is marked as an error, which nothing reports again. */
+
+#pragma once
+
+#include "builtin-types.h"
+#include "lower/lower.h"
+
+typedef enum
+{
+  HLSL_SYMBOL_VARIABLE,
+  HLSL_SYMBOL_FIELD,      /* of a struct; "type" is that struct */
+  HLSL_SYMBOL_UNIFORM,    /* a field of "buffer", or without a variable all of its contents */
+  HLSL_SYMBOL_ENUMERATOR,
+  HLSL_SYMBOL_FUNCTION,   /* overloads, or an intrinsic, or both */
+  HLSL_SYMBOL_TYPE,
+  HLSL_SYMBOL_BUILTIN_TYPE,
+  HLSL_SYMBOL_NAMESPACE,
+} HlslSymbolKind;
+
+struct HlslSymbol
+{
+  HlslSymbolKind kind;
+  HlslName *name;
+  HlslSpan span;
+  HlslScope *scope;
+  HlslSymbol *namesake; /* an older symbol of this name, in any scope */
+  HlslSymbol *sibling;  /* an older symbol of this scope */
+
+  const HlslType *type;
+  HlslModifiers modifiers; /* that a typedef carries */
+  HlslVariable *variable;
+  HlslVariable *buffer;
+  HlslFunction *overloads;
+  const HlslIntrinsic *intrinsic;
+  union
+  {
+    gint64 value;
+    HlslScope *members;
+    const HlslBuiltinType *builtin;
+  };
+  gboolean is_loop_counter; /* which, before HLSL 2021, outlives its loop and may be redeclared */
+};
+
+struct HlslScope
+{
+  HlslScope *parent;
+  HlslType *owner;    /* the struct whose members it holds */
+  HlslSymbol *symbols;
+  guint n_symbols;
+  HlslScope **imports; /* a struct's base, or the namespaces that it uses */
+  guint n_imports;
+  gboolean is_being_searched;
+};
+
+typedef struct PendingBody PendingBody;
+
+typedef struct
+{
+  HlslUnit *unit;
+  HlslProgram *program;
+  HlslEvaluator *evaluator;
+  HlslScope *global;
+  HlslScope *scope;
+  HlslVariable *buffer;     /* the cbuffer whose members are being declared */
+  HlslVariable *push_constants;
+  HlslFunction *function;   /* the one that is being checked */
+  HlslFunction initializers; /* stands for what runs before the entry point */
+  PendingBody *pending_bodies;
+  gboolean has_return;
+  guint n_loops;
+  guint n_breakables;
+} Checker;
+
+/* A type with what its declaration, or a typedef, says of it. */
+typedef struct
+{
+  const HlslType *type;
+  HlslModifiers modifiers;
+} Qualified;
+
+typedef enum
+{
+  ON_GLOBAL = 1 << 0,
+  ON_FIELD = 1 << 1,
+  ON_PARAMETER = 1 << 2,
+  ON_FUNCTION = 1 << 3,
+  ON_LOCAL = 1 << 4,
+  ON_LOOP = 1 << 5,
+  ON_BRANCH = 1 << 6,
+  ON_OTHER = 1 << 7,
+} Subject;
+
+/* scope.c */
+HlslScope *check_new_scope (Checker *c);
+void check_close_scope (Checker *c);
+HlslSymbol *check_find_here (HlslScope *scope, const HlslName *name);
+HlslSymbol *check_find_member (HlslScope *scope, const HlslName *name);
+/* A second symbol of one name is reported, and goes nowhere. */
+HlslSymbol *check_declare (Checker *c, HlslScope *scope, HlslSymbolKind kind, HlslName *name, HlslSpan span);
+/* NULL after an error, which calls the name a @what. */
+HlslSymbol *check_lookup (Checker *c, const AstExpr *name, const char *what);
+HlslScope *check_lookup_scope (Checker *c, const AstExpr *name);
+HlslSymbol *check_find_global (Checker *c, HlslName *name);
+void check_suggest_from (UmberSuggestion *suggestion, const HlslScope *scope);
+
+/* check-type.c */
+Qualified check_type (Checker *c, const AstType *syntax);
+const HlslType *check_named_type (Checker *c, const HlslSymbol *symbol, const AstExpr *name);
+const HlslType *check_type_argument (Checker *c, const AstExpr *argument);
+const HlslType *check_lengths (Checker *c, const HlslType *element, const AstExpr *lengths);
+/* Whether a variable can have the type: whole, and not too large. */
+gboolean check_is_storable (Checker *c, const HlslType *type, HlslSpan span);
+HlslModifiers check_majorness (Checker *c, const AstType *syntax, HlslModifiers modifiers);
+
+/* check-record.c */
+const HlslType *check_definition (Checker *c, const AstDecl *definition);
+
+/* check-attribute.c */
+const HlslAttribute *check_attributes (Checker *c, const AstAttribute *syntax, Subject subject);
+
+/* check-declaration.c */
+/* Returns statements for the locals among them. */
+HlslStmt *check_declarations (Checker *c, const AstDecl *declarations);
+/* Reports @what as not supported, or leaves that until the function proves to be reached. */
+void check_refuse (Checker *c, HlslSpan span, const char *what);
+
+/* check-variable.c */
+HlslVariable *check_new_variable (Checker *c, const AstDecl *syntax, Qualified base, Subject subject);
+HlslStmt *check_variable (Checker *c, const AstDecl *syntax, Qualified base);
+void check_buffer (Checker *c, const AstDecl *syntax);
+
+/* check-function.c */
+void check_function (Checker *c, const AstDecl *syntax, Qualified result);
+/* Of the struct whose scope is the current one, now that it is complete. */
+void check_method_bodies (Checker *c);
+void check_note_call (Checker *c, HlslFunction *callee, HlslSpan span);
+const char *check_signature (Checker *c, const HlslFunction *function);
+void check_reach (Checker *c, HlslFunction *function, guint depth);
+
+/* check-statement.c */
+HlslStmt *check_statements (Checker *c, const AstStmt *statements);
+gboolean check_can_complete (const HlslStmt *statements);
+
+/* check-expression.c */
+HlslExpr *check_new_expression (Checker *c, HlslExprKind kind, const HlslType *type, HlslSpan span,
+                                HlslExpr *const *operands, guint n_operands);
+HlslExpr *check_error (Checker *c, HlslSpan span);
+HlslExpr *check_fail (Checker *c, HlslSpan span, const char *format, ...) G_GNUC_PRINTF (3, 4);
+HlslExpr *check_expression (Checker *c, const AstExpr *syntax);
+HlslExpr *check_variable_use (Checker *c, HlslVariable *variable, HlslSpan span);
+HlslExpr *check_symbol_use (Checker *c, const HlslSymbol *symbol, const AstExpr *name);
+HlslExpr *check_self (Checker *c, const HlslType *owner, const AstExpr *name);
+/* Checks a list into an array. FALSE if any of it is an error. */
+gboolean check_arguments (Checker *c, const AstExpr *list, HlslExpr ***arguments, guint *n_arguments);
+gboolean check_integer_constant (Checker *c, const AstExpr *syntax, const char *what, gint64 *number);
+
+/* check-literal.c */
+HlslExpr *check_literal (Checker *c, const AstExpr *syntax);
+HlslExpr *check_string (Checker *c, const AstExpr *syntax);
+HlslExpr *check_new_integer (Checker *c, HlslScalar scalar, gint64 integer, HlslSpan span);
+HlslExpr *check_convert_literal (Checker *c, const HlslExpr *literal, HlslScalar scalar);
+/* Operators on untyped literals compute in 64 bits. NULL if this one does not. */
+HlslExpr *check_fold_literals (Checker *c, HlslTokenKind op, HlslExpr *a, HlslExpr *b, HlslSpan span);
+
+/* check-access.c */
+HlslExpr *check_member (Checker *c, const AstExpr *syntax);
+HlslExpr *check_index (Checker *c, const AstExpr *syntax);
+HlslExpr *check_no_member (Checker *c, const HlslType *type, const AstExpr *syntax);
+HlslExpr *check_field (Checker *c, HlslExpr *object, guint index, HlslSpan span);
+/* Looks through a ConstantBuffer; anything else stays as it is. */
+HlslExpr *check_contents (Checker *c, HlslExpr *object);
+/* NULL if @target can be written, which is then noted; else why not. */
+const char *check_mark_written (Checker *c, const HlslExpr *target);
+gboolean check_writable (Checker *c, const HlslExpr *target);
+
+/* check-conversion.c */
+#define CHECK_NO_CONVERSION G_MAXUINT64
+/* How bad an implicit conversion is, for overloads. Costs of arguments add up. */
+guint64 check_conversion_cost (const HlslType *from, const HlslType *to);
+/* The shape in which two numeric operands meet, or NULL. */
+const HlslType *check_common_shape (const HlslType *a, const HlslType *b);
+HlslExpr *check_convert (Checker *c, HlslExpr *value, const HlslType *type);
+HlslExpr *check_cast (Checker *c, HlslExpr *value, const HlslType *type, HlslSpan span);
+HlslExpr *check_condition (Checker *c, HlslExpr *value);
+/* Gives an untyped literal the type that it has when nothing else decides. */
+HlslExpr *check_settle (Checker *c, HlslExpr *value);
+
+/* check-initializer.c */
+/* *@type may be an array without a length, which it then gets. */
+HlslExpr *check_initializer (Checker *c, const AstExpr *syntax, const HlslType **type);
+HlslExpr *check_compose (Checker *c, const HlslType *type, HlslExpr **parts, guint n_parts, HlslSpan span);
+HlslExpr *check_constructor (Checker *c, const HlslType *type, const AstExpr *call);
+
+/* check-operator.c */
+HlslExpr *check_unary (Checker *c, const AstExpr *syntax);
+HlslExpr *check_binary (Checker *c, const AstExpr *syntax);
+HlslExpr *check_operation (Checker *c, HlslTokenKind op, HlslExpr *left, HlslExpr *right, HlslSpan span);
+HlslExpr *check_conditional (Checker *c, const AstExpr *syntax);
+HlslExpr *check_select (Checker *c, HlslExprKind kind, HlslExpr **operands, HlslSpan span);
+
+/* check-call.c */
+HlslExpr *check_call (Checker *c, const AstExpr *syntax);
+HlslExpr *check_output (Checker *c, HlslExpr *target, const HlslType *type, gboolean copies_in);
+const char *check_argument_types (Checker *c, HlslExpr *const *arguments, guint n_arguments);
+
+/* check-intrinsic.c */
+/* @rows is the first with the callee's name. If none fits, that is an error, unless the call
+ * @may_fail: then it gives NULL. */
+HlslExpr *check_intrinsic (Checker *c, const HlslIntrinsic *rows, const AstExpr *callee, HlslExpr *object,
+                           HlslExpr **arguments, guint n_arguments, gboolean may_fail);
+
+#define check_node(c, kind, type, span, ...)                                 \
+  check_new_expression (c, kind, type, span, (HlslExpr *[]) { __VA_ARGS__ }, \
+                        G_N_ELEMENTS (((HlslExpr *[]) { __VA_ARGS__ })))
+
+#define check_name_of(c, type) hlsl_type_name ((c)->unit, (type))
+
+static inline gboolean
+is_error (const HlslExpr *expression)
+{
+  return expression->type->kind == HLSL_TYPE_ERROR;
+}

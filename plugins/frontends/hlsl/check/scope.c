@@ -1,0 +1,226 @@
+/* Symbols hang both on their scope and on their name, and a lookup walks whichever list is short. */
+
+#include "checker.h"
+#include "intrinsics/intrinsic.h"
+
+#define FEW_SYMBOLS 6
+
+HlslScope *
+check_new_scope (Checker *c)
+{
+  return hlsl_new (c->unit, HlslScope, .parent = c->scope);
+}
+
+/* Leaves a scope that nothing can look into again, so that its names' lists stay short. */
+void
+check_close_scope (Checker *c)
+{
+  for (HlslSymbol *symbol = c->scope->symbols; symbol != NULL; symbol = symbol->sibling)
+    {
+      HlslSymbol **link = &symbol->name->symbol;
+
+      while (*link != symbol)
+        link = &(*link)->namesake;
+      *link = symbol->namesake;
+    }
+  c->scope = c->scope->parent;
+}
+
+HlslSymbol *
+check_find_here (HlslScope      *scope,
+                 const HlslName *name)
+{
+  HlslSymbol *symbol = name->symbol;
+
+  if (symbol == NULL || symbol->scope == scope)
+    return symbol;
+
+  if (scope->n_symbols <= FEW_SYMBOLS)
+    for (symbol = scope->symbols; symbol != NULL && symbol->name != name;)
+      symbol = symbol->sibling;
+  else
+    while (symbol != NULL && symbol->scope != scope)
+      symbol = symbol->namesake;
+  return symbol;
+}
+
+HlslSymbol *
+check_find_member (HlslScope      *scope,
+                   const HlslName *name)
+{
+  HlslSymbol *symbol = check_find_here (scope, name);
+
+  if (symbol != NULL || scope->n_imports == 0 || scope->is_being_searched)
+    return symbol;
+
+  scope->is_being_searched = TRUE;
+  for (guint i = 0; symbol == NULL && i < scope->n_imports; i++)
+    symbol = check_find_member (scope->imports[i], name);
+  scope->is_being_searched = FALSE;
+  return symbol;
+}
+
+static HlslSymbol *
+add_symbol (Checker        *c,
+            HlslScope      *scope,
+            HlslSymbolKind  kind,
+            HlslName       *name,
+            HlslSpan        span)
+{
+  scope->symbols = name->symbol = hlsl_new (c->unit, HlslSymbol, kind, name, span, scope, name->symbol,
+                                            scope->symbols);
+  scope->n_symbols++;
+  return scope->symbols;
+}
+
+HlslSymbol *
+check_declare (Checker        *c,
+               HlslScope      *scope,
+               HlslSymbolKind  kind,
+               HlslName       *name,
+               HlslSpan        span)
+{
+  const HlslSymbol *older = name != NULL ? check_find_here (scope, name) : NULL;
+
+  /* A shader may take a built-in's name, and a variable may hide the type that it is of. */
+  gboolean clashes = older != NULL && older->span.location != UMBER_NONE && !older->is_loop_counter &&
+                     !(older->kind == HLSL_SYMBOL_TYPE && older->type->record != NULL &&
+                       kind <= HLSL_SYMBOL_UNIFORM);
+
+  if (clashes)
+    {
+      hlsl_error (c->unit, span, "'%s' is already defined", name->text);
+      hlsl_note (c->unit, older->span, "the first definition is here");
+    }
+  if (clashes || name == NULL)
+    return hlsl_new (c->unit, HlslSymbol, kind, name, span, scope);
+  return add_symbol (c, scope, kind, name, span);
+}
+
+static HlslSymbol *
+declare_builtin (Checker  *c,
+                 HlslName *name)
+{
+  const HlslIntrinsic *intrinsic;
+  HlslBuiltinType builtin;
+  HlslSymbol *symbol = NULL;
+
+  if (hlsl_find_builtin_type (name, &builtin))
+    {
+      symbol = add_symbol (c, c->global, HLSL_SYMBOL_BUILTIN_TYPE, name, (HlslSpan) { 0 });
+      symbol->builtin = umber_arena_memdup (c->unit->arena, &builtin, sizeof builtin);
+    }
+  else if ((intrinsic = hlsl_find_intrinsic (name->text, NULL)) != NULL)
+    {
+      symbol = add_symbol (c, c->global, HLSL_SYMBOL_FUNCTION, name, (HlslSpan) { 0 });
+      symbol->intrinsic = intrinsic;
+    }
+  return symbol;
+}
+
+HlslSymbol *
+check_find_global (Checker  *c,
+                   HlslName *name)
+{
+  HlslSymbol *symbol = check_find_member (c->global, name);
+
+  return symbol != NULL ? symbol : declare_builtin (c, name);
+}
+
+void
+check_suggest_from (UmberSuggestion *suggestion,
+                    const HlslScope *scope)
+{
+  for (const HlslSymbol *symbol = scope->symbols; symbol != NULL; symbol = symbol->sibling)
+    umber_suggestion_consider (suggestion, symbol->name->text);
+}
+
+static void
+report_unknown (Checker         *c,
+                const AstExpr   *name,
+                const HlslScope *within,
+                const char      *what)
+{
+  UmberSuggestion suggestion = { .typed = name->name->text };
+  const char *family = hlsl_find_unsupported_name (name->name->text);
+
+  if (family != NULL)
+    {
+      check_refuse (c, name->span, family);
+      return;
+    }
+  if (umber_context_is_full (c->unit->context))
+    return;
+
+  if (within != NULL)
+    check_suggest_from (&suggestion, within);
+  else
+    {
+      for (const HlslScope *scope = c->scope; scope != NULL; scope = scope->parent)
+        check_suggest_from (&suggestion, scope);
+      hlsl_suggest_builtin_types (&suggestion);
+      hlsl_suggest_intrinsics (&suggestion, NULL);
+    }
+  hlsl_error (c->unit, name->span, "unknown %s '%s'%s", what, name->name->text,
+              hlsl_suggest (c->unit, &suggestion));
+}
+
+static gboolean
+is_builtin_namespace (const AstExpr *name)
+{
+  return name->left == NULL && strcmp (name->name->text, "vk") == 0;
+}
+
+HlslScope *
+check_lookup_scope (Checker       *c,
+                    const AstExpr *name)
+{
+  const HlslSymbol *symbol = check_lookup (c, name, "namespace or type");
+
+  if (symbol == NULL)
+    return NULL;
+  if (symbol->kind == HLSL_SYMBOL_NAMESPACE)
+    return symbol->members;
+  if (symbol->kind == HLSL_SYMBOL_TYPE && symbol->type->record != NULL)
+    return symbol->type->record->scope;
+
+  if (symbol->type != &hlsl_error_type)
+    hlsl_error (c->unit, name->span, "'%s' is not a namespace, a struct or an enum", name->name->text);
+  return NULL;
+}
+
+HlslSymbol *
+check_lookup (Checker       *c,
+              const AstExpr *name,
+              const char    *what)
+{
+  HlslScope *within = NULL;
+  HlslSymbol *symbol = NULL;
+
+  if (name->left != NULL && is_builtin_namespace (name->left) && name->left->name->symbol == NULL)
+    {
+      check_refuse (c, name->span, umber_arena_printf (c->unit->arena, "Vulkan built-ins such as 'vk::%s'",
+                                                       name->name->text));
+      return NULL;
+    }
+
+  if (name->left != NULL)
+    {
+      within = check_lookup_scope (c, name->left);
+      if (within == NULL)
+        return NULL;
+      symbol = check_find_member (within, name->name);
+    }
+  else
+    {
+      if (name->op != HLSL_TOKEN_SCOPE && name->name->symbol != NULL)
+        for (HlslScope *scope = c->scope; symbol == NULL && scope != c->global; scope = scope->parent)
+          symbol = check_find_member (scope, name->name);
+      if (symbol == NULL)
+        symbol = check_find_global (c, name->name);
+    }
+
+  if (symbol == NULL)
+    report_unknown (c, name, within, what);
+  return symbol;
+}

@@ -1,0 +1,207 @@
+/* The checked program: every name resolved, every type known, every conversion spelled out. */
+
+#pragma once
+
+#include "parse/syntax.h"
+#include "type.h"
+
+typedef struct HlslExpr HlslExpr;
+typedef struct HlslStmt HlslStmt;
+typedef struct HlslFunction HlslFunction;
+typedef struct HlslInstance HlslInstance;
+typedef struct HlslIntrinsic HlslIntrinsic;
+
+typedef enum
+{
+  HLSL_ATTRIBUTE_IGNORED,
+  HLSL_ATTRIBUTE_BINDING,
+  HLSL_ATTRIBUTE_BRANCH,
+  HLSL_ATTRIBUTE_BUILTIN,
+  HLSL_ATTRIBUTE_CONSTANT_ID,
+  HLSL_ATTRIBUTE_COUNTER_BINDING,
+  HLSL_ATTRIBUTE_DEPTH_UNCHANGED,
+  HLSL_ATTRIBUTE_EARLY_DEPTH_STENCIL,
+  HLSL_ATTRIBUTE_FLATTEN,
+  HLSL_ATTRIBUTE_IMAGE_FORMAT,
+  HLSL_ATTRIBUTE_INDEX,
+  HLSL_ATTRIBUTE_INPUT_ATTACHMENT,
+  HLSL_ATTRIBUTE_LOCATION,
+  HLSL_ATTRIBUTE_LOOP,
+  HLSL_ATTRIBUTE_NUMTHREADS,
+  HLSL_ATTRIBUTE_OFFSET,
+  HLSL_ATTRIBUTE_POST_DEPTH_COVERAGE,
+  HLSL_ATTRIBUTE_PUSH_CONSTANT,
+  HLSL_ATTRIBUTE_UNROLL,
+} HlslAttributeKind;
+
+typedef struct HlslAttribute
+{
+  HlslAttributeKind kind;
+  HlslSpan span;
+  guint n_numbers;
+  guint32 numbers[3];
+  const char *text;
+  const struct HlslAttribute *next;
+} HlslAttribute;
+
+const HlslAttribute *hlsl_find_attribute (const HlslAttribute *list, HlslAttributeKind kind);
+
+typedef enum
+{
+  HLSL_STORAGE_LOCAL, /* parameters too */
+  HLSL_STORAGE_FIELD,
+  HLSL_STORAGE_STATIC,
+  HLSL_STORAGE_LOCAL_STATIC,
+  HLSL_STORAGE_GROUPSHARED,
+  HLSL_STORAGE_RESOURCE,
+  HLSL_STORAGE_SPEC_CONSTANT,
+} HlslStorage;
+
+/* Also a field, a parameter, or what a function returns. A cbuffer, the push constants and the
+ * loose globals are each a ConstantBuffer variable, and their members are its fields. */
+struct HlslVariable
+{
+  HlslName *name; /* or NULL */
+  HlslSpan span;
+  const HlslType *type;
+  HlslStorage storage;
+  HlslModifiers modifiers; /* with exactly one majorness */
+  guint index;             /* among its struct's fields, or the program's globals */
+  const AstAnnotations *annotations;
+  const HlslAttribute *attributes;
+  HlslExpr *initializer;   /* or a parameter's default */
+  UmberValue constant;     /* the value of a const that is known while checking */
+  guint is_used : 1;
+  guint is_written : 1;    /* after its initializer */
+  guint is_hoisted : 1;    /* its memory is made before its switch */
+  guint sees_itself : 1;   /* in its initializer */
+
+  /* Lowering's */
+  guint is_value : 1;      /* "lowered" is the value itself, and not a pointer to it */
+  UmberValue lowered;
+  UmberValue companion;    /* a buffer's counter, or whether a local static has its value */
+};
+
+typedef struct HlslCallee
+{
+  HlslFunction *function;
+  HlslSpan span;
+  struct HlslCallee *next;
+} HlslCallee;
+
+struct HlslFunction
+{
+  HlslVariable result;      /* which has the function's name, place and attributes too */
+  HlslVariable *self;       /* a method's "this" */
+  HlslVariable **parameters;
+  guint n_parameters;
+  gboolean is_defined;
+  HlslStmt *body;
+  HlslFunction *next_overload;
+  HlslCallee *callees;
+
+  /* What it uses that Umber cannot compile. That is an error only if the entry point gets here,
+   * since one file often holds the shaders of several stages. */
+  const char *unsupported;
+  HlslSpan unsupported_span;
+
+  enum { HLSL_UNSEEN, HLSL_ON_PATH, HLSL_REACHED } mark;
+  guint height; /* of the calls below it */
+  HlslInstance *instances;
+};
+
+typedef enum
+{
+  HLSL_EXPR_ERROR,
+  HLSL_EXPR_LITERAL,
+  HLSL_EXPR_STRING,
+  HLSL_EXPR_VARIABLE,
+  HLSL_EXPR_CONTENTS,    /* of a ConstantBuffer */
+  HLSL_EXPR_FIELD,
+  HLSL_EXPR_INDEX,       /* into an array, a matrix, a vector or a structured buffer */
+  HLSL_EXPR_TEXEL,       /* image, coordinate, and perhaps a level or a sample */
+  HLSL_EXPR_SLICE,       /* image.mips[level], on its way to being a texel */
+  HLSL_EXPR_SWIZZLE,
+  HLSL_EXPR_CONVERT,     /* between numeric types */
+  HLSL_EXPR_COMPOSE,     /* fills its type with the flattened operands */
+  HLSL_EXPR_FILL,        /* fills its type with one scalar */
+  HLSL_EXPR_UNARY,
+  HLSL_EXPR_BINARY,      /* of two operands of one type, both evaluated */
+  HLSL_EXPR_SELECT,      /* a ?: whose operands are all evaluated */
+  HLSL_EXPR_CONDITIONAL, /* a ?:, && or || that evaluates one branch */
+  HLSL_EXPR_COMMA,
+  HLSL_EXPR_ASSIGN,
+  HLSL_EXPR_UPDATE,      /* a += b, ++a or a++, computed in the type of b */
+  HLSL_EXPR_CALL,        /* a method's object comes first, in an intrinsic too */
+  HLSL_EXPR_INTRINSIC,   /* an optional operand that is left out is NULL */
+  HLSL_EXPR_OUTPUT,      /* an argument that is written back; it has its parameter's type */
+  HLSL_EXPR_REFERENCE,   /* an argument that is used where it is */
+} HlslExprKind;
+
+struct HlslExpr
+{
+  guint8 kind;
+  guint8 op;               /* an HlslTokenKind */
+  guint8 is_constant : 1;  /* it reads nothing that is unknown while checking */
+  guint8 has_effects : 1;
+  guint8 is_postfix : 1;
+  guint8 copies_in : 1;    /* an inout argument */
+  guint8 is_writable : 1;  /* a method's object */
+  guint n_operands;
+  HlslSpan span;
+  const HlslType *type;
+  union
+  {
+    gint64 integer;
+    double number;
+    const char *text;
+    HlslVariable *variable;
+    HlslFunction *function;
+    const HlslIntrinsic *intrinsic;
+    guint field;
+    guint8 picks[4];       /* places in the flattened operand, row by row */
+  };
+  HlslExpr *operands[];
+};
+
+typedef enum
+{
+  HLSL_STMT_EXPRESSION,
+  HLSL_STMT_DECLARE,
+  HLSL_STMT_IF,
+  HLSL_STMT_SWITCH, /* its body is a list of cases, and "other" declares what they share */
+  HLSL_STMT_CASE,
+  HLSL_STMT_LOOP,   /* "other" is its step */
+  HLSL_STMT_BREAK,
+  HLSL_STMT_CONTINUE,
+  HLSL_STMT_RETURN,
+  HLSL_STMT_DISCARD,
+} HlslStmtKind;
+
+struct HlslStmt
+{
+  HlslStmtKind kind;
+  UmberFlags hints;
+  UmberLocation location;
+  gboolean tests_last;    /* a do-while */
+  HlslExpr *expression;   /* or the condition */
+  HlslVariable *variable;
+  UmberValue *labels;     /* as umber_switch_add_case() takes them */
+  guint n_labels;
+  HlslStmt *body;
+  HlslStmt *other;
+  HlslStmt *next;
+};
+
+typedef struct
+{
+  HlslVariable **globals; /* in the order of the source; NULL where one has moved on */
+  guint n_globals;
+  HlslVariable *loose_globals;
+  HlslFunction *entry;
+  gboolean is_precise;
+} HlslProgram;
+
+/* The third phase. Every function is checked, whether the entry point reaches it or not. */
+gboolean hlsl_check (HlslUnit *unit, const AstDecl *declarations, const char *entry,
+                     HlslProgram *program);

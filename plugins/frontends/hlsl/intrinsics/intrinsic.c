@@ -1,0 +1,89 @@
+/* Finds rows by name. A compile does that once for each function that it uses. */
+
+#include "intrinsic.h"
+
+static const HlslIntrinsic *const functions[] = {
+  hlsl_math_intrinsics, hlsl_matrix_intrinsics, hlsl_bit_intrinsics, hlsl_sync_intrinsics,
+  hlsl_wave_intrinsics, NULL,
+};
+static const HlslIntrinsic *const methods[] = { hlsl_texture_methods, hlsl_buffer_methods, NULL };
+
+static const struct
+{
+  const char *family;
+  const char *names; /* patterns, between spaces */
+} unsupported[] = {
+  { "ray tracing intrinsics",
+    "TraceRay ReportHit CallShader IgnoreHit AcceptHitAndEndSearch DispatchRays* WorldRay* ObjectRay* RayT* "
+    "RayFlags PrimitiveIndex InstanceID InstanceIndex GeometryIndex HitKind ObjectToWorld* WorldToObject* "
+    "RAY_FLAG_* COMMITTED_* CANDIDATE_* HIT_KIND_*" },
+  { "mesh shader intrinsics", "SetMeshOutputCounts DispatchMesh" },
+  { "tessellation intrinsics", "Process*TessFactors*" },
+  { "descriptor heaps", "ResourceDescriptorHeap SamplerDescriptorHeap" },
+  { "attribute evaluation intrinsics", "EvaluateAttribute* GetAttributeAtVertex" },
+  { "sample position queries", "GetSamplePosition GetRenderTargetSample*" },
+  { "partitioned wave intrinsics", "WaveMatch WaveMultiPrefix*" },
+  { "quad votes and group wave queries", "QuadAny QuadAll GetGroupWave*" },
+  { "packed integer intrinsics", "dot4add_* dot2add pack_* unpack_* msad4 AddUint64" },
+  { "64-bit and float atomics on byte-address buffers", "Interlocked*64 InterlockedExchangeFloat" },
+  { "bitwise float atomics", "Interlocked*FloatBitwise" },
+  { "comparing gathers of green, blue or alpha", "GatherCmpGreen GatherCmpBlue GatherCmpAlpha" },
+  { "raw gathers", "GatherRaw" },
+  { "barriers with flags", "Barrier" },
+  { "debugging intrinsics other than printf", "abort DebugBreak errorf" },
+  { "Direct3D 9 texture functions", "tex1D* tex2D* tex3D* texCUBE* sampler1D sampler2D sampler3D samplerCUBE" },
+  { "static assertions", "_Static_assert" },
+};
+
+static gboolean
+applies (const HlslIntrinsic *row,
+         const HlslObject    *object)
+{
+  return object == NULL || (row->needs & object->abilities) != 0;
+}
+
+const HlslIntrinsic *
+hlsl_find_intrinsic (const char       *name,
+                     const HlslObject *object)
+{
+  for (const HlslIntrinsic *const *table = object != NULL ? methods : functions; *table != NULL; table++)
+    for (const HlslIntrinsic *row = *table; row->name != NULL; row++)
+      if (row->name[0] == name[0] && row->name[1] == name[1] && applies (row, object) &&
+          strcmp (row->name, name) == 0)
+        return row;
+  return NULL;
+}
+
+const HlslIntrinsic *
+hlsl_next_overload (const HlslIntrinsic *row,
+                    const HlslObject    *object)
+{
+  for (const HlslIntrinsic *next = row + 1; g_strcmp0 (next->name, row->name) == 0; next++)
+    if (applies (next, object))
+      return next;
+  return NULL;
+}
+
+void
+hlsl_suggest_intrinsics (UmberSuggestion  *suggestion,
+                         const HlslObject *object)
+{
+  for (const HlslIntrinsic *const *table = object != NULL ? methods : functions; *table != NULL; table++)
+    for (const HlslIntrinsic *row = *table; row->name != NULL; row++)
+      if (applies (row, object))
+        umber_suggestion_consider (suggestion, row->name);
+}
+
+const char *
+hlsl_find_unsupported_name (const char *name)
+{
+  for (guint i = 0; i < G_N_ELEMENTS (unsupported); i++)
+    {
+      g_auto (GStrv) patterns = g_strsplit (unsupported[i].names, " ", -1);
+
+      for (char **pattern = patterns; *pattern != NULL; pattern++)
+        if (g_pattern_match_simple (*pattern, name))
+          return unsupported[i].family;
+    }
+  return NULL;
+}

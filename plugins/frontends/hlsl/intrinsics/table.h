@@ -1,0 +1,68 @@
+/* What the files of intrinsics share: the notation of their rows, and a call as lowering sees it. */
+
+#pragma once
+
+#include "intrinsic.h"
+#include "lower/lowerer.h"
+
+#define FIXED(scalar, lanes) (HLSL_FORM_FIXED | (scalar) << 4 | (lanes) << 8)
+#define SHAPED(scalar) (HLSL_FORM_SHAPED | (scalar) << 4)
+#define OUT(form) ((form) | HLSL_FORM_OUT)
+#define OPTIONAL(form) ((form) | HLSL_FORM_OPTIONAL)
+
+#define T HLSL_FORM_GENERIC
+#define LANE HLSL_FORM_LANE
+#define VOID HLSL_FORM_VOID
+#define ELEMENT HLSL_FORM_ELEMENT
+#define BOOL FIXED (HLSL_BOOL, 1)
+#define INT FIXED (HLSL_INT, 1)
+#define UINT FIXED (HLSL_UINT, 1)
+#define FLOAT FIXED (HLSL_FLOAT, 1)
+#define STATUS OPTIONAL (OUT (UINT))
+
+#define PURE HLSL_INTRINSIC_PURE
+#define BY_ROW HLSL_INTRINSIC_BY_ROW
+#define NO_MATRIX HLSL_INTRINSIC_NO_MATRIX
+
+struct HlslCall
+{
+  Lowerer *l;
+  UmberBuilder *b;
+  UmberModule *module;
+  const HlslExpr *node;
+  const guint16 *detail;
+
+  Place place;     /* a method's object, or an atomic's target */
+  UmberValue *arguments; /* by parameter; UMBER_NONE if left out. Lowering sets the outputs. */
+  guint n_arguments;
+  HlslExpr *const *operands; /* by parameter too, for their types */
+};
+
+/* Builds the op that the row gives for the first argument's class. With none, gives that argument. */
+UmberValue hlsl_lower_by_class (HlslCall *call);
+
+UmberValue hlsl_lower_atomic (HlslCall *call, UmberValue target, UmberValue *arguments);
+
+static inline const UmberTypeInfo *
+describe (const HlslCall *call,
+          UmberValue      value)
+{
+  return umber_value_describe_type (call->module, value);
+}
+
+/* A constant of @like's type. */
+static inline UmberValue
+float_like (const HlslCall *call,
+            UmberValue      like,
+            double          number)
+{
+  return umber_constant_from_float (call->module, umber_value_get_type (call->module, like), number);
+}
+
+static inline UmberValue
+int_like (const HlslCall *call,
+          UmberValue      like,
+          gint64          number)
+{
+  return umber_constant_from_int (call->module, umber_value_get_type (call->module, like), number);
+}

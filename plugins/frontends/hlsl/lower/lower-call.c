@@ -1,0 +1,201 @@
+/* Calls of functions and of intrinsics. Arguments are evaluated from the left; outputs go through
+ * copies, which are written back from the left once the callee has returned. */
+
+#include "intrinsics/table.h"
+
+static gboolean
+takes (Lowerer            *l,
+       const HlslInstance *instance,
+       const UmberValue   *arguments,
+       guint               n_arguments)
+{
+  UmberRegion body = umber_construct_get_region (l->module, instance->value, UMBER_REGION_BODY);
+  const UmberValue *parameters = umber_region_get_parameters (l->module, body, NULL);
+
+  for (guint i = 0; i < n_arguments; i++)
+    if (umber_value_get_type (l->module, parameters[i]) != umber_value_get_type (l->module, arguments[i]))
+      return FALSE;
+  return TRUE;
+}
+
+static HlslInstance *
+add_instance (Lowerer          *l,
+              HlslFunction     *function,
+              const UmberValue *arguments,
+              guint             n_arguments)
+{
+  HlslInstance *instance = hlsl_new (l->unit, HlslInstance, function, .next = function->instances);
+  UmberRegion body;
+
+  umber_builder_set_location (l->functions, function->result.span.location);
+  instance->value = umber_build_function (l->functions, lower_type (l, function->result.type));
+  umber_value_set_name (l->module, instance->value, function->result.name->text);
+
+  body = umber_construct_get_region (l->module, instance->value, UMBER_REGION_BODY);
+  for (guint i = 0; i < n_arguments; i++)
+    umber_region_add_parameter (l->module, body, umber_value_get_type (l->module, arguments[i]));
+
+  function->instances = *l->last_to_lower = instance;
+  l->last_to_lower = &instance->next_to_lower;
+  return instance;
+}
+
+UmberValue
+lower_invoke (Lowerer          *l,
+              HlslFunction     *function,
+              const UmberValue *arguments,
+              guint             n_arguments)
+{
+  HlslInstance *instance = function->instances;
+  UmberValue call;
+
+  while (instance != NULL && !takes (l, instance, arguments, n_arguments))
+    instance = instance->next;
+  if (instance == NULL)
+    instance = add_instance (l, function, arguments, n_arguments);
+
+  call = umber_build_call (l->b, instance->value, arguments, n_arguments);
+  return function->result.type->kind != HLSL_TYPE_VOID ? call : UMBER_NONE;
+}
+
+/* A method works on its object where it lies, or on a copy if that cannot be written. */
+static UmberValue
+pass_object (Lowerer        *l,
+             const HlslExpr *reference)
+{
+  Place place = lower_place (l, reference->operands[0]);
+
+  if (place.kind == PLACE_POINTER && reference->is_writable)
+    return place.value;
+  return lower_spill (l, lower_load (l, &place), NULL);
+}
+
+/* An output that the callee leaves alone is undefined, but shaders count on a local keeping its
+ * value, as it does with DXC. */
+static UmberValue
+pass_output (Lowerer        *l,
+             const HlslExpr *output,
+             Place          *place)
+{
+  const HlslType *given = output->operands[0]->type;
+
+  *place = lower_place (l, output->operands[0]);
+  if (output->copies_in || (given == output->type && place->kind == PLACE_POINTER &&
+                            umber_deref_get_mode (l->module, place->value) <= UMBER_MODE_PRIVATE))
+    return lower_spill (l, lower_convert (l, lower_load (l, place), given, output->type), NULL);
+  return lower_new_local (l, lower_type (l, output->type), NULL);
+}
+
+static void
+write_back (Lowerer        *l,
+            const HlslExpr *output,
+            const Place    *place,
+            UmberValue      value)
+{
+  if (value != UMBER_NONE)
+    lower_store (l, place, lower_convert (l, value, output->type, output->operands[0]->type));
+}
+
+static gboolean
+is_output (const HlslExpr *operand)
+{
+  return operand != NULL && operand->kind == HLSL_EXPR_OUTPUT;
+}
+
+UmberValue
+lower_call (Lowerer        *l,
+            const HlslExpr *call)
+{
+  UmberValue *arguments = umber_arena_new0 (l->unit->arena, UmberValue, call->n_operands);
+  Place *places = NULL;
+  UmberValue result;
+
+  for (guint i = 0; i < call->n_operands; i++)
+    if (is_output (call->operands[i]))
+      {
+        places = places != NULL ? places : umber_arena_new0 (l->unit->arena, Place, call->n_operands);
+        arguments[i] = pass_output (l, call->operands[i], &places[i]);
+      }
+    else if (call->operands[i]->kind == HLSL_EXPR_REFERENCE)
+      arguments[i] = pass_object (l, call->operands[i]);
+    else
+      arguments[i] = lower_expression (l, call->operands[i]);
+
+  lower_at (l, call->span);
+  result = lower_invoke (l, call->function, arguments, call->n_operands);
+
+  for (guint i = 0; places != NULL && i < call->n_operands; i++)
+    if (is_output (call->operands[i]))
+      write_back (l, call->operands[i], &places[i], umber_build_load (l->b, arguments[i]));
+  return result;
+}
+
+/* Lowers an intrinsic once for each row of its matrices. */
+static UmberValue
+lower_by_row (HlslCall       *call,
+              const HlslType *shape)
+{
+  Lowerer *l = call->l;
+  UmberValue *whole = call->arguments;
+  UmberValue row_arguments[4][HLSL_MAX_INTRINSIC_OPERANDS] = { 0 };
+  UmberValue rows[4] = { 0 }, result;
+
+  for (guint row = 0; row < shape->rows; row++)
+    {
+      call->arguments = row_arguments[row];
+      for (guint i = 0; i < call->n_arguments; i++)
+        if (!is_output (call->operands[i]))
+          call->arguments[i] = lower_row (l, whole[i], call->operands[i]->type, row);
+      rows[row] = call->node->intrinsic->lower (call);
+    }
+  result = lower_from_rows (l, rows, shape->rows);
+
+  for (guint i = 0; i < call->n_arguments; i++)
+    if (is_output (call->operands[i]))
+      {
+        for (guint row = 0; row < shape->rows; row++)
+          rows[row] = row_arguments[row][i];
+        whole[i] = lower_from_rows (l, rows, shape->rows);
+      }
+  call->arguments = whole;
+  return result;
+}
+
+UmberValue
+lower_intrinsic (Lowerer        *l,
+                 const HlslExpr *node)
+{
+  const HlslIntrinsic *row = node->intrinsic;
+  gboolean is_method = row->needs != 0;
+  HlslCall call = {
+    l, l->b, l->module, node, row->detail,
+    .arguments = umber_arena_new0 (l->unit->arena, UmberValue, node->n_operands),
+    .n_arguments = node->n_operands - is_method,
+    .operands = node->operands + is_method,
+  };
+  Place *places = NULL;
+  UmberValue result;
+
+  if (node->n_operands > 0 && node->operands[0]->kind == HLSL_EXPR_REFERENCE)
+    call.place = lower_place (l, node->operands[0]->operands[0]);
+
+  for (guint i = 0; i < call.n_arguments; i++)
+    if (is_output (call.operands[i]))
+      {
+        places = places != NULL ? places : umber_arena_new0 (l->unit->arena, Place, call.n_arguments);
+        places[i] = lower_place (l, call.operands[i]->operands[0]);
+      }
+    else if (call.operands[i] != NULL && call.operands[i]->kind != HLSL_EXPR_REFERENCE)
+      call.arguments[i] = lower_expression (l, call.operands[i]);
+
+  lower_at (l, node->span);
+  if (row->flags & HLSL_INTRINSIC_BY_ROW && call.n_arguments > 0 && hlsl_is_grid (call.operands[0]->type))
+    result = lower_by_row (&call, call.operands[0]->type);
+  else
+    result = row->lower (&call);
+
+  for (guint i = 0; places != NULL && i < call.n_arguments; i++)
+    if (is_output (call.operands[i]))
+      write_back (l, call.operands[i], &places[i], call.arguments[i]);
+  return node->type->kind != HLSL_TYPE_VOID ? result : UMBER_NONE;
+}

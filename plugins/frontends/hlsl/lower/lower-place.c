@@ -1,0 +1,422 @@
+/* Places: what an expression names, and how that is read and written. */
+
+#include "lowerer.h"
+
+static const guint8 in_order[] = { 0, 1, 2, 3 };
+
+static Place
+value_place (const HlslType *type,
+             UmberValue      value)
+{
+  return (Place) { PLACE_VALUE, type, value };
+}
+
+UmberValue
+lower_new_local (Lowerer        *l,
+                 UmberType       type,
+                 const HlslName *name)
+{
+  UmberType pointer = umber_type_cache_get_pointer (l->unit->types, UMBER_MODE_LOCAL, type);
+  UmberValue local = umber_build_variable (l->b, pointer, UMBER_NONE);
+
+  if (name != NULL)
+    umber_value_set_name (l->module, local, name->text);
+  return local;
+}
+
+UmberValue
+lower_spill (Lowerer        *l,
+             UmberValue      value,
+             const HlslName *name)
+{
+  UmberValue local = lower_new_local (l, umber_value_get_type (l->module, value), name);
+
+  umber_build_store (l->b, local, value);
+  return local;
+}
+
+gboolean
+lower_fits (Lowerer    *l,
+            UmberValue  value,
+            UmberType   type)
+{
+  if (umber_value_get_type (l->module, value) == type)
+    return TRUE;
+
+  hlsl_unsupported (l->unit, l->span, "assignments, results and choices of a resource that has a "
+                                      "vk::image_format or a vk::push_constant");
+  return FALSE;
+}
+
+/* Memory for a value, so that it can be indexed. All uses of one constant share theirs. */
+static UmberValue
+find_memory (Lowerer    *l,
+             UmberValue  value)
+{
+  UmberValue variable;
+
+  if (!lower_is_constant (l, value))
+    return lower_spill (l, value, NULL);
+
+  for (guint i = 0; i < l->n_tables; i++)
+    if (l->tables[i].constant == value)
+      return l->tables[i].variable;
+
+  variable = lower_new_global (l, UMBER_MODE_PRIVATE, umber_value_get_type (l->module, value), value, NULL, l->span);
+  umber_value_set_attribute (l->module, variable, UMBER_ATTRIBUTE_READ_ONLY, 1);
+  umber_arena_append (l->unit->arena, l->tables, l->n_tables, { value, variable });
+  return variable;
+}
+
+static Place
+place_of_variable (Lowerer      *l,
+                   HlslVariable *variable)
+{
+  if (variable->constant != UMBER_NONE)
+    return value_place (variable->type, variable->constant);
+  if (variable->storage == HLSL_STORAGE_RESOURCE)
+    return (Place) { PLACE_BINDING, variable->type, .resource = variable };
+
+  /* A jump to a case may have passed over its declaration. */
+  if (variable->storage == HLSL_STORAGE_LOCAL_STATIC && variable->lowered == UMBER_NONE)
+    lower_local_static (l, variable);
+  return (Place) { variable->is_value ? PLACE_VALUE : PLACE_POINTER, variable->type, variable->lowered };
+}
+
+static Place
+place_of_field (Lowerer        *l,
+                const HlslExpr *expression)
+{
+  Place parent = lower_place (l, expression->operands[0]);
+
+  if (parent.kind == PLACE_POINTER)
+    return (Place) { PLACE_POINTER, expression->type, umber_build_deref_member (l->b, parent.value, expression->field) };
+  return value_place (expression->type, umber_build_extract (l->b, lower_load (l, &parent), expression->field));
+}
+
+static Place
+pick (Place         place,
+      const guint8 *picks,
+      guint         n_picks)
+{
+  guint8 outer[4];
+
+  memcpy (outer, place.n_picks > 0 ? place.picks : in_order, sizeof outer);
+  for (guint i = 0; i < n_picks; i++)
+    place.picks[i] = place.n_picks > 0 ? outer[picks[i]] : picks[i];
+  place.n_picks = n_picks;
+  return place;
+}
+
+static Place
+place_of_swizzle (Lowerer        *l,
+                  const HlslExpr *expression)
+{
+  Place parent = lower_place (l, expression->operands[0]);
+
+  if (parent.index == UMBER_NONE)
+    return pick (parent, expression->picks, expression->type->components);
+  if (expression->type->components == 1)
+    return parent;
+  return value_place (expression->type, umber_build_splat (l->b, lower_load (l, &parent), expression->type->components));
+}
+
+static Place
+place_of_element (Lowerer        *l,
+                  const HlslExpr *expression)
+{
+  const HlslType *whole = expression->operands[0]->type, *type = expression->type;
+  Place parent = lower_place (l, expression->operands[0]);
+  UmberValue index = lower_expression (l, expression->operands[1]);
+  gboolean is_line = hlsl_is_numeric (whole) && !hlsl_is_grid (whole);
+  guint64 position = lower_is_constant (l, index) ? umber_constant_get_bits (l->module, index) : G_MAXUINT64;
+
+  lower_at (l, expression->span);
+  if (whole->kind == HLSL_TYPE_OBJECT)
+    return lower_buffer_element (l, &parent, index);
+  if (position != G_MAXUINT64 && whole->kind != HLSL_TYPE_ARRAY && position >= hlsl_type_n_parts (whole))
+    position = G_MAXUINT64;
+  if (parent.kind == PLACE_BINDING)
+    return lower_binding_element (l, parent, index);
+
+  if (is_line && whole->components == type->components)
+    return parent;
+  if (is_line && position != G_MAXUINT64)
+    return pick (parent, &in_order[position], 1);
+  if (is_line && (parent.kind != PLACE_POINTER || parent.n_picks > 0))
+    {
+      parent = pick (parent, in_order, whole->components);
+      parent.index = index;
+      return parent;
+    }
+
+  if (parent.kind != PLACE_POINTER && position < hlsl_type_n_parts (whole))
+    return value_place (type, umber_build_extract (l->b, lower_load (l, &parent), (guint32) position));
+  if (parent.kind == PLACE_TEXEL)
+    hlsl_unsupported (l->unit, expression->span, "computed indices into the rows of a texel");
+  if (parent.kind != PLACE_POINTER)
+    parent.value = find_memory (l, lower_load (l, &parent));
+  return (Place) { PLACE_POINTER, type, umber_build_deref_array (l->b, parent.value, index) };
+}
+
+static Place
+place_of_texel (Lowerer        *l,
+                const HlslExpr *expression)
+{
+  Place place = { PLACE_TEXEL, expression->type, lower_expression (l, expression->operands[0]) };
+
+  place.coordinate = lower_expression (l, expression->operands[1]);
+  if (expression->operands[2] != NULL)
+    place.level = lower_expression (l, expression->operands[2]);
+  lower_at (l, expression->span);
+  return place;
+}
+
+Place
+lower_place (Lowerer        *l,
+             const HlslExpr *expression)
+{
+  Place buffer;
+
+  switch (expression->kind)
+    {
+    case HLSL_EXPR_VARIABLE:
+      return place_of_variable (l, expression->variable);
+    case HLSL_EXPR_FIELD:
+      return place_of_field (l, expression);
+    case HLSL_EXPR_SWIZZLE:
+      return place_of_swizzle (l, expression);
+    case HLSL_EXPR_INDEX:
+      return place_of_element (l, expression);
+    case HLSL_EXPR_TEXEL:
+      return place_of_texel (l, expression);
+    case HLSL_EXPR_CONTENTS:
+      buffer = lower_place (l, expression->operands[0]);
+      return (Place) { PLACE_POINTER, expression->type, lower_buffer_block (l, &buffer) };
+    default:
+      return value_place (expression->type, lower_expression (l, expression));
+    }
+}
+
+/* Reading */
+
+static UmberValue
+load_texel (Lowerer     *l,
+            const Place *place)
+{
+  const UmberTypeInfo *image = umber_value_describe_type (l->module, place->value);
+  UmberValue level = place->level ? place->level : umber_constant_u32 (l->module, 0);
+  gboolean has_samples = (image->image_flags & UMBER_IMAGE_MULTISAMPLED) != 0;
+  gboolean has_levels = !has_samples && image->dimension != UMBER_DIMENSION_BUFFER;
+
+  if (image->image_flags & UMBER_IMAGE_STORAGE)
+    return umber_build_image_load (l->b, place->value, place->coordinate, UMBER_NONE);
+  return umber_build_fetch (l->b, place->value, place->coordinate, UMBER_NONE, has_levels ? level : UMBER_NONE,
+                            has_samples ? level : UMBER_NONE);
+}
+
+static UmberValue
+load_through (Lowerer        *l,
+              UmberValue      pointer,
+              const HlslType *type)
+{
+  UmberValue value = umber_build_load (l->b, pointer);
+
+  return type->holds_bool && !type->holds_object ? lower_retype (l, value, lower_type (l, type)) : value;
+}
+
+static UmberValue
+load_whole (Lowerer     *l,
+            const Place *place)
+{
+  switch (place->kind)
+    {
+    case PLACE_POINTER:
+      return load_through (l, place->value, place->type);
+    case PLACE_TEXEL:
+      return lower_from_texel (l, load_texel (l, place), place->type);
+    case PLACE_BINDING:
+      return lower_load_binding (l, place);
+    default:
+      return place->value;
+    }
+}
+
+static UmberValue
+point_to_component (Lowerer     *l,
+                    const Place *place,
+                    guint        position)
+{
+  const HlslType *type = place->type;
+
+  if (hlsl_is_grid (type))
+    return umber_build_deref_part (l->b, umber_build_deref_part (l->b, place->value, position / type->columns),
+                                   position % type->columns);
+  return type->components == 1 ? place->value : umber_build_deref_part (l->b, place->value, position);
+}
+
+/* Which component of the whole a computed index among the picks means. */
+static UmberValue
+find_position (Lowerer     *l,
+               const Place *place)
+{
+  UmberValue positions[4] = { 0 };
+
+  if (memcmp (place->picks, in_order, place->n_picks) == 0)
+    return place->index;
+
+  for (guint i = 0; i < place->n_picks; i++)
+    positions[i] = umber_constant_u32 (l->module, place->picks[i]);
+  return umber_build_extract_lane (l->b, lower_vector (l, positions, place->n_picks), place->index);
+}
+
+UmberValue
+lower_pointer_to (Lowerer     *l,
+                  const Place *place)
+{
+  if (place->kind != PLACE_POINTER)
+    return UMBER_NONE;
+  if (place->n_picks <= 1)
+    return place->n_picks == 0 ? place->value : point_to_component (l, place, place->picks[0]);
+  if (place->index != UMBER_NONE && !hlsl_is_grid (place->type) && place->type->components > 1)
+    return umber_build_deref_array (l->b, place->value, find_position (l, place));
+  return UMBER_NONE;
+}
+
+/* Whether other invocations may use the components that a swizzle leaves out. */
+static gboolean
+is_shared (Lowerer     *l,
+           const Place *place)
+{
+  return place->kind == PLACE_POINTER && umber_deref_get_mode (l->module, place->value) > UMBER_MODE_PRIVATE;
+}
+
+static UmberValue
+read_picks (Lowerer     *l,
+            const Place *place,
+            UmberValue   whole)
+{
+  UmberValue lanes[4] = { 0 };
+
+  if (!hlsl_is_grid (place->type))
+    return umber_build_swizzle (l->b, whole, place->picks, place->n_picks);
+
+  for (guint i = 0; i < place->n_picks; i++)
+    lanes[i] = lower_component (l, whole, place->type, place->picks[i]);
+  return lower_vector (l, lanes, place->n_picks);
+}
+
+UmberValue
+lower_load (Lowerer     *l,
+            const Place *place)
+{
+  UmberValue value;
+
+  if (place->n_picks == 0)
+    return load_whole (l, place);
+  if (place->n_picks == 1 && is_shared (l, place))
+    return load_through (l, lower_pointer_to (l, place), hlsl_scalar_type (place->type->scalar));
+
+  value = read_picks (l, place, load_whole (l, place));
+  return place->index ? umber_build_extract_lane (l->b, value, place->index) : value;
+}
+
+/* Writing */
+
+static void
+store_through (Lowerer        *l,
+               UmberValue      pointer,
+               const HlslType *type,
+               UmberValue      value)
+{
+  UmberType wanted = umber_module_describe (l->module, umber_deref_get_pointee (l->module, pointer))->bare;
+
+  if (type->holds_bool && !type->holds_object)
+    value = lower_retype (l, value, wanted);
+  if (!type->holds_object || lower_fits (l, value, wanted))
+    umber_build_store (l->b, pointer, value);
+}
+
+static void
+store_whole (Lowerer     *l,
+             const Place *place,
+             UmberValue   value)
+{
+  const HlslType *type = place->type, *flat;
+
+  if (place->kind == PLACE_POINTER)
+    store_through (l, place->value, type, value);
+  else if (place->kind == PLACE_TEXEL)
+    {
+      flat = hlsl_lanes_type (hlsl_type_leaf (type, 0)->scalar, type->components);
+      value = lower_compose (l, flat, &(Piece) { value, type }, 1, FALSE);
+      value = umber_build_convert (l->b, value, umber_value_describe_type (l->module, place->value)->base);
+      umber_build_image_store (l->b, place->value, place->coordinate, UMBER_NONE, value);
+    }
+  else
+    hlsl_unsupported (l->unit, l->span, "writes to one field or row of a texel");
+}
+
+/* The whole, with @value at the picks. */
+static UmberValue
+merge_picks (Lowerer     *l,
+             const Place *place,
+             UmberValue   whole,
+             UmberValue   value)
+{
+  const HlslType *type = place->type;
+  UmberValue lanes[4] = { 0 };
+
+  if (type->components == 1)
+    return value;
+
+  if (hlsl_is_grid (type))
+    {
+      for (guint i = 0; i < place->n_picks; i++)
+        {
+          guint position = place->picks[i];
+          UmberValue row = lower_row (l, whole, type, position / type->columns);
+
+          row = umber_build_insert (l->b, row, umber_build_swizzle (l->b, value, &in_order[i], 1), position % type->columns);
+          whole = umber_build_insert (l->b, whole, row, position / type->columns);
+        }
+      return whole;
+    }
+
+  if (place->n_picks == 1)
+    return umber_build_insert (l->b, whole, value, place->picks[0]);
+
+  for (guint i = 0; i < type->components; i++)
+    lanes[i] = umber_constant_u32 (l->module, i);
+  for (guint i = 0; i < place->n_picks; i++)
+    lanes[place->picks[i]] = umber_constant_u32 (l->module, type->components + i);
+  return umber_build_shuffle (l->b, whole, value, lanes, type->components);
+}
+
+void
+lower_store (Lowerer     *l,
+             const Place *place,
+             UmberValue   value)
+{
+  const HlslType *scalar = hlsl_scalar_type (place->type->scalar);
+  gboolean covers_all = place->n_picks == place->type->components && place->index == UMBER_NONE;
+  UmberValue whole, pointer;
+
+  if (place->n_picks == 0)
+    store_whole (l, place, value);
+  else if (place->index != UMBER_NONE && (pointer = lower_pointer_to (l, place)) != UMBER_NONE)
+    store_through (l, pointer, scalar, value);
+  else if (place->index == UMBER_NONE && is_shared (l, place) && !covers_all)
+    for (guint i = 0; i < place->n_picks; i++)
+      {
+        pointer = point_to_component (l, place, place->picks[i]);
+        store_through (l, pointer, scalar, umber_build_swizzle (l->b, value, &in_order[i], 1));
+      }
+  else
+    {
+      whole = covers_all && !hlsl_is_grid (place->type) ? value : load_whole (l, place);
+      if (place->index != UMBER_NONE)
+        value = umber_build_insert_lane (l->b, read_picks (l, place, whole), value, place->index);
+      store_whole (l, place, merge_picks (l, place, whole, value));
+    }
+}

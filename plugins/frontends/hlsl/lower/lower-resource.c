@@ -1,0 +1,177 @@
+/* Global resources, and the ways from a buffer to its memory. */
+
+#include "lowerer.h"
+
+/* Declares a variable of as many of @single as @owner has resources. */
+static UmberValue
+add_descriptor (Lowerer      *l,
+                HlslVariable *owner,
+                UmberMode     mode,
+                UmberType     single,
+                gboolean      is_counter)
+{
+  const HlslType *type = owner->type;
+  const char *name = is_counter ? umber_arena_printf (l->unit->arena, "counter.var.%s", owner->name->text)
+                                : owner->name->text;
+  UmberValue variable;
+
+  if (type->kind == HLSL_TYPE_ARRAY && type->length == 0)
+    single = umber_type_cache_get_open_array (l->unit->types, single, UMBER_NONE, 0);
+  else if (type->kind == HLSL_TYPE_ARRAY)
+    single = umber_type_cache_get_array (l->unit->types, single, type->components, 0);
+
+  variable = lower_new_global (l, mode, single, UMBER_NONE, name, owner->span);
+  if (owner->modifiers & HLSL_MODIFIER_COHERENT)
+    umber_value_set_attribute (l->module, variable, UMBER_ATTRIBUTE_COHERENT, 1);
+  if (mode != UMBER_MODE_PUSH_CONSTANT)
+    umber_arena_append (l->unit->arena, l->descriptors, l->n_descriptors, { owner, variable, is_counter });
+  return variable;
+}
+
+/* An RWStructuredBuffer's counter takes a binding only once something may use it. */
+static UmberValue
+get_counter (Lowerer      *l,
+             HlslVariable *buffer)
+{
+  if (buffer->companion == UMBER_NONE)
+    buffer->companion = add_descriptor (l, buffer, UMBER_MODE_STORAGE,
+                                        umber_module_describe (l->module, lower_counter_pointer (l))->element, TRUE);
+  return buffer->companion;
+}
+
+void
+lower_declare_resource (Lowerer      *l,
+                        HlslVariable *variable)
+{
+  const HlslType *type = hlsl_type_innermost (variable->type);
+  const HlslObject *object = type->object;
+  const HlslAttribute *attributes = variable->attributes;
+  const HlslAttribute *attachment = hlsl_find_attribute (attributes, HLSL_ATTRIBUTE_INPUT_ATTACHMENT);
+  UmberMode mode = UMBER_MODE_RESOURCE;
+  UmberType single;
+
+  if (object->kind == HLSL_OBJECT_SAMPLER)
+    single = lower_type (l, type);
+  else if (object->kind == HLSL_OBJECT_IMAGE)
+    single = lower_image_type (l, type, hlsl_find_attribute (attributes, HLSL_ATTRIBUTE_IMAGE_FORMAT));
+  else
+    {
+      gboolean is_pushed = hlsl_find_attribute (attributes, HLSL_ATTRIBUTE_PUSH_CONSTANT) != NULL;
+      const UmberTypeInfo *pointer = umber_module_describe (l->module, lower_block_pointer (l, type, is_pushed));
+
+      mode = pointer->mode;
+      single = pointer->element;
+    }
+
+  variable->lowered = add_descriptor (l, variable, mode, single, FALSE);
+  if (mode == UMBER_MODE_STORAGE && !(object->abilities & HLSL_CAN_WRITE))
+    umber_value_set_attribute (l->module, variable->lowered, UMBER_ATTRIBUTE_READ_ONLY, 1);
+  if (attachment != NULL)
+    umber_value_set_attribute (l->module, variable->lowered, UMBER_ATTRIBUTE_INPUT_ATTACHMENT, attachment->numbers[0]);
+
+  if (object->abilities & (HLSL_CAN_APPEND | HLSL_CAN_CONSUME) ||
+      hlsl_find_attribute (attributes, HLSL_ATTRIBUTE_COUNTER_BINDING) != NULL)
+    get_counter (l, variable);
+}
+
+static UmberValue
+select_element (Lowerer     *l,
+                UmberValue   variable,
+                const Place *place)
+{
+  return place->index ? umber_build_deref_array (l->b, variable, place->index) : variable;
+}
+
+UmberValue
+lower_buffer_block (Lowerer     *l,
+                    const Place *buffer)
+{
+  UmberValue value;
+
+  if (buffer->kind == PLACE_BINDING)
+    return select_element (l, buffer->resource->lowered, buffer);
+
+  value = lower_load (l, buffer);
+  return buffer->type->object->abilities & HLSL_HAS_COUNTER ? umber_build_extract (l->b, value, 0) : value;
+}
+
+UmberValue
+lower_buffer_counter (Lowerer     *l,
+                      const Place *buffer)
+{
+  if (buffer->kind == PLACE_BINDING)
+    return select_element (l, get_counter (l, buffer->resource), buffer);
+  return umber_build_extract (l->b, lower_load (l, buffer), 1);
+}
+
+Place
+lower_buffer_element (Lowerer     *l,
+                      const Place *buffer,
+                      UmberValue   index)
+{
+  UmberValue elements = umber_build_deref_member (l->b, lower_buffer_block (l, buffer), 0);
+  const HlslType *element = buffer->type->element;
+
+  return (Place) { PLACE_POINTER, element != NULL ? element : hlsl_scalar_type (HLSL_UINT),
+                   umber_build_deref_array (l->b, elements, index) };
+}
+
+/* Vulkan's arrays of resources have one dimension. */
+Place
+lower_binding_element (Lowerer    *l,
+                       Place       array,
+                       UmberValue  index)
+{
+  if (array.index != UMBER_NONE)
+    {
+      UmberValue row = umber_build_convert (l->b, array.index, UMBER_BASE_U32);
+
+      row = umber_build_imul (l->b, row, umber_constant_u32 (l->module, array.type->length));
+      index = umber_build_iadd (l->b, row, umber_build_convert (l->b, index, UMBER_BASE_U32));
+    }
+  return (Place) { PLACE_BINDING, array.type->element, .resource = array.resource, .index = index };
+}
+
+static UmberValue
+load_array (Lowerer     *l,
+            const Place *place)
+{
+  guint length = place->type->length;
+  UmberValue *elements = umber_arena_new0 (l->unit->arena, UmberValue, length);
+
+  if (length == 0)
+    {
+      hlsl_error (l->unit, l->span, "an unbounded array can only be indexed");
+      return umber_constant_undefined (l->module, lower_type (l, place->type));
+    }
+
+  for (guint i = 0; i < length; i++)
+    {
+      Place element = lower_binding_element (l, *place, umber_constant_u32 (l->module, i));
+
+      elements[i] = lower_load_binding (l, &element);
+    }
+  return umber_build_construct (l->b, umber_type_cache_get_array (l->unit->types,
+                                                                  umber_value_get_type (l->module, elements[0]), length, 0),
+                                elements, length);
+}
+
+UmberValue
+lower_load_binding (Lowerer     *l,
+                    const Place *place)
+{
+  const HlslObject *object = place->type->object;
+  UmberValue pair[2];
+
+  if (object == NULL)
+    return load_array (l, place);
+
+  pair[0] = select_element (l, place->resource->lowered, place);
+  if (object->kind == HLSL_OBJECT_SAMPLER || object->kind == HLSL_OBJECT_IMAGE)
+    return umber_build_load (l->b, pair[0]);
+  if (!(object->abilities & HLSL_HAS_COUNTER))
+    return pair[0];
+
+  pair[1] = lower_buffer_counter (l, place);
+  return umber_build_construct (l->b, lower_counted_buffer_type (l, umber_value_get_type (l->module, pair[0])), pair, 2);
+}

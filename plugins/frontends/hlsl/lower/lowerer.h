@@ -1,0 +1,190 @@
+/* What the files of lowering share.
+ *
+ * A float matrix is an IR matrix whose columns are its rows, and any other is an array of its rows.
+ * With one row or one column it is a vector, and with one component a scalar. A texture or a
+ * sampler is itself, a buffer is the pointer to its block, and one with a counter is a struct of
+ * two such pointers.
+ *
+ * After an error, lowering goes on with values of the right types, and its IR is thrown away. */
+
+#pragma once
+
+#include "lower.h"
+
+/* A function, for one list of IR types. Those differ where a method's object lies in another kind
+ * of memory, or where an image has another format. */
+struct HlslInstance
+{
+  HlslFunction *function;
+  UmberValue value;
+  HlslInstance *next;
+  HlslInstance *next_to_lower;
+};
+
+typedef struct
+{
+  HlslVariable *owner;
+  UmberValue variable;
+  gboolean is_counter;
+} Descriptor;
+
+typedef struct
+{
+  UmberValue constant;
+  UmberValue variable;
+} ConstantTable;
+
+typedef struct Lowerer
+{
+  HlslUnit *unit;
+  HlslProgram *program;
+  UmberModule *module;
+  UmberBuilder *b;
+  UmberBuilder *globals;   /* stays before the first function */
+  UmberBuilder *functions; /* stays after the last */
+  gboolean is_precise;
+  HlslSpan span;           /* of the expression at hand */
+
+  HlslInstance *to_lower;
+  HlslInstance **last_to_lower;
+  UmberValue function;
+  UmberValue break_target;
+  UmberValue continue_target;
+
+  Descriptor *descriptors;
+  guint n_descriptors;
+  UmberValue *interface;
+  guint n_interface;
+  gboolean bounds_depth;
+  UmberDepthBound depth_bound;
+  ConstantTable *tables;
+  guint n_tables;
+} Lowerer;
+
+typedef enum
+{
+  PLACE_VALUE,   /* not in memory */
+  PLACE_POINTER,
+  PLACE_TEXEL,   /* "value" is the image */
+  PLACE_BINDING, /* a global resource, or an element or a row of an array of them */
+} PlaceKind;
+
+/* What an expression names, before it is read or written. */
+typedef struct
+{
+  PlaceKind kind;
+  const HlslType *type; /* of the whole, before any picks */
+  UmberValue value;
+  UmberValue coordinate;
+  UmberValue level;     /* or the sample */
+  HlslVariable *resource;
+  UmberValue index;     /* into the flattened array of a binding; or among the picks */
+  guint n_picks;
+  guint8 picks[4];
+} Place;
+
+/* lower-type.c */
+UmberType lower_type (Lowerer *l, const HlslType *type);
+/* As in a buffer: with words for bools, and with the offsets and majorness that the source gives. */
+UmberType lower_memory_type (Lowerer *l, const HlslType *type);
+UmberType lower_image_type (Lowerer *l, const HlslType *type, const HlslAttribute *format);
+/* The pointer to a buffer's laid-out block. */
+UmberType lower_block_pointer (Lowerer *l, const HlslType *buffer, gboolean is_push_constant);
+UmberType lower_counter_pointer (Lowerer *l);
+UmberType lower_counted_buffer_type (Lowerer *l, UmberType block_pointer);
+
+/* lower-shape.c */
+UmberValue lower_row (Lowerer *l, UmberValue value, const HlslType *type, guint row);
+UmberValue lower_from_rows (Lowerer *l, const UmberValue *rows, guint n_rows);
+UmberValue lower_component (Lowerer *l, UmberValue value, const HlslType *type, guint position);
+UmberValue lower_from_components (Lowerer *l, const HlslType *type, const UmberValue *components);
+/* For one lane, the lane. */
+UmberValue lower_vector (Lowerer *l, const UmberValue *lanes, guint n_lanes);
+UmberValue lower_convert (Lowerer *l, UmberValue value, const HlslType *from, const HlslType *to);
+/* Converts part by part between types that differ only in their scalars. */
+UmberValue lower_retype (Lowerer *l, UmberValue value, UmberType type);
+
+typedef struct
+{
+  UmberValue value;
+  const HlslType *type;
+} Piece;
+
+/* Fills @type from the flattened @pieces; one that @repeats never runs out. */
+UmberValue lower_compose (Lowerer *l, const HlslType *type, const Piece *pieces, guint n_pieces, gboolean repeats);
+UmberValue lower_from_texel (Lowerer *l, UmberValue texel, const HlslType *type);
+
+/* lower-place.c */
+Place lower_place (Lowerer *l, const HlslExpr *expression);
+UmberValue lower_load (Lowerer *l, const Place *place);
+void lower_store (Lowerer *l, const Place *place, UmberValue value);
+/* UMBER_NONE if no one pointer is the place. */
+UmberValue lower_pointer_to (Lowerer *l, const Place *place);
+UmberValue lower_new_local (Lowerer *l, UmberType type, const HlslName *name);
+/* A new local that holds @value. */
+UmberValue lower_spill (Lowerer *l, UmberValue value, const HlslName *name);
+/* Whether @value has @type. One that has not is an image of another format, which is reported. */
+gboolean lower_fits (Lowerer *l, UmberValue value, UmberType type);
+
+/* lower-expression.c */
+UmberValue lower_expression (Lowerer *l, const HlslExpr *expression);
+/* These take scalars or vectors of one type. */
+UmberValue lower_operator (Lowerer *l, HlslTokenKind op, UmberValue a, UmberValue b);
+UmberValue lower_dot_product (Lowerer *l, UmberValue a, UmberValue b);
+
+/* lower-call.c */
+UmberValue lower_call (Lowerer *l, const HlslExpr *call);
+UmberValue lower_intrinsic (Lowerer *l, const HlslExpr *call);
+/* Calls @function, which is lowered later. */
+UmberValue lower_invoke (Lowerer *l, HlslFunction *function, const UmberValue *arguments, guint n_arguments);
+
+/* lower-statement.c */
+void lower_function (Lowerer *l, const HlslInstance *instance);
+/* The three steps of an if. Each branch may give a value, which the last step returns. */
+UmberValue lower_begin_if (Lowerer *l, UmberValue condition, UmberFlags hints);
+void lower_else (Lowerer *l, UmberValue branch, UmberValue result);
+UmberValue lower_end_if (Lowerer *l, UmberValue branch, UmberValue result);
+
+/* lower-global.c */
+UmberValue lower_new_global (Lowerer *l, UmberMode mode, UmberType type, UmberValue initializer,
+                             const char *name, HlslSpan span);
+/* Declares all globals, and initializes the static ones at the cursor. */
+void lower_globals (Lowerer *l);
+void lower_local_static (Lowerer *l, HlslVariable *variable);
+
+/* lower-resource.c */
+void lower_declare_resource (Lowerer *l, HlslVariable *variable);
+Place lower_binding_element (Lowerer *l, Place array, UmberValue index);
+UmberValue lower_load_binding (Lowerer *l, const Place *place);
+UmberValue lower_buffer_block (Lowerer *l, const Place *buffer);
+UmberValue lower_buffer_counter (Lowerer *l, const Place *buffer);
+Place lower_buffer_element (Lowerer *l, const Place *buffer, UmberValue index);
+
+/* bindings.c */
+void lower_assign_bindings (Lowerer *l);
+
+/* stage-interface.c */
+/* Reads the inputs, calls the entry point and writes the outputs. */
+void lower_stage_interface (Lowerer *l);
+UmberValue lower_builtin_input (Lowerer *l, UmberBuiltin builtin, UmberType type);
+
+static inline guint
+lower_n_rows (const HlslType *type)
+{
+  return hlsl_is_grid (type) ? type->rows : 1;
+}
+
+static inline void
+lower_at (Lowerer  *l,
+          HlslSpan  span)
+{
+  l->span = span;
+  umber_builder_set_location (l->b, span.location);
+}
+
+static inline gboolean
+lower_is_constant (Lowerer    *l,
+                   UmberValue  value)
+{
+  return umber_value_get_op (l->module, value) == UMBER_OP_CONSTANT;
+}

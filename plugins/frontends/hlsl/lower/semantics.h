@@ -1,0 +1,43 @@
+/* What semantics mean to Vulkan. */
+
+#pragma once
+
+#include "check/tree.h"
+
+/* A stage and a direction. */
+typedef enum
+{
+  HLSL_VERTEX_IN = 1 << 0,
+  HLSL_VERTEX_OUT = 1 << 1,
+  HLSL_PIXEL_IN = 1 << 2,
+  HLSL_PIXEL_OUT = 1 << 3,
+  HLSL_COMPUTE_IN = 1 << 4,
+  HLSL_COMPUTE_OUT = 1 << 5,
+} HlslSide;
+
+typedef enum
+{
+  HLSL_VALUE_BUILTIN,
+  HLSL_VALUE_ORDINARY, /* a location, like any other semantic */
+  HLSL_VALUE_TARGET,
+  HLSL_VALUE_DISTANCE, /* some floats of an array that all such semantics share */
+  HLSL_VALUE_MASK,     /* the one word of an array */
+  HLSL_VALUE_DEPTH_AT_LEAST,
+  HLSL_VALUE_DEPTH_AT_MOST,
+  HLSL_VALUE_UNSUPPORTED,
+} HlslValueKind;
+
+typedef struct
+{
+  const char *name;
+  HlslSide sides;
+  UmberBuiltin builtin;
+  HlslScalar scalar;
+  guint lanes;
+  HlslValueKind kind;
+} HlslSystemValue;
+
+/* @name is a semantic without its index; or with @is_vulkan, the text of a vk::builtin. If it is
+ * wrong, or means nothing on this side, that is reported and the result is NULL. */
+const HlslSystemValue *hlsl_find_system_value (HlslUnit *unit, const char *name, gboolean is_vulkan,
+                                               HlslSide side, HlslSpan span);

@@ -1,0 +1,147 @@
+/* A name is looked up here once, when the parser first needs to know what it is. */
+
+#include "check/builtin-types.h"
+#include "parser.h"
+
+typedef struct
+{
+  const char *text;
+  Keyword keyword;
+  HlslModifiers modifier;
+} Word;
+
+#define HARD(text, modifier) { text, KEYWORD_MODIFIER, HLSL_MODIFIER_##modifier }
+#define SOFT(text, modifier) { text, KEYWORD_SOFT_MODIFIER, HLSL_MODIFIER_##modifier }
+#define RESERVED(text) { text, KEYWORD_RESERVED }
+
+/* Sorted. */
+static const Word words[] = {
+  RESERVED ("asm"),
+  RESERVED ("auto"),
+  { "break", KEYWORD_BREAK },
+  { "case", KEYWORD_CASE },
+  RESERVED ("catch"),
+  { "cbuffer", KEYWORD_CBUFFER },
+  SOFT ("center", LINEAR),
+  HARD ("centroid", CENTROID),
+  RESERVED ("char"),
+  { "class", KEYWORD_CLASS },
+  HARD ("column_major", COLUMN_MAJOR),
+  HARD ("const", CONST),
+  RESERVED ("const_cast"),
+  { "continue", KEYWORD_CONTINUE },
+  { "default", KEYWORD_DEFAULT },
+  RESERVED ("delete"),
+  { "discard", KEYWORD_DISCARD },
+  { "do", KEYWORD_DO },
+  RESERVED ("dynamic_cast"),
+  { "else", KEYWORD_ELSE },
+  { "enum", KEYWORD_ENUM },
+  RESERVED ("explicit"),
+  HARD ("export", HINT),
+  HARD ("extern", EXTERN),
+  { "false", KEYWORD_FALSE },
+  { "for", KEYWORD_FOR },
+  RESERVED ("friend"),
+  SOFT ("globallycoherent", COHERENT),
+  RESERVED ("goto"),
+  HARD ("groupshared", GROUPSHARED),
+  { "if", KEYWORD_IF },
+  HARD ("in", IN),
+  SOFT ("indices", PRIMITIVE),
+  HARD ("inline", HINT),
+  { "inout", KEYWORD_MODIFIER, HLSL_MODIFIER_IN | HLSL_MODIFIER_OUT },
+  { "interface", KEYWORD_INTERFACE },
+  SOFT ("line", PRIMITIVE),
+  SOFT ("lineadj", PRIMITIVE),
+  HARD ("linear", LINEAR),
+  RESERVED ("long"),
+  RESERVED ("mutable"),
+  { "namespace", KEYWORD_NAMESPACE },
+  RESERVED ("new"),
+  HARD ("nointerpolation", NOINTERPOLATION),
+  HARD ("noperspective", NOPERSPECTIVE),
+  { "operator", KEYWORD_OPERATOR },
+  HARD ("out", OUT),
+  { "packoffset", KEYWORD_PACKOFFSET },
+  SOFT ("payload", PRIMITIVE),
+  SOFT ("point", PRIMITIVE),
+  SOFT ("precise", PRECISE),
+  SOFT ("primitives", PRIMITIVE),
+  RESERVED ("private"),
+  RESERVED ("protected"),
+  RESERVED ("public"),
+  { "register", KEYWORD_REGISTER },
+  RESERVED ("reinterpret_cast"),
+  { "return", KEYWORD_RETURN },
+  HARD ("row_major", ROW_MAJOR),
+  SOFT ("sample", SAMPLE),
+  SOFT ("shared", HINT),
+  RESERVED ("short"),
+  RESERVED ("signed"),
+  { "sizeof", KEYWORD_SIZEOF },
+  HARD ("snorm", NORMALIZED),
+  HARD ("static", STATIC),
+  RESERVED ("static_cast"),
+  { "struct", KEYWORD_STRUCT },
+  { "switch", KEYWORD_SWITCH },
+  { "tbuffer", KEYWORD_TBUFFER },
+  { "technique", KEYWORD_TECHNIQUE },
+  { "technique10", KEYWORD_TECHNIQUE },
+  { "technique11", KEYWORD_TECHNIQUE },
+  { "template", KEYWORD_TEMPLATE },
+  RESERVED ("throw"),
+  SOFT ("triangle", PRIMITIVE),
+  SOFT ("triangleadj", PRIMITIVE),
+  { "true", KEYWORD_TRUE },
+  RESERVED ("try"),
+  { "typedef", KEYWORD_TYPEDEF },
+  RESERVED ("typename"),
+  HARD ("uniform", UNIFORM),
+  RESERVED ("union"),
+  HARD ("unorm", NORMALIZED),
+  HARD ("unsigned", UNSIGNED),
+  { "using", KEYWORD_USING },
+  SOFT ("vertices", PRIMITIVE),
+  RESERVED ("virtual"),
+  HARD ("volatile", HINT),
+  { "while", KEYWORD_WHILE },
+};
+
+static int
+compare_word (const void *key,
+              const void *item)
+{
+  const char *text = key, *word = ((const Word *) item)->text;
+
+  return text[0] != word[0] ? text[0] - word[0] : strcmp (text, word);
+}
+
+static const Word *
+find_word (const HlslName *name)
+{
+  if (!g_ascii_islower (name->text[0]))
+    return NULL;
+  return bsearch (name->text, words, G_N_ELEMENTS (words), sizeof *words, compare_word);
+}
+
+void
+hlsl_classify (HlslName *name)
+{
+  const Word *word = find_word (name);
+  HlslBuiltinType builtin;
+
+  name->classified = TRUE;
+  if (word != NULL)
+    name->keyword = word->keyword;
+  else if (hlsl_find_builtin_type (name, &builtin))
+    name->role = ROLE_TYPE | (builtin.is_template ? ROLE_TEMPLATE : 0);
+}
+
+HlslModifiers
+hlsl_modifier_of (const HlslName *name)
+{
+  const Word *word = find_word (name);
+
+  return word != NULL ? word->modifier : 0;
+}

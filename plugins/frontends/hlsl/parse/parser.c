@@ -1,0 +1,125 @@
+#include "parser.h"
+
+void
+parser_fail (Parser     *p,
+             HlslSpan    span,
+             const char *format,
+             ...)
+{
+  g_autofree char *message = NULL;
+  va_list arguments;
+
+  if (p->failed)
+    return;
+
+  va_start (arguments, format);
+  message = g_strdup_vprintf (format, arguments);
+  va_end (arguments);
+
+  hlsl_error (p->unit, span, "%s", message);
+  p->failed = TRUE;
+  while (!at (p, HLSL_TOKEN_END))
+    p->token++;
+}
+
+void
+parser_fail_expecting (Parser     *p,
+                       const char *what)
+{
+  if (at (p, HLSL_TOKEN_END))
+    parser_fail (p, span_of (p->token), "expected %s, but the file ends", what);
+  else if (keyword_of (p->token) == KEYWORD_RESERVED)
+    parser_fail (p, span_of (p->token), "'%s' is a reserved word in HLSL", p->token->name->text);
+  else
+    parser_fail (p, span_of (p->token), "expected %s before '%s'", what, hlsl_token_spelling (p->token));
+}
+
+void
+parser_refuse (Parser     *p,
+               const char *what)
+{
+  parser_fail (p, span_of (p->token), "%s are not supported", what);
+}
+
+void
+parser_expect (Parser        *p,
+               HlslTokenKind  kind)
+{
+  if (consume (p, kind) || p->failed)
+    return;
+
+  /* A missing semicolon belongs to the line that lacks it, not to the next. */
+  if (kind == HLSL_TOKEN_SEMICOLON && p->token > p->first &&
+      (p->token->flags & HLSL_TOKEN_STARTS_LINE || at (p, HLSL_TOKEN_END)))
+    parser_fail (p, (HlslSpan) { p->token[-1].location + p->token[-1].length }, "expected ';'");
+  else
+    parser_fail_expecting (p, umber_arena_printf (p->unit->arena, "'%s'", hlsl_token_kind_spelling (kind)));
+}
+
+HlslName *
+parser_expect_name (Parser *p)
+{
+  if (is_name (p->token))
+    return advance (p)->name;
+
+  parser_fail_expecting (p, "a name");
+  return hlsl_intern (p->unit, "");
+}
+
+void
+parser_descend (Parser *p)
+{
+  if (++p->depth > HLSL_MAX_NESTING)
+    parser_fail (p, span_of (p->token), "the code nests more than %d levels deep", HLSL_MAX_NESTING);
+}
+
+void
+parser_set_role (Parser   *p,
+                 HlslName *name,
+                 Role      role)
+{
+  if (name == NULL || name->role == role)
+    return;
+
+  umber_arena_append (p->unit->arena, p->shadows, p->n_shadows, { name, name->role });
+  name->role = role;
+}
+
+void
+parser_end_scope (Parser *p,
+                  guint   n_shadows)
+{
+  while (p->n_shadows > n_shadows)
+    {
+      const Shadow *shadow = &p->shadows[--p->n_shadows];
+
+      shadow->name->role = shadow->role;
+    }
+}
+
+void
+parser_skip_past (Parser        *p,
+                  HlslTokenKind  open,
+                  HlslTokenKind  close)
+{
+  guint depth = 1;
+
+  parser_expect (p, open);
+  for (; !at (p, HLSL_TOKEN_END); advance (p))
+    if (at (p, open))
+      depth++;
+    else if (at (p, close) && --depth == 0)
+      break;
+  parser_expect (p, close);
+}
+
+gboolean
+hlsl_parse (HlslUnit   *unit,
+            HlslToken  *tokens,
+            AstDecl   **declarations)
+{
+  Parser parser = { unit, tokens, tokens };
+
+  *declarations = parse_declarations (&parser, HLSL_TOKEN_END);
+  return !parser.failed;
+}
