@@ -43,7 +43,4 @@ subdir('plugins/modules')
 subdir('data')
 subdir('tools')
 subdir('introspection')
-if not is_variable('hlsl_preprocess_sources')
-  subdir('plugins/frontends/hlsl/preprocess')
-endif
 subdir('tests')

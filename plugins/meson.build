@@ -26,6 +26,7 @@ plugins = []
 
 foreach folder : [
   'backends/spirv',
+  'frontends/hlsl',
   'passes/lower',
   'passes/optimize',
   'serializers/text',
