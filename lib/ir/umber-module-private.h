@@ -63,6 +63,7 @@ typedef struct _UmberSource UmberSource;
 
 #define UMBER_ROOT_REGION 1
 #define UMBER_N_SMALL_CONSTANTS 16
+#define UMBER_N_OP_TALLIES 512
 
 struct _UmberModule
 {
@@ -81,6 +82,8 @@ struct _UmberModule
   guint n_regions;
   UmberOwnership *ownerships;
   guint n_ownerships;
+
+  guint32 n_linked[UMBER_N_OP_TALLIES]; /* by op; those of plugins share the tallies of others */
 
   UmberHandleSet constants;
   UmberValue small_constants[UMBER_N_SMALL_CONSTANTS];

@@ -196,6 +196,7 @@ umber_module_link (UmberModule *module,
   all[value].removed = FALSE;
   *(after ? &all[after].next : &data->first) = value;
   *(before ? &all[before].previous : &data->last) = value;
+  module->n_linked[all[value].op % UMBER_N_OP_TALLIES]++;
   module->revision++;
 }
 

@@ -9,6 +9,13 @@ umber_value_get_op (UmberModule *module,
   return umber_op_of (module, value);
 }
 
+guint
+umber_module_count_at_most (UmberModule *module,
+                            UmberOp      op)
+{
+  return module->n_linked[op % UMBER_N_OP_TALLIES];
+}
+
 UmberType
 umber_value_get_type (UmberModule *module,
                       UmberValue   value)
@@ -203,6 +210,7 @@ umber_value_remove (UmberModule *module,
   if (instruction->op == UMBER_OP_PARAMETER || instruction->op == UMBER_OP_RESULT)
     return;
 
+  module->n_linked[instruction->op % UMBER_N_OP_TALLIES]--;
   *(instruction->previous ? &all[instruction->previous].next : &region->first) = instruction->next;
   *(instruction->next ? &all[instruction->next].previous : &region->last) = instruction->previous;
 }

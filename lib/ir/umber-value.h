@@ -9,6 +9,11 @@
 
 G_BEGIN_DECLS
 
+/* No more instructions than this have @op, so a pass may know at once that it has nothing to do.
+ * Those inside a construct or a function that was removed still count. */
+UMBER_AVAILABLE_IN_1_0
+guint umber_module_count_at_most (UmberModule *module, UmberOp op);
+
 /* UMBER_OP_NONE for UMBER_NONE. */
 UMBER_AVAILABLE_IN_1_0
 UmberOp umber_value_get_op (UmberModule *module, UmberValue value);

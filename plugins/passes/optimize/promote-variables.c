@@ -198,15 +198,11 @@ static void
 find_outermost_functions (UmberModule *module,
                           ValueMap    *is_outermost)
 {
-  guint n_functions = 0;
-
   UMBER_FOREACH_IN (value, module, umber_module_get_root (module))
     if (umber_value_get_op (module, value) == UMBER_OP_ENTRY_POINT)
       value_map_set (is_outermost, umber_value_get_operand (module, value, 0), TRUE);
-    else if (umber_value_get_op (module, value) == UMBER_OP_FUNCTION)
-      n_functions++;
 
-  if (n_functions > 1)
+  if (umber_module_count_at_most (module, UMBER_OP_CALL) > 0)
     UMBER_FOREACH_BELOW (value, module, umber_module_get_root (module))
       if (umber_value_get_op (module, value) == UMBER_OP_CALL)
         value_map_set (is_outermost, umber_value_get_operand (module, value, 0), FALSE);
@@ -598,7 +594,10 @@ promote_variables (UmberModule *module,
 static gboolean
 run_promote_variables (UmberContext *context)
 {
-  promote_variables (umber_context_get_module (context), 0);
+  UmberModule *module = umber_context_get_module (context);
+
+  if (may_have_own_variables (module))
+    promote_variables (module, 0);
   return TRUE;
 }
 

@@ -287,7 +287,10 @@ split_variables (UmberModule *module,
 static gboolean
 run_split_variables (UmberContext *context)
 {
-  split_variables (umber_context_get_module (context), 0);
+  UmberModule *module = umber_context_get_module (context);
+
+  if (may_have_own_variables (module))
+    split_variables (module, 0);
   return TRUE;
 }
 

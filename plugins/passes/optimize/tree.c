@@ -2,6 +2,17 @@
 
 #include "tree.h"
 
+gboolean
+may_have_own_variables (UmberModule *module)
+{
+  guint n_others = 0;
+
+  UMBER_FOREACH_IN (value, module, umber_module_get_root (module))
+    n_others += umber_value_get_op (module, value) == UMBER_OP_VARIABLE
+                && umber_deref_get_mode (module, value) != UMBER_MODE_PRIVATE;
+  return umber_module_count_at_most (module, UMBER_OP_VARIABLE) > n_others;
+}
+
 guint
 get_nesting (UmberModule *module,
              UmberValue   instruction)

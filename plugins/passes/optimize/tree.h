@@ -87,6 +87,9 @@ is_visible_at (UmberModule *module,
                                 umber_value_get_region (module, instruction));
 }
 
+/* FALSE if no variable is local or private. It takes no walk. */
+gboolean may_have_own_variables (UmberModule *module);
+
 /* How many constructs are around @instruction. */
 guint get_nesting (UmberModule *module, UmberValue instruction);
 

@@ -327,7 +327,20 @@ unroll_loops (UmberModule      *module,
 static gboolean
 run_unroll (UmberContext *context)
 {
-  unroll_loops (umber_context_get_module (context), NULL, 0);
+  UmberModule *module = umber_context_get_module (context);
+
+  /* There are far fewer regions than instructions. */
+  for (UmberRegion region = 1; region < umber_module_get_region_bound (module); region++)
+    {
+      UmberValue owner = umber_region_get_owner (module, region);
+
+      if ((umber_value_get_flags (module, owner) & UMBER_FLAG_UNROLL)
+          && !umber_value_is_removed (module, owner))
+        {
+          unroll_loops (module, NULL, 0);
+          break;
+        }
+    }
   return TRUE;
 }
 
