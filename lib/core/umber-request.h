@@ -11,7 +11,7 @@ G_BEGIN_DECLS
 
 /**
  * UmberIncludeResolver:
- * @path: (type filename): one of the places where an included file may be
+ * @path: one of the places where an included file may be
  * @user_data: (closure): what was given with the function
  *
  * Stands in for the file system, on the thread that compiles. It is asked for each place in the

@@ -15,7 +15,12 @@ PIXEL_SHADER = """\
 #define GAIN 2
 #endif
 float4 tint;
-float4 brighten(float4 color) { return color * GAIN; }
+float4 brighten(float4 color)
+{
+  [unroll] for (int i = 0; i < 2; i++)
+    color *= GAIN;
+  return color;
+}
 float4 main(float4 color : COLOR) : SV_Target { return brighten(color) * tint; }
 float4 other() : SV_Target { return 1; }
 """

@@ -3,6 +3,7 @@
 Usage: test-installed.py MESON BUILD_DIR DOCS_DIR SANITIZERS CC...
 """
 
+import os
 import re
 import sys
 import unittest
@@ -11,6 +12,9 @@ from pathlib import Path
 from harness import CommandTest
 
 MESON, BUILD_DIR, DOCS_DIR, SANITIZERS, *CC = sys.argv[1:]
+
+# Meson points this at the build tree, whose library would be found first.
+os.environ.pop("LD_LIBRARY_PATH", None)
 
 
 def example(page, language):
