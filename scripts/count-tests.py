@@ -1,4 +1,4 @@
-"""Sums up a testlog.json. Meson counts programs, where one that speaks TAP holds many tests."""
+"""Sums up a testlog.json. Meson counts programs, but one with TAP or unittest holds many tests."""
 
 import json
 import re
@@ -10,13 +10,16 @@ def count(log: str) -> Counter[str]:
     tally: Counter[str] = Counter()
     with open(log, encoding="utf-8") as lines:
         for program in map(json.loads, lines):
+            output = program.get("stdout", "")
             cases = Counter("failed" if line.startswith("not") else
                             "skipped" if "# SKIP" in line else "passed"
-                            for line in re.findall(r"^(?:not )?ok\b.*", program["stdout"], re.M))
+                            for line in re.findall(r"^(?:not )?ok\b.*", output, re.M))
             if program["result"] not in ("OK", "SKIP"):
                 cases["failed"] = max(cases["failed"], 1)
             elif not cases:
-                cases["passed" if program["result"] == "OK" else "skipped"] = 1
+                ran = re.search(r"^Ran (\d+) tests?", program.get("stderr", ""), re.M)
+                cases["passed" if program["result"] == "OK" else "skipped"] = (
+                    int(ran[1]) if ran else 1)
             tally += cases
     return tally
 

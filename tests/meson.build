@@ -26,6 +26,8 @@ foreach suite : [
   'passes',
   'command',
   'introspection',
+  'abi',
+  'benchmark',
 ]
   subdir(suite)
 endforeach

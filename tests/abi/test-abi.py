@@ -1,0 +1,50 @@
+"""What the library and the plugins export and link: test-abi.py LIBRARY PLUGIN...
+
+symbols.txt only grows. UMBER_TEST_UPDATE=1 rewrites it.
+"""
+
+import os
+import re
+import subprocess
+import sys
+import unittest
+from pathlib import Path
+
+LIBRARY, *PLUGINS = map(Path, sys.argv[1:])
+SYMBOLS = Path(__file__).with_name("symbols.txt")
+
+
+def output_of(*command):
+    return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
+
+
+def exports(path):
+    names = output_of("nm", "-D", "--defined-only", "--format=just-symbols", path).split()
+    return sorted(name for name in names if not name.startswith("__odr_asan"))
+
+
+class Abi(unittest.TestCase):
+    maxDiff = None
+
+    def test_library_exports_the_listed_symbols(self):
+        # A plugin that is linked in brings its entry with it.
+        found = [name for name in exports(LIBRARY) if not name.startswith("umber_plugin_entry_")]
+        if os.environ.get("UMBER_TEST_UPDATE") == "1":
+            SYMBOLS.write_text("".join(f"{name}\n" for name in found))
+        self.assertEqual(set(SYMBOLS.read_text().split()), set(found))
+        self.assertEqual([name for name in found if not name.startswith("umber_")], [])
+
+    def test_a_plugin_exports_only_its_entry(self):
+        for plugin in PLUGINS:
+            self.assertEqual(exports(plugin), [f"umber_plugin_entry_{plugin.stem}"])
+
+    def test_nothing_links_another_compiler(self):
+        for path in (LIBRARY, *PLUGINS):
+            libraries = " ".join(re.findall(r"^\s*(\S+) =>", output_of("ldd", path), re.M))
+            self.assertIn("libglib", libraries)
+            self.assertNotRegex(libraries, "(?i)glslang|spirv|shaderc|llvm", path)
+            # A static copy shows in the symbols.
+            self.assertNotRegex(output_of("nm", path), r"glslang|spvtools|\bspv[A-Z]|LLVM", path)
+
+
+unittest.main(argv=sys.argv[:1])
