@@ -185,7 +185,8 @@ def builders_source(ops: list[Op]) -> Iterator[str]:
 
 
 def lane_function(op: Op) -> Iterator[str]:
-    yield f"\nstatic gboolean\ncompute_{op.name} (const UmberLane *in, int bits, UmberLane *out)\n{{"
+    yield "\nstatic gboolean"
+    yield f"compute_{op.name} (const UmberLane *in, int bits, UmberLane *out)\n{{"
     for position, each in enumerate(op.operands):
         lane = op.lane_field(each.pattern)
         yield f"  {LANE_TYPES[lane]} {each.name} = in[{position}].{lane};"

@@ -59,3 +59,10 @@ half_to_double (guint16 half)
     magnitude = exponent != 0 ? ldexp (fraction | 0x400, exponent - 25) : ldexp (fraction, -24);
   return half & 0x8000 ? -magnitude : magnitude;
 }
+
+static inline double
+rounded (double number,
+         int    bits)
+{
+  return bits == 16 ? half_to_double (half_from_double (number)) : bits == 32 ? (float) number : number;
+}

@@ -49,6 +49,7 @@ static const char *const problems[][2] = {
   { "= fmul 1e30, 1e30", "inf" },
   { "= fdiv -1.0, 0.0", "-inf" },
   { "= frem -5.5, 2.0", "-1.5" },
+  { "= frem 0.15, 0.05", "0.0" },
   { "= frem 1.0, 0.0", LEFT_ALONE },
   { "= ffma 4097.0, 4097.0, -16785408.0", "1.0" },
   { "= nmin f32x2(nan, 1.0), f32x2(2.0, nan)", "f32x2(2.0, 1.0)" },

@@ -137,6 +137,17 @@ call_function (Checker      *c,
   return node;
 }
 
+static gboolean
+needs_no_conversion (const HlslExpr *node,
+                     const Call     *call)
+{
+  for (guint i = 0; i < call->n_arguments; i++)
+    if (i >= node->n_operands || node->operands[i] == NULL ||
+        check_conversion_cost (call->arguments[i]->type, node->operands[i]->type) != 0)
+      return FALSE;
+  return TRUE;
+}
+
 static HlslExpr *
 call_symbol (Checker          *c,
              const HlslSymbol *symbol,
@@ -161,13 +172,13 @@ call_symbol (Checker          *c,
         }
     }
 
-  /* A shader's own overload of an intrinsic wins where it needs no conversion, or is the only fit. */
-  if (symbol->intrinsic != NULL && lowest != 0 && (symbol->scope == c->global || best == NULL))
+  if (symbol->intrinsic != NULL && (symbol->scope == c->global || best == NULL))
     {
       HlslExpr *node = check_intrinsic (c, symbol->intrinsic, call->callee, NULL, call->arguments,
                                         call->n_arguments, symbol->overloads != NULL);
 
-      if (node != NULL)
+      /* A shader's own overload wins only where it fits exactly, and the intrinsic does not. */
+      if (node != NULL && (lowest != 0 || needs_no_conversion (node, call)))
         return node;
     }
 

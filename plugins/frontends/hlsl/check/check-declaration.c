@@ -33,8 +33,6 @@ check_typedef (Checker       *c,
   symbol = check_declare (c, c->scope, HLSL_SYMBOL_TYPE, syntax->name, syntax->span);
   symbol->type = type;
   symbol->modifiers = base.modifiers & (HLSL_MODIFIER_CONST | HLSL_MODIFIER_MAJORNESS | HLSL_MODIFIER_COHERENT);
-  if (!(symbol->modifiers & HLSL_MODIFIER_MAJORNESS))
-    symbol->modifiers |= syntax->type->packing;
 }
 
 static void

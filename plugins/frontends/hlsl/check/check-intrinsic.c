@@ -60,7 +60,7 @@ admit (HlslScalarClass takes,
     case HLSL_TAKES_NUMBERS:
       return scalar == HLSL_BOOL ? HLSL_INT : scalar;
     case HLSL_TAKES_FLOATS:
-      return is_float && scalar != HLSL_DOUBLE ? scalar : HLSL_FLOAT;
+      return is_float && scalar < HLSL_HALF ? scalar : HLSL_FLOAT;
     case HLSL_TAKES_ALL_FLOATS:
       return is_float ? scalar : HLSL_FLOAT;
     case HLSL_TAKES_INTEGERS:
@@ -208,6 +208,19 @@ place_arguments (const Call  *call,
   return next == call->n_arguments;
 }
 
+/* A float is first made an integer of the kind that the operation has, whatever its target is. */
+static HlslExpr *
+convert_for_atomic (const Call     *call,
+                    HlslExpr       *value,
+                    const HlslType *type)
+{
+  gboolean is_signed = call->row->detail[0] == UMBER_COMBINER_MIN || call->row->detail[0] == UMBER_COMBINER_MAX;
+
+  if (hlsl_is_float (value->type->scalar) && !hlsl_is_float (type->scalar) && hlsl_scalar_bits (type->scalar) == 32)
+    value = check_convert (call->c, value, hlsl_scalar_type (is_signed ? HLSL_INT : HLSL_UINT));
+  return check_convert (call->c, value, type);
+}
+
 static HlslExpr *
 match_forms (const Call *call)
 {
@@ -235,6 +248,8 @@ match_forms (const Call *call)
       continue;
     else if (forms[i] & HLSL_FORM_OUT)
       placed[i] = check_output (c, placed[i], types[i], FALSE);
+    else if (forms[0] == HLSL_FORM_TARGET && i > 0)
+      placed[i] = convert_for_atomic (call, placed[i], types[i]);
     else if (forms[i] != HLSL_FORM_TARGET)
       placed[i] = check_convert (c, placed[i], types[i]);
     else if (check_writable (c, placed[i]))

@@ -129,9 +129,8 @@ check_object_template (Checker          *c,
                  check_name_of (c, element.type));
 
   type = hlsl_object_type (c->unit, object, element.type);
-  if (n_arguments > 0)
-    type->is_row_major = (check_majorness (c, name->arguments->type, element.modifiers) &
-                          HLSL_MODIFIER_ROW_MAJOR) != 0;
+  type->is_row_major = hlsl_is_grid (hlsl_type_innermost (element.type)) &&
+                       check_majorness (c, element.modifiers) & HLSL_MODIFIER_ROW_MAJOR;
   return type;
 }
 
@@ -218,9 +217,10 @@ check_type (Checker       *c,
     {
       symbol = look_past_variables (c, symbol);
       result.type = check_named_type (c, symbol, syntax->name);
-      result.modifiers |= symbol->modifiers &
-                          ~(syntax->modifiers & HLSL_MODIFIER_MAJORNESS ? HLSL_MODIFIER_MAJORNESS : 0);
+      result.modifiers |= symbol->modifiers;
     }
+  if (result.type->kind == HLSL_TYPE_MATRIX && !(result.modifiers & HLSL_MODIFIER_MAJORNESS))
+    result.modifiers |= syntax->packing;
 
   if (syntax->modifiers & HLSL_MODIFIER_UNSIGNED)
     result.type = make_unsigned (c, result.type, syntax->span);
@@ -228,7 +228,7 @@ check_type (Checker       *c,
   innermost = hlsl_type_innermost (result.type);
   if (innermost->kind == HLSL_TYPE_ERROR)
     return result;
-  if ((syntax->modifiers & HLSL_MODIFIER_MAJORNESS) == HLSL_MODIFIER_MAJORNESS)
+  if ((result.modifiers & HLSL_MODIFIER_MAJORNESS) == HLSL_MODIFIER_MAJORNESS)
     fail (c, syntax->span, "a matrix is either row_major or column_major");
   else if (syntax->modifiers & HLSL_MODIFIER_MAJORNESS && innermost->kind != HLSL_TYPE_MATRIX)
     fail (c, syntax->span, "only a matrix is row_major or column_major");
@@ -242,13 +242,10 @@ check_type (Checker       *c,
 
 HlslModifiers
 check_majorness (Checker       *c,
-                 const AstType *syntax,
                  HlslModifiers  modifiers)
 {
   if (modifiers & HLSL_MODIFIER_MAJORNESS)
     return modifiers;
-  if (syntax->packing != 0)
-    return modifiers | syntax->packing;
   return modifiers | (c->unit->options->row_major ? HLSL_MODIFIER_ROW_MAJOR : HLSL_MODIFIER_COLUMN_MAJOR);
 }
 

@@ -11,7 +11,7 @@ check_new_variable (Checker       *c,
   HlslVariable *variable = hlsl_new (c->unit, HlslVariable, syntax->name, syntax->span);
 
   variable->type = check_lengths (c, base.type, syntax->lengths);
-  variable->modifiers = check_majorness (c, syntax->type, base.modifiers);
+  variable->modifiers = check_majorness (c, base.modifiers);
   variable->annotations = syntax->annotations;
   variable->attributes = check_attributes (c, syntax->attributes, subject);
 
@@ -249,6 +249,8 @@ check_static (Checker       *c,
     hlsl_error (c->unit, syntax->span, "a static or groupshared variable cannot be uniform or extern");
   if (is_shared && variable->type->holds_object)
     hlsl_error (c->unit, syntax->span, "a groupshared variable cannot hold a resource");
+  if (is_shared && c->buffer != NULL)
+    hlsl_error (c->unit, syntax->span, "a cbuffer cannot hold a groupshared variable");
   if (is_shared && syntax->initializer != NULL)
     hlsl_warn (c->unit, syntax->span, "the initializer of a groupshared variable is ignored");
 
@@ -342,8 +344,8 @@ check_local (Checker       *c,
   if (variable->modifiers & (HLSL_MODIFIER_UNIFORM | HLSL_MODIFIER_EXTERN | HLSL_MODIFIER_GROUPSHARED))
     hlsl_error (c->unit, syntax->span, "a local variable cannot be uniform, extern or groupshared");
   if ((variable->modifiers & (HLSL_MODIFIER_CONST | HLSL_MODIFIER_STATIC)) == HLSL_MODIFIER_CONST &&
-      syntax->initializer == NULL && hlsl_is_numeric (variable->type))
-    hlsl_error (c->unit, syntax->span, "the const '%s' needs an initializer", variable->name->text);
+      syntax->initializer == NULL)
+    hlsl_warn (c->unit, syntax->span, "the const '%s' never gets a value", variable->name->text);
 
   if (variable->modifiers & HLSL_MODIFIER_STATIC)
     variable->storage = HLSL_STORAGE_LOCAL_STATIC;

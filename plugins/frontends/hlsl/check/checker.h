@@ -111,7 +111,7 @@ const HlslType *check_type_argument (Checker *c, const AstExpr *argument);
 const HlslType *check_lengths (Checker *c, const HlslType *element, const AstExpr *lengths);
 /* Whether a variable can have the type: whole, and not too large. */
 gboolean check_is_storable (Checker *c, const HlslType *type, HlslSpan span);
-HlslModifiers check_majorness (Checker *c, const AstType *syntax, HlslModifiers modifiers);
+HlslModifiers check_majorness (Checker *c, HlslModifiers modifiers);
 
 /* check-record.c */
 const HlslType *check_definition (Checker *c, const AstDecl *definition);

@@ -171,7 +171,8 @@ hlsl_type_equal (const HlslType *a,
   if (a == NULL || b == NULL || a->kind != b->kind ||
       (a->kind != HLSL_TYPE_ARRAY && a->kind != HLSL_TYPE_OBJECT))
     return FALSE;
-  return a->length == b->length && a->object == b->object && hlsl_type_equal (a->element, b->element);
+  return a->length == b->length && a->object == b->object && a->is_row_major == b->is_row_major &&
+         hlsl_type_equal (a->element, b->element);
 }
 
 const char *
