@@ -21,6 +21,7 @@ foreach suite : [
   'unit',
   'core',
   'preprocess',
+  'hlsl',
   'execute',
   'spirv',
   'passes',

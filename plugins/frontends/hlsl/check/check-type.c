@@ -286,7 +286,7 @@ check_is_storable (Checker        *c,
     fail (c, span, "the array needs a length");
   else if (type->kind == HLSL_TYPE_STRUCT && !type->record->is_complete)
     fail (c, span, "'%s' is not defined yet", check_name_of (c, type));
-  else if (type->components > HLSL_MAX_COMPONENTS)
+  else if (type->weight > HLSL_MAX_COMPONENTS)
     fail (c, span, "the type has more than %u components", HLSL_MAX_COMPONENTS);
   else if (type->depth > HLSL_MAX_TYPE_DEPTH)
     fail (c, span, "the type nests more than %d levels deep", HLSL_MAX_TYPE_DEPTH);

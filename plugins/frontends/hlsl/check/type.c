@@ -119,7 +119,9 @@ absorb (HlslType       *whole,
         guint32         count)
 {
   guint64 components = whole->components + (guint64) part->components * count;
+  guint64 weight = whole->weight + (guint64) MAX (MAX (part->weight, part->components), 1) * count;
 
+  whole->weight = (guint32) MIN (weight, HLSL_MAX_COMPONENTS + 1);
   whole->components = (guint32) MIN (components, HLSL_MAX_COMPONENTS + 1);
   whole->depth = MAX (whole->depth, part->depth + 1);
   whole->holds_object |= part->holds_object;

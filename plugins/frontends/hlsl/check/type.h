@@ -115,6 +115,7 @@ struct HlslType
   guint8 is_row_major;     /* of the matrices that a structured buffer holds directly */
   guint16 depth;
   guint32 components;      /* scalars and objects, when it is flattened */
+  guint32 weight;          /* the same, but an empty struct counts too: it bounds every walk */
   guint32 length;          /* of an array; 0 if it has none */
   const HlslType *element; /* of an array, or what an object holds */
   HlslRecord *record;

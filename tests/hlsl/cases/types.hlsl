@@ -1,0 +1,114 @@
+//--- conversions: ps_6_0
+struct S { float a; };
+enum Mode { FAST };
+enum class Strict { ONE };
+void f(float4 v, S s, float3x3 m)
+{
+  float3 a = v; // warning: 'float4' is truncated to 'float3'
+  float4 b = v.xy; // error: cannot convert 'float2' to 'float4'
+  float c = s; // error: cannot convert 'S' to 'float'
+  float4x4 d = (float4x4) m; // error: cannot cast 'float3x3' to 'float4x4'
+  Mode e = 1; // error: cannot convert 'int' to 'Mode'
+  int g = Strict::ONE; // error: cannot convert 'Strict' to 'int'
+}
+//--- counts of components: ps_6_0
+void f(float2 v)
+{
+  float4 a = float4(v, 1); // error: 'float4' has 4 components, but is given 3
+  float b[2] = { 1, 2, 3 }; // error: 'float[2]' has 2 components, but is given 3
+  float2 c[] = { v, 1 }; // error: 'float2[2]' has 4 components, but is given 3
+}
+//--- operators: ps_6_0
+void f(float4 v, float3x3 m, Texture2D t, bool b)
+{
+  v & 1; // error: '&' does not apply to 'float4' and 'int'
+  m * v; // error: for a matrix product, use mul()
+  -t; // error: '-' does not apply to 'Texture2D<float4>'
+  b++; // error: does not apply to a bool
+  v > 0 && v < 1; // error: for vectors, use and()
+  v > 0 ? v : 1; // error: for vectors, use select()
+  if (v) { } // error: use any() or all()
+}
+//--- swizzles and indices: ps_6_0
+void f(float2 v, float2x2 m, float a[3], float s)
+{
+  v.z; // error: 'z' is not a swizzle of 'float2'
+  v.xg; // error: not a swizzle
+  v.xxxxx; // error: not a swizzle
+  m._m02; // error: not a swizzle
+  m._m00_11; // error: not a swizzle
+  a[3]; // error: the index 3 is outside 'float[3]'
+  a[v]; // error: an index must be a scalar
+  s[0]; // error: 'float' cannot be indexed
+}
+//--- writing: ps_6_0
+float gain;
+StructuredBuffer<float> data;
+Texture2D image;
+void set(out float x) { x = 1; }
+void f(float2 v, const float c)
+{
+  gain = 1; // error: it is a uniform
+  data[0] = 1; // error: a StructuredBuffer is read-only
+  image[uint2(0, 0)] = 1; // error: a Texture2D is read-only
+  image = image; // error: 'image' is bound by the application
+  c++; // error: 'c' is const
+  v.xx = 1; // error: names a component twice
+  set(v.x + 1); // error: it is a value, not a variable
+}
+//--- overloads: ps_6_0
+float f(float2 x); // note: there is 'float f(float2)'
+float g(int x, float y); // note: there is 'float g(int, float)'
+float g(float x, int y); // note: there is 'float g(float, int)'
+void h(Texture2D t, SamplerState s, int i)
+{
+  f(1, 2); // error: 'f' cannot be called with (int, int)
+  g(i, i); // error: the call of 'g' with (int, int) is ambiguous
+}
+//--- intrinsics: ps_6_0
+void h(Texture2D t, TextureCube cube, SamplerComparisonState s, float3x3 m, double d)
+{
+  lerp(1, 2); // error: 'lerp' cannot be called with (int, int)
+  length(m); // error: 'length' cannot be called with (float3x3)
+  asuint(d); // error: 'asuint' cannot be called with (double)
+  t.Sample(s, 0.5); // error: 'Sample' of Texture2D<float4> cannot be called
+  cube.Load(0); // error: has no member 'Load'
+}
+//--- types that cannot be: ps_6_0
+struct Later;
+float n;
+static Later a; // error: 'Later' is not defined yet
+static void b; // error: nothing can be stored as 'void'
+static float c[]; // error: the array needs a length
+static float d[n]; // error: must be an integer that is known at compile time
+static float e[-1]; // error: must be from 1
+static vector<float, 5> f; // error: a size must be from 1 to 4
+static row_major float4 g; // error: only a matrix is row_major
+static int16_t h; // error: needs the option enable-16bit-types
+ConstantBuffer<float> i; // error: holds a struct
+Texture2D<float4x4> j; // error: holds one to four scalars
+StructuredBuffer k; // error: needs the type of what it holds
+//--- statements: ps_6_0
+float none() { } // error: ends without returning a value
+float some(bool b) { if (b) return 1; } // warning: may end without returning a value
+float all_paths(int i) { switch (i) { case 0: return 1; default: return 2; } }
+float forever() { for (;;) { } }
+void f(int i)
+{
+  break; // error: not in a loop or a switch
+  switch (i) { case 1: continue; } // error: 'continue' is not in a loop
+  switch (i) { case 1: case 2 - 1: break; } // error: already has this case
+  switch (i) { case i: break; } // error: known at compile time
+  return 1; // error: 'f' returns nothing
+}
+//--- atomics: cs_6_0
+[numthreads(1, 1, 1)]
+void main()
+{
+  uint local = 0;
+  InterlockedAdd(local, 1); // error: needs groupshared memory or a writable resource
+}
+//--- a uniform has no initializer: ps_6_0
+float gain = 2; // warning: its initializer is ignored; make it static
+float4 main() : SV_Target { return gain; }
+//: $Globals.gain offset=0

@@ -1,0 +1,34 @@
+//--- another stage: gs_6_0
+// error: geometry shaders are not supported
+void main() { }
+//--- what the entry point does not reach does no harm: vs_6_0
+struct V { float4 p : SV_Position; };
+[maxvertexcount(3)]
+void geometry(triangle V input[3], inout TriangleStream<V> output) { output.Append(input[0]); }
+void trace() { RayQuery<RAY_FLAG_NONE> query; query.Proceed(); }
+float4 main() : SV_Position { return 0; }
+//: main stage=vertex
+//--- what it reaches is refused by name: ps_6_6
+float4 fetch() { Texture2D t = ResourceDescriptorHeap[0]; return t.Load(0); } // error: descriptor heaps are not supported
+float4 main() : SV_Target { return fetch(); }
+//--- templates: ps_6_0
+template <typename T> T twice(T x) { return x + x; } // error: templates are not supported
+//--- operators: ps_6_0
+struct S { S operator+(S other) { return other; } }; // error: overloaded operators are not supported
+//--- bit fields: ps_6_0
+struct S { uint low : 4; }; // error: bit fields are not supported
+//--- inline SPIR-V: ps_6_0
+[[vk::ext_instruction(1)]] float raw(); // error: 'vk::ext_instruction' attributes are not supported
+float4 main() : SV_Target { return raw(); }
+//--- integer matrices by column: ps_6_0
+int2x2 m; // error: column-major integer and bool matrices in buffers are not supported
+float4 main() : SV_Target { return m[0][1]; }
+//--- a resource that is chosen at run time: ps_6_0
+Texture2D a, b;
+float4 main(float x : X) : SV_Target
+{
+  Texture2D chosen = a;
+  if (x > 0)
+    chosen = b;
+  return chosen.Load(0); // error: cannot tell at compile time which resource
+}

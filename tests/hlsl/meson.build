@@ -1,0 +1,9 @@
+foreach name : ['cases', 'limits', 'mutations']
+  test('hlsl-' + name, python,
+    args: ['-B', files('test-' + name + '.py')],
+    suite: 'hlsl',
+    env: test_env,
+    depends: test_depends,
+    timeout: 300,
+  )
+endforeach
