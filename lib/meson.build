@@ -28,18 +28,38 @@ headers_dep = declare_dependency(
   dependencies: gio_dep,
 )
 
-static_plugin_libraries = []
+# Each static plugin becomes one object in which only its entry point is global, so that its names
+# are as much its own as in a module.
+static_plugin_objects = []
+static_plugin_deps = []
+
 foreach plugin : static_plugins
-  static_plugin_libraries += static_library('plugin-' + plugin['name'], plugin['sources'],
+  name = 'plugin-' + plugin['name']
+  static_plugin_deps += plugin.get('dependencies', [])
+
+  archive = static_library(name, plugin['sources'],
     include_directories: plugin.get('include_directories', []),
-    dependencies: [headers_dep, math_dep, plugin.get('dependencies', [])],
+    dependencies: [headers_dep, plugin.get('dependencies', [])],
     gnu_symbol_visibility: 'hidden',
+    override_options: 'b_lto=false',
+  )
+  joined = custom_target(
+    input: archive,
+    output: name + '-joined.o',
+    command: [cc.cmd_array(), '-r', '-nostdlib', '-o', '@OUTPUT@', '-Wl,--whole-archive', '@INPUT@'],
+  )
+  static_plugin_objects += custom_target(
+    input: joined,
+    output: name + '.o',
+    command: [find_program('objcopy'), '--localize-hidden', '@INPUT@', '@OUTPUT@'],
   )
 endforeach
 
+dl_dep = dependency('dl')
+
 libumber = shared_library(api_name, ir_sources, core_sources, core_enums[0], static_plugin_table,
-  dependencies: [headers_dep, util_dep, gmodule_dep, math_dep, dependency('dl')],
-  link_whole: static_plugin_libraries,
+  static_plugin_objects,
+  dependencies: [headers_dep, util_dep, gmodule_dep, math_dep, dl_dep, static_plugin_deps],
   gnu_symbol_visibility: 'hidden',
   link_args: cc.get_supported_link_arguments('-Wl,-Bsymbolic-functions'),
   version: '0.0.0',

@@ -15,7 +15,7 @@ endforeach
 core_support_dep = declare_dependency(
   sources: 'support.c',
   compile_args: '-DTEST_PLUGIN_DIR="@0@"'.format(test_plugin_dir),
-  dependencies: [umber_dep, dependency('dl')],
+  dependencies: [umber_dep, dl_dep],
 )
 
 foreach name : ['compile', 'context', 'pipeline', 'registry']
