@@ -211,12 +211,13 @@ run_inline (UmberContext *context)
   g_autoptr (UmberBuilder) builder = umber_builder_new (module);
   Inliner self = { context, module, arena, builder, copier_new (builder, arena),
                    note_map_new (arena) };
+  gboolean has_calls = umber_module_count_at_most (module, UMBER_OP_CALL) > 0;
 
   UMBER_FOREACH_IN (value, module, umber_module_get_root (module))
     if (umber_value_get_op (module, value) == UMBER_OP_ENTRY_POINT)
       use_function (&self, umber_value_get_operand (module, value, 0))->is_entry = TRUE;
 
-  for (guint i = 0; i < self.functions.n_notes; i++)
+  for (guint i = 0; has_calls && i < self.functions.n_notes; i++)
     {
       Function *function = self.functions.notes[i];
 

@@ -249,7 +249,7 @@ simplify_vector (Folder    *self,
   return umber_build (self->builder, gather.op, type, 0, gather.operands, gather.n_operands);
 }
 
-/* A chain of inserts that leaves no part of an unknown value becomes a construct. */
+/* A chain of inserts that leaves few parts of an unknown value becomes a construct. */
 static UmberValue
 simplify_inserts (Folder    *self,
                   UmberValue insert)
@@ -275,8 +275,8 @@ simplify_inserts (Folder    *self,
       base = umber_value_get_operand (module, base, 0);
       op = umber_value_get_op (module, base);
     }
-  if (n_missing > 0 && op != UMBER_OP_CONSTRUCT && op != UMBER_OP_CONSTANT
-      && op != UMBER_OP_UNDEFINED)
+  if (n_missing + 1 >= n_parts - n_missing && n_missing > 0 && op != UMBER_OP_CONSTRUCT
+      && op != UMBER_OP_CONSTANT && op != UMBER_OP_UNDEFINED)
     return UMBER_NONE;
 
   place_before (self->builder, insert);
