@@ -216,12 +216,13 @@ declare_entry_point (SpirvWriter *w)
   SpirvWords *interface = &w->buffers[SPIRV_INTERFACE];
   const char *name = umber_value_get_name (w->module, w->entry.value);
   gsize mark = spirv_mark (w);
+  UmberValue interned;
 
   if (!name)
     name = "main";
+  interned = umber_constant_string (w->module, name);
 
-  if (!g_hash_table_add (w->entry_names,
-                         umber_arena_printf (w->arena, "%d %s", w->entry.stage, name)))
+  if ((*spirv_memo (w, SpvOpEntryPoint, w->entry.stage, interned, 0))++)
     spirv_refuse (w, "two entry points of one stage are called '%s'", name);
 
   spirv_push (w, models[w->entry.stage], w->entry.function);

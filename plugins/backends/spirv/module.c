@@ -37,7 +37,6 @@ spirv_write_module (UmberContext       *context,
 {
   UmberModule *module = umber_context_get_module (context);
   g_autoptr (UmberArena) arena = umber_arena_new ();
-  g_autoptr (GHashTable) entry_names = g_hash_table_new (g_str_hash, g_str_equal);
   guint n_types = umber_type_cache_get_bound (umber_module_get_type_cache (module));
   SpirvWriter writer = {
     .options = options,
@@ -47,10 +46,8 @@ spirv_write_module (UmberContext       *context,
     .id_bound = 1,
     .values = umber_arena_new0 (arena, SpirvValue, umber_module_get_value_bound (module)),
     .types = umber_arena_new0 (arena, SpirvType, n_types),
-    .entry_names = entry_names,
   };
   SpirvWriter *w = &writer;
-  GBytes *code;
 
   spirv_require (w, SpvCapabilityShader);
   spirv_declare_specializations (w);
@@ -66,11 +63,6 @@ spirv_write_module (UmberContext       *context,
     spirv_refuse (w, "SPIR-V for Vulkan needs an entry point");
 
   spirv_write (w, SPIRV_IMPORTS, SpvOpMemoryModel, SpvAddressingModelLogical, SpvMemoryModelGLSL450);
-  code = w->refused ? NULL : join_sections (w);
 
-  for (guint i = 0; i < SPIRV_N_BUFFERS; i++)
-    g_free (w->buffers[i].data);
-  g_free (w->memos);
-
-  return code;
+  return w->refused ? NULL : join_sections (w);
 }

@@ -47,45 +47,16 @@ spirv_new_id (SpirvWriter *w)
   return w->id_bound - 1;
 }
 
-static G_GNUC_NO_INLINE void
-grow_words (SpirvWriter *w,
-            SpirvWords  *words,
-            gsize        needed)
-{
-  words->capacity = MAX (2 * needed, 240);
-  words->data = g_renew (guint32, words->data, words->capacity);
-}
-
-static inline guint32 *
-extend (SpirvWriter *w,
-        SpirvBuffer  buffer,
-        gsize        n_words)
-{
-  SpirvWords *words = &w->buffers[buffer];
-
-  words->length += n_words;
-  if (G_UNLIKELY (words->length >= words->capacity))
-    grow_words (w, words, words->length);
-
-  return words->data + words->length - n_words;
-}
-
-static inline void
-copy_words (guint32       *to,
-            const guint32 *from,
-            gsize          n_words)
-{
-  for (gsize i = 0; i < n_words; i++)
-    to[i] = from[i];
-}
-
 void
-spirv_append (SpirvWriter   *w,
-              SpirvBuffer    buffer,
-              const guint32 *words,
-              gsize          n_words)
+spirv_grow (SpirvWriter *w,
+            SpirvWords  *words,
+            gsize        n_words)
 {
-  copy_words (extend (w, buffer, n_words), words, n_words);
+  const guint32 *old = words->data;
+
+  words->capacity = MAX (2 * (words->length + n_words), 128);
+  words->data = umber_arena_new0 (w->arena, guint32, words->capacity);
+  spirv_copy_words (words->data, old, words->length);
 }
 
 /* Returns the room for the operands. */
@@ -95,7 +66,7 @@ begin_instruction (SpirvWriter *w,
                    SpvOp        op,
                    gsize        n_operands)
 {
-  guint32 *words = extend (w, buffer, 1 + n_operands);
+  guint32 *words = spirv_extend (w, buffer, 1 + n_operands);
 
   spirv_check_limit (w, 1 + n_operands, MAX_INSTRUCTION_WORDS, "words in an instruction");
   words[0] = (guint32) (1 + n_operands) << SpvWordCountShift | op;
@@ -110,7 +81,7 @@ spirv_write_list (SpirvWriter   *w,
                   const guint32 *operands,
                   gsize          n_operands)
 {
-  copy_words (begin_instruction (w, buffer, op, n_operands), operands, n_operands);
+  spirv_copy_words (begin_instruction (w, buffer, op, n_operands), operands, n_operands);
 }
 
 guint32
@@ -126,18 +97,18 @@ spirv_compute_list (SpirvWriter   *w,
   if (!w->specializing)
     {
       words = begin_instruction (w, SPIRV_BODY, op, 2 + n_operands);
-      copy_words (words + 2, operands, n_operands);
+      spirv_copy_words (words + 2, operands, n_operands);
     }
   else if (op == SpvOpCompositeConstruct)
     {
       words = begin_instruction (w, SPIRV_GLOBALS, SpvOpSpecConstantComposite, 2 + n_operands);
-      copy_words (words + 2, operands, n_operands);
+      spirv_copy_words (words + 2, operands, n_operands);
     }
   else
     {
       words = begin_instruction (w, SPIRV_GLOBALS, SpvOpSpecConstantOp, 3 + n_operands);
       words[2] = op;
-      copy_words (words + 3, operands, n_operands);
+      spirv_copy_words (words + 3, operands, n_operands);
     }
 
   words[0] = type;
@@ -152,7 +123,7 @@ spirv_push_string (SpirvWriter *w,
 {
   gsize length = strlen (text);
   gsize n_words = length / 4 + 1;
-  guint32 *words = extend (w, SPIRV_STACK, n_words);
+  guint32 *words = spirv_extend (w, SPIRV_STACK, n_words);
 
   words[n_words - 1] = 0;
   memcpy (words, text, length + 1);
@@ -166,7 +137,7 @@ pop (SpirvWriter *w,
      gsize        mark,
      gsize       *n_words)
 {
-  const guint32 *end = extend (w, SPIRV_STACK, 0);
+  const guint32 *end = spirv_extend (w, SPIRV_STACK, 0);
 
   *n_words = spirv_mark (w) - mark;
   w->buffers[SPIRV_STACK].length = mark;
@@ -236,11 +207,11 @@ find_memo (SpirvWriter   *w,
 static void
 grow_memos (SpirvWriter *w)
 {
-  g_autofree SpirvMemo *old = w->memos;
+  const SpirvMemo *old = w->memos;
   guint n_old = old ? w->memo_mask + 1 : 0;
 
-  w->memo_mask = MAX (4 * n_old, 128) - 1;
-  w->memos = g_new0 (SpirvMemo, w->memo_mask + 1);
+  w->memo_mask = MAX (2 * n_old, 64) - 1;
+  w->memos = umber_arena_new0 (w->arena, SpirvMemo, w->memo_mask + 1);
 
   for (guint i = 0; i < n_old; i++)
     {

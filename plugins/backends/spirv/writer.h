@@ -162,7 +162,6 @@ typedef struct
   guint n_prologue;
   UmberValue first_compute;   /* entry point */
   gboolean has_workgroup_size_builtin;
-  GHashTable *entry_names;
 
   SpirvEntry entry;
   SpirvFlow flow;
@@ -192,7 +191,42 @@ void spirv_refuse (SpirvWriter *w, const char *format, ...) G_GNUC_PRINTF (2, 3)
 gboolean spirv_check_limit (SpirvWriter *w, gsize count, gsize limit, const char *things);
 guint32 spirv_new_id (SpirvWriter *w);
 
-void spirv_append (SpirvWriter *w, SpirvBuffer buffer, const guint32 *words, gsize n_words);
+void spirv_grow (SpirvWriter *w, SpirvWords *words, gsize n_words);
+
+/* Lengthens a buffer, and returns the new words. */
+static inline guint32 *
+spirv_extend (SpirvWriter *w,
+              SpirvBuffer  buffer,
+              gsize        n_words)
+{
+  SpirvWords *words = &w->buffers[buffer];
+
+  if (G_UNLIKELY (words->length + n_words >= words->capacity))
+    spirv_grow (w, words, n_words);
+  words->length += n_words;
+
+  return words->data + words->length - n_words;
+}
+
+/* Most runs are too short to be worth a call to memcpy(). */
+static inline void
+spirv_copy_words (guint32       *to,
+                  const guint32 *from,
+                  gsize          n_words)
+{
+  for (gsize i = 0; i < n_words; i++)
+    to[i] = from[i];
+}
+
+static inline void
+spirv_append (SpirvWriter   *w,
+              SpirvBuffer    buffer,
+              const guint32 *words,
+              gsize          n_words)
+{
+  spirv_copy_words (spirv_extend (w, buffer, n_words), words, n_words);
+}
+
 void spirv_write_list (SpirvWriter *w, SpirvBuffer buffer, SpvOp op, const guint32 *operands,
                        gsize n_operands);
 #define spirv_write(w, buffer, op, ...) spirv_write_list (w, buffer, op, SPIRV_LIST (__VA_ARGS__))
