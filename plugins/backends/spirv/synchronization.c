@@ -61,11 +61,22 @@ get_semantics (UmberScope    scope,
   return orders[ordering & ORDERS] | memories;
 }
 
-/* Both kinds of atomic start with the combiner, and end with the same four operands. */
+static guint32
+change_sign (SpirvWriter *w,
+             guint32      id,
+             UmberType    from,
+             UmberType    to)
+{
+  return from == to ? id : spirv_compute (w, SpvOpBitcast, spirv_type (w, to), id);
+}
+
+/* Both kinds of atomic start with the combiner, and end with the same four operands. SPIR-V wants
+ * values of the type in memory, @stored, but their own type says how they compare. */
 static guint32
 write_atomic (SpirvWriter            *w,
               const SpirvInstruction *in,
               guint32                 pointer,
+              UmberType               stored,
               UmberOrdering           own_memory)
 {
   guint first = in->n_operands - 4;
@@ -73,7 +84,9 @@ write_atomic (SpirvWriter            *w,
   UmberCombiner combiner = umber_value_get_immediate (w->module, in->value, 0);
   UmberScope scope = umber_value_get_immediate (w->module, in->value, first + 2);
   UmberOrdering ordering = umber_value_get_immediate (w->module, in->value, first + 3) | own_memory;
+  SpvOp op = atomics[combiner][!(info->traits & UMBER_TRAIT_SIGNED)];
   gsize mark = spirv_mark (w);
+  guint32 old;
 
   if (info->bits == 64 && (info->traits & UMBER_TRAIT_INTEGER))
     spirv_require (w, SpvCapabilityInt64Atomics);
@@ -83,10 +96,11 @@ write_atomic (SpirvWriter            *w,
   /* A comparison that fails writes nothing, and so releases nothing. */
   if (combiner == UMBER_COMBINER_COMPARE_EXCHANGE)
     spirv_push (w, spirv_u32 (w, get_semantics (scope, ordering & ~UMBER_ORDERING_RELEASE)));
-  spirv_push_values (w, in->operands + first, in->operands[first + 1] ? 2 : 1);
+  for (guint i = first; i < first + 2 && in->operands[i]; i++)
+    spirv_push (w, change_sign (w, spirv_value (w, in->operands[i]), in->type, stored));
+  old = spirv_pop_compute (w, mark, op, spirv_type (w, stored));
 
-  return spirv_pop_compute (w, mark, atomics[combiner][!(info->traits & UMBER_TRAIT_SIGNED)],
-                            spirv_type (w, in->type));
+  return change_sign (w, old, stored, in->type);
 }
 
 guint32
@@ -99,6 +113,7 @@ spirv_emit_atomic (SpirvWriter            *w,
     spirv_refuse (w, "Vulkan has atomics only on buffers, images and workgroup memory");
 
   return write_atomic (w, in, spirv_pointer (w, in->operands[1]),
+                       umber_deref_get_pointee (w->module, in->operands[1]),
                        mode == UMBER_MODE_STORAGE ? UMBER_ORDERING_BUFFERS
                                                   : UMBER_ORDERING_WORKGROUP);
 }
@@ -129,7 +144,7 @@ spirv_emit_image_atomic (SpirvWriter            *w,
   if (w->values[image].is_non_uniform)
     spirv_decorate_non_uniform (w, texel);
 
-  return write_atomic (w, in, texel, UMBER_ORDERING_IMAGES);
+  return write_atomic (w, in, texel, in->type, UMBER_ORDERING_IMAGES);
 }
 
 guint32
