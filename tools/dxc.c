@@ -115,7 +115,6 @@ static const Flag flags[] = {
   { "all-resources-bound", BARE, IGNORE },
   { "all_resources_bound", BARE, IGNORE },
   { "ffinite-math-only", BARE, IGNORE },
-  { "pack-optimized", BARE, IGNORE },
   { "pack-prefix-stable", BARE, IGNORE },
   { "fspv-reduce-load-size", BARE, IGNORE },
   { "fspv-fix-func-call-arguments", BARE, IGNORE },
@@ -131,6 +130,7 @@ static const Flag flags[] = {
   { "denorm", JOINED, REFUSE },
   { "vkbr", BARE, REFUSE },
   { "fcgl", BARE, REFUSE },
+  { "pack-optimized", BARE, REFUSE },
   { "flegacy-", JOINED, REFUSE },
   { "fvk-", JOINED, REFUSE },
   { "fspv-", JOINED, REFUSE },
@@ -142,6 +142,7 @@ typedef struct
   const Flag *flag;
   const char *word;
   const char *values[2];
+  gboolean separate; /* the values are words of their own */
 } Use;
 
 /* The flag with the longest name that @word, without its dash, can be. */
@@ -219,6 +220,7 @@ read_words (char       **words,
 
       use.values[0] = name + strlen (use.flag->name);
       n_values = use.flag->form == TWO ? 2 : use.flag->form == ONE && use.values[0][0] == '\0';
+      use.separate = n_values > 0;
       for (guint i = 0; i < n_values; i++)
         if ((use.values[i] = *words++) == NULL)
           return fail ("'%s' needs %s", use.word, n_values == 1 ? "a value" : "two values");
@@ -357,7 +359,8 @@ prepare_job (Job    *job,
       if (check_use (use, first) != STATUS_DONE)
         return STATUS_BAD_INPUT;
       if (!apply_use (use, first, job, builder, &error))
-        return fail ("'%s': %s", use->word, error->message);
+        return fail ("'%s%s%s' is not supported: %s", use->word, use->separate ? " " : "",
+                     use->separate ? use->values[0] : "", error->message);
     }
 
   /* This wins over -WX, wherever it stands. */

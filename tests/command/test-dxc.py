@@ -108,7 +108,9 @@ class Dxc(CommandTest):
             ("-fvk-bind-globals 1 all", "not 'all'"),
             ("-Zpr -Zpc", "contradict"),
             ("-fspv-target-env=vulkan2", "unknown value 'vulkan2'"),
-            ("-HV 2015", "'-HV'"),
+            ("-HV 2015", "'-HV 2015' is not supported"),
+            ("-HV 202x", "'-HV 202x' is not supported"),
+            ("-pack-optimized", "'-pack-optimized' is not supported"),
             ("-T ps_7_0", "unknown profile"),
         ]:
             with self.subTest(words):
