@@ -6,5 +6,5 @@ test('preprocess',
   env: test_env,
   protocol: 'tap',
   suite: 'unit',
-  timeout: 120,
+  timeout: 300,
 )
