@@ -198,9 +198,112 @@ build_choice (const Choice     *choice,
   return umber_build (place_after (choice), op, UMBER_NONE, 0, step, op == UMBER_OP_LOAD ? 1 : 2);
 }
 
+/* Whether two chains of derefs and loads are sure to give the same resource. */
+static gboolean
+is_same_resource (UmberModule *module,
+                  UmberValue   a,
+                  UmberValue   b)
+{
+  while (a != b)
+    {
+      UmberOp op = umber_value_get_op (module, a);
+
+      if ((op != UMBER_OP_LOAD && op != UMBER_OP_DEREF_MEMBER && op != UMBER_OP_DEREF_ARRAY)
+          || op != umber_value_get_op (module, b) || umber_value_get_effects (module, a)
+          || umber_value_get_operand (module, a, 1) != umber_value_get_operand (module, b, 1))
+        return FALSE;
+      a = umber_value_get_operand (module, a, 0);
+      b = umber_value_get_operand (module, b, 0);
+    }
+  return TRUE;
+}
+
+/* Adds to @sources all that may be given to a result, or to a parameter of a loop. */
 static void
-resolve_results (Folder    *folder,
-                 UmberValue construct)
+add_sources (Folder    *folder,
+             UmberValue receiver,
+             UmberValue construct,
+             ValueList *sources)
+{
+  UmberModule *module = folder->module;
+  const Jumps *jumps = jumps_get (&folder->jumps, construct);
+  UmberRegion region = umber_value_get_region (module, receiver);
+  const ValueList *senders = &jumps->exits;
+  const UmberValue *receivers = umber_construct_get_results (module, construct, NULL);
+  guint index = 0;
+
+  if (umber_value_get_op (module, receiver) == UMBER_OP_PARAMETER)
+    {
+      senders = region == get_body (module, construct) ? &jumps->entries : &jumps->continues;
+      receivers = umber_region_get_parameters (module, region, NULL);
+    }
+  while (receivers[index] != receiver)
+    index++;
+
+  if (senders == &jumps->entries)
+    value_list_add (sources, folder->arena, umber_value_get_operand (module, construct, index));
+  for (guint i = 0; i < senders->length; i++)
+    value_list_add (sources, folder->arena,
+                    umber_value_get_operand (module, senders->items[i], index + 1));
+}
+
+/* Whether all that reaches a parameter of @loop, by whatever way, is the same as @initial. */
+static gboolean
+stays_the_same (Folder    *folder,
+                UmberValue loop,
+                UmberValue parameter,
+                UmberValue initial)
+{
+  UmberModule *module = folder->module;
+  g_autoptr (GHashTable) seen = g_hash_table_new (NULL, NULL);
+  ValueList pending = { 0 };
+
+  value_list_add (&pending, folder->arena, parameter);
+  while (pending.length > 0)
+    {
+      UmberValue value = pending.items[--pending.length];
+      UmberOp op = umber_value_get_op (module, value);
+
+      if (!g_hash_table_add (seen, GUINT_TO_POINTER (value)) || op == UMBER_OP_UNDEFINED
+          || is_same_resource (module, value, initial))
+        continue;
+      if (is_visible_at (module, value, loop))
+        return FALSE;
+
+      if (op == UMBER_OP_RESULT)
+        add_sources (folder, value, umber_result_get_construct (module, value), &pending);
+      else if (op == UMBER_OP_PARAMETER
+               && umber_value_get_op (module, get_owner (module, value)) == UMBER_OP_LOOP)
+        add_sources (folder, value, get_owner (module, value), &pending);
+      else
+        return FALSE;
+    }
+  return TRUE;
+}
+
+static void
+resolve_parameters (Folder    *folder,
+                    UmberValue loop)
+{
+  UmberModule *module = folder->module;
+  guint n_parameters;
+  const UmberValue *parameters = umber_region_get_parameters (module, get_body (module, loop),
+                                                              &n_parameters);
+
+  for (guint i = 0; i < n_parameters; i++)
+    {
+      UmberValue initial = umber_value_get_operand (module, loop, i);
+
+      if (needs_resolving (module, umber_value_get_type (module, initial))
+          && stays_the_same (folder, loop, parameters[i], initial))
+        umber_value_replace (module, parameters[i], initial);
+    }
+  jumps_prune_receivers (&folder->jumps, module, loop);
+}
+
+static void
+resolve_receivers (Folder    *folder,
+                   UmberValue construct)
 {
   UmberModule *module = folder->module;
   Choice choice = { folder, construct, umber_value_get_next (module, construct),
@@ -208,6 +311,8 @@ resolve_results (Folder    *folder,
   guint n_results;
   const UmberValue *results;
 
+  if (umber_value_get_op (module, construct) == UMBER_OP_LOOP)
+    resolve_parameters (folder, construct);
   simplify_receivers (folder, construct);
 
   results = umber_construct_get_results (module, construct, &n_results);
@@ -269,6 +374,33 @@ build_load_and_store (Folder    *folder,
                             umber_build_load (folder->builder, pointers[1]));
 }
 
+/* An array that is put together from the loaded elements of another is a load of that. */
+static UmberValue
+build_whole_load (Folder    *folder,
+                  UmberValue construct)
+{
+  UmberModule *module = folder->module;
+  UmberValue whole = UMBER_NONE;
+  guint n_parts, index;
+  const UmberValue *parts = umber_value_get_operands (module, construct, &n_parts);
+
+  for (guint i = 0; i < n_parts; i++)
+    {
+      UmberValue deref = umber_value_get_operand (module, parts[i], 0);
+
+      if (umber_value_get_op (module, parts[i]) != UMBER_OP_LOAD
+          || !has_read_only_source (module, parts[i]) || !get_direct_part (module, deref, &index)
+          || index != i || (i > 0 && umber_value_get_operand (module, deref, 0) != whole))
+        return UMBER_NONE;
+      whole = umber_value_get_operand (module, deref, 0);
+    }
+  if (!whole || umber_deref_get_pointee (module, whole) != umber_value_get_type (module, construct))
+    return UMBER_NONE;
+
+  place_before (folder->builder, construct);
+  return umber_build_load (folder->builder, whole);
+}
+
 static UmberValue
 resolve_value (Folder    *folder,
                UmberValue value,
@@ -278,6 +410,8 @@ resolve_value (Folder    *folder,
 
   if (op == UMBER_OP_COPY)
     return build_load_and_store (folder, value);
+  if (op == UMBER_OP_CONSTRUCT && needs_resolving (module, umber_value_get_type (module, value)))
+    return build_whole_load (folder, value);
   if (op == UMBER_OP_SELECT && needs_resolving (module, umber_value_get_type (module, value))
       && get_nesting (module, value) < UMBER_MAX_NESTING)
     return build_branch (folder, value);
@@ -288,4 +422,4 @@ resolve_value (Folder    *folder,
   return UMBER_NONE;
 }
 
-const FoldRules resource_rules = { resolve_value, resolve_results };
+const FoldRules resource_rules = { resolve_value, resolve_receivers };

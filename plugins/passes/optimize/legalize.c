@@ -113,8 +113,7 @@ check_use (UmberModule *module,
         continue;
       if (op == UMBER_OP_UNDEFINED)
         return "this uses a resource that was never assigned";
-      return "cannot tell at compile time which resource this uses: only the elements of one "
-             "array of resources can be chosen at run time";
+      return "cannot tell at compile time which resource this uses";
     }
 
   if (offset && !is_constant (module, offset))

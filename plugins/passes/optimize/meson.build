@@ -17,6 +17,7 @@ plugins += {
     'legalize-resources.c',
     'legalize.c',
     'plugin.c',
+    'promote-survey.c',
     'promote-variables.c',
     'share-values.c',
     'simplify-algebra.c',
