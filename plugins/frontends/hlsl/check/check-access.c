@@ -205,44 +205,52 @@ repeats_a_pick (const HlslExpr *swizzle)
   return (guint) __builtin_popcount (seen) != swizzle->type->components;
 }
 
+static const char *
+mark_element (Checker        *c,
+              const HlslExpr *parent)
+{
+  const HlslObject *object = parent->type->object;
+
+  if (object == NULL)
+    return check_mark_written (c, parent);
+  if (object->abilities & HLSL_CAN_WRITE)
+    return NULL;
+  return umber_arena_printf (c->unit->arena, "a %s is read-only", object->name);
+}
+
 const char *
 check_mark_written (Checker        *c,
                     const HlslExpr *target)
 {
-  for (;; target = target->operands[0])
+  switch (target->kind)
     {
-      const HlslType *parent = target->n_operands > 0 && target->operands[0] != NULL
-                                 ? target->operands[0]->type : &hlsl_void_type;
+    case HLSL_EXPR_VARIABLE:
+      return mark_variable (c, target->variable);
 
-      switch (target->kind)
-        {
-        case HLSL_EXPR_VARIABLE:
-          return mark_variable (c, target->variable);
+    case HLSL_EXPR_CONTENTS:
+      return "it is a uniform, which only the application sets";
 
-        case HLSL_EXPR_CONTENTS:
-          return "it is a uniform, which only the application sets";
+    case HLSL_EXPR_INDEX:
+    case HLSL_EXPR_TEXEL:
+      return mark_element (c, target->operands[0]);
 
-        case HLSL_EXPR_SWIZZLE:
-          if (repeats_a_pick (target))
-            return "the swizzle names a component twice";
-          break;
+    case HLSL_EXPR_SWIZZLE:
+      if (repeats_a_pick (target))
+        return "the swizzle names a component twice";
+      return check_mark_written (c, target->operands[0]);
 
-        case HLSL_EXPR_FIELD:
-          if (parent->record != NULL && parent->record->fields[target->field]->modifiers & HLSL_MODIFIER_CONST)
-            return "the field is const";
-          break;
+    case HLSL_EXPR_FIELD:
+      if (target->operands[0]->type->record->fields[target->field]->modifiers & HLSL_MODIFIER_CONST)
+        return "the field is const";
+      return check_mark_written (c, target->operands[0]);
 
-        case HLSL_EXPR_INDEX:
-        case HLSL_EXPR_TEXEL:
-          if (parent->kind != HLSL_TYPE_OBJECT)
-            break;
-          if (parent->object->abilities & HLSL_CAN_WRITE)
-            return NULL;
-          return umber_arena_printf (c->unit->arena, "a %s is read-only", parent->object->name);
-
-        default:
-          return "it is a value, not a variable";
-        }
+    case HLSL_EXPR_ASSIGN:
+    case HLSL_EXPR_UPDATE:
+      if (!target->is_postfix)
+        return NULL;
+      G_GNUC_FALLTHROUGH;
+    default:
+      return "it is a value, not a variable";
     }
 }
 

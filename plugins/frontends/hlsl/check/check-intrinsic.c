@@ -429,17 +429,15 @@ check_intrinsic (Checker              *c,
     [HLSL_RULE_STORE_AS] = match_store_as,
   };
   Call call = { c, rows, callee, object, arguments, n_arguments };
+  HlslExpr *node;
 
   if (callee->has_template_arguments && rows->rule != HLSL_RULE_LOAD_AS && rows->rule != HLSL_RULE_STORE_AS)
     return check_fail (c, callee->span, "'%s' takes no template arguments here", rows->name);
 
-  for (; call.row != NULL; call.row = hlsl_next_overload (call.row, object != NULL ? object->type->object : NULL))
-    {
-      HlslExpr *node = rules[call.row->rule] (&call);
-
-      if (node != NULL)
-        return node;
-    }
+  do
+    if ((node = rules[call.row->rule] (&call)) != NULL)
+      return node;
+  while ((call.row = hlsl_next_overload (call.row, object != NULL ? object->type->object : NULL)) != NULL);
 
   if (may_fail)
     return NULL;

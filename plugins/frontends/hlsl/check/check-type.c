@@ -129,7 +129,7 @@ check_object_template (Checker          *c,
                  check_name_of (c, element.type));
 
   type = hlsl_object_type (c->unit, object, element.type);
-  type->is_row_major = hlsl_is_grid (hlsl_type_innermost (element.type)) &&
+  type->is_row_major = hlsl_type_innermost (element.type)->kind == HLSL_TYPE_MATRIX &&
                        check_majorness (c, element.modifiers) & HLSL_MODIFIER_ROW_MAJOR;
   return type;
 }

@@ -17,6 +17,8 @@ check_new_variable (Checker       *c,
 
   if (subject != ON_PARAMETER && base.modifiers & (HLSL_MODIFIER_IN | HLSL_MODIFIER_OUT))
     hlsl_error (c->unit, syntax->span, "only a parameter is in or out");
+  if (syntax->annotations->bits != NULL && (subject != ON_FIELD || base.modifiers & HLSL_MODIFIER_STATIC))
+    hlsl_error (c->unit, syntax->annotations->bits->span, "only a struct's field can be a bit field");
   if (syntax->annotations->has_offset && (c->buffer == NULL || subject != ON_GLOBAL))
     hlsl_error (c->unit, syntax->annotations->register_span, "packoffset applies only in a cbuffer");
   return variable;
@@ -290,6 +292,27 @@ check_global (Checker       *c,
 }
 
 static void
+check_bit_field (Checker       *c,
+                 HlslVariable  *field,
+                 const AstExpr *width)
+{
+  const HlslType *type = field->type;
+  gint64 bits;
+
+  if (type->kind == HLSL_TYPE_ERROR || !check_integer_constant (c, width, "a bit field's width", &bits))
+    return;
+
+  if (c->unit->options->version < 2021)
+    hlsl_error (c->unit, width->span, "bit fields need HLSL 2021");
+  else if (type->kind != HLSL_TYPE_SCALAR || hlsl_is_float (type->scalar) || type->scalar == HLSL_BOOL)
+    hlsl_error (c->unit, field->span, "a bit field is an integer, not '%s'", check_name_of (c, type));
+  else if (bits < 1 || bits > hlsl_scalar_bits (type->scalar))
+    hlsl_error (c->unit, width->span, "this bit field has 1 to %u bits", hlsl_scalar_bits (type->scalar));
+  else
+    field->bits = (guint) bits;
+}
+
+static void
 check_struct_member (Checker       *c,
                      HlslVariable  *variable,
                      const AstDecl *syntax)
@@ -306,6 +329,8 @@ check_struct_member (Checker       *c,
     hlsl_error (c->unit, syntax->span, "a field cannot be uniform, extern or groupshared");
 
   require_storable (c, variable);
+  if (syntax->annotations->bits != NULL)
+    check_bit_field (c, variable, syntax->annotations->bits);
   variable->storage = HLSL_STORAGE_FIELD;
   hlsl_struct_add_field (c->unit, c->scope->owner, variable);
   declare (c, HLSL_SYMBOL_FIELD, variable)->type = c->scope->owner;

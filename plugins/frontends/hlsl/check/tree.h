@@ -67,6 +67,9 @@ struct HlslVariable
   HlslStorage storage;
   HlslModifiers modifiers; /* with exactly one majorness */
   guint index;             /* among its struct's fields, or the program's globals */
+  guint unit;              /* of a field: which member of the struct in a buffer has it */
+  guint bits;              /* of a bit field; else 0 */
+  guint first_bit;
   const AstAnnotations *annotations;
   const HlslAttribute *attributes;
   HlslExpr *initializer;   /* or a parameter's default */
@@ -205,3 +208,15 @@ typedef struct
 /* The third phase. Every function is checked, whether the entry point reaches it or not. */
 gboolean hlsl_check (HlslUnit *unit, const AstDecl *declarations, const char *entry,
                      HlslProgram *program);
+
+static inline const char *
+hlsl_variable_name (const HlslVariable *variable)
+{
+  return variable->name != NULL ? variable->name->text : NULL;
+}
+
+static inline gboolean
+hlsl_is_row_major (const HlslVariable *variable)
+{
+  return (variable->modifiers & HLSL_MODIFIER_ROW_MAJOR) != 0;
+}

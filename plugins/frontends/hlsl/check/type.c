@@ -1,7 +1,9 @@
 #include "tree.h"
 
 #define NUMERIC(kind, scalar, rows, columns) \
-  { kind, scalar, rows, columns, .holds_bool = (scalar) == HLSL_BOOL, .components = (rows) * (columns) }
+  { kind, scalar, rows, columns, .components = (rows) * (columns),              \
+    .is_repacked = (scalar) == HLSL_BOOL ||                                     \
+                   ((kind) == HLSL_TYPE_MATRIX && ((scalar) < HLSL_LITERAL_FLOAT || (rows) == 1 || (columns) == 1)) }
 #define ROW(kind, scalar, rows)                                     \
   NUMERIC (kind, scalar, rows, 1), NUMERIC (kind, scalar, rows, 2), \
   NUMERIC (kind, scalar, rows, 3), NUMERIC (kind, scalar, rows, 4)
@@ -126,7 +128,7 @@ absorb (HlslType       *whole,
   whole->depth = MAX (whole->depth, part->depth + 1);
   whole->holds_object |= part->holds_object;
   whole->holds_array |= part->holds_array;
-  whole->holds_bool |= part->holds_bool;
+  whole->is_repacked |= part->is_repacked;
 }
 
 const HlslType *
@@ -159,8 +161,19 @@ hlsl_struct_add_field (HlslUnit     *unit,
                        HlslType     *type,
                        HlslVariable *field)
 {
-  field->index = type->record->n_fields;
-  umber_arena_append (unit->arena, type->record->fields, type->record->n_fields, field);
+  HlslRecord *record = type->record;
+  const HlslVariable *last = record->n_fields > 0 ? record->fields[record->n_fields - 1] : NULL;
+
+  /* A bit field joins the one before it, if that is of its type and has room. */
+  if (field->bits > 0 && last != NULL && last->bits > 0 && last->type->scalar == field->type->scalar &&
+      last->first_bit + last->bits + field->bits <= hlsl_scalar_bits (field->type->scalar))
+    field->first_bit = last->first_bit + last->bits;
+  record->n_units += field->first_bit == 0;
+  type->is_repacked |= field->bits > 0;
+
+  field->unit = record->n_units - 1;
+  field->index = record->n_fields;
+  umber_arena_append (unit->arena, record->fields, record->n_fields, field);
   absorb (type, field->type, 1);
 }
 
@@ -291,7 +304,8 @@ measure (const HlslType *type,
       guint32 field_alignment;
       guint32 field_size = measure (hlsl_type_part (type, i), &field_alignment);
 
-      size = hlsl_round_up (size, field_alignment) + field_size;
+      if (type->record->fields[i]->first_bit == 0)
+        size = hlsl_round_up (size, field_alignment) + field_size;
       *alignment = MAX (*alignment, field_alignment);
     }
   return hlsl_round_up (size, *alignment);

@@ -97,6 +97,7 @@ typedef struct
   const HlslType *base;
   HlslVariable **fields;
   guint n_fields;
+  guint n_units;     /* its members in a buffer, where bit fields share one */
   gboolean is_complete;
   gboolean is_scoped;
   UmberType lowered;
@@ -111,7 +112,7 @@ struct HlslType
   guint8 columns;          /* a vector's lanes */
   guint8 holds_object;
   guint8 holds_array;
-  guint8 holds_bool;
+  guint8 is_repacked;      /* a buffer may hold it otherwise: see lower-memory.c */
   guint8 is_row_major;     /* of the matrices that a structured buffer holds directly */
   guint16 depth;
   guint32 components;      /* scalars and objects, when it is flattened */

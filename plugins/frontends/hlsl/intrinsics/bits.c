@@ -25,11 +25,11 @@ each_lane (HlslCall    *call,
   UmberValue second = call->n_arguments == 2 ? call->arguments[1] : call->arguments[0];
   UmberValue lanes[4] = { 0 };
 
-  for (guint8 i = 0; i < n_lanes; i++)
+  for (guint i = 0; i < n_lanes; i++)
     {
-      UmberValue x = umber_build_swizzle (call->b, call->arguments[0], &i, 1);
+      UmberValue x = lower_lane (call->l, call->arguments[0], i);
 
-      lanes[i] = function (call, x, umber_build_swizzle (call->b, second, &i, 1));
+      lanes[i] = function (call, x, lower_lane (call->l, second, i));
     }
   return lower_vector (call->l, lanes, n_lanes);
 }

@@ -138,12 +138,12 @@ store_scalar (HlslCall   *call,
   if (info->base == UMBER_BASE_BOOL)
     store_scalar (call, umber_build_convert (b, value, UMBER_BASE_U32), offset);
 
-  for (guint8 i = 0; i < info->bits / 32; i++)
+  for (guint i = 0; i < info->bits / 32; i++)
     {
       UmberValue words = umber_build_bitcast (b, UMBER_VECTOR (UMBER_BASE_U32, info->bits / 32), value);
 
       word = word_at (call, offset + 4 * i);
-      umber_build_store (b, word, umber_build_swizzle (b, words, &i, 1));
+      umber_build_store (b, word, lower_lane (call->l, words, i));
     }
 
   /* Atomics, since another invocation may be writing the other half of the word. */
@@ -158,6 +158,28 @@ store_scalar (HlslCall   *call,
     }
 }
 
+static UmberValue
+transfer_numeric (HlslCall       *call,
+                  const HlslType *type,
+                  gboolean        is_row_major,
+                  guint32         offset,
+                  UmberValue      value)
+{
+  UmberValue components[16] = { 0 };
+
+  for (guint i = 0; i < type->components; i++)
+    {
+      guint place = is_row_major ? i : i % type->columns * type->rows + i / type->columns;
+      guint32 at = offset + place * hlsl_scalar_bits (type->scalar) / 8;
+
+      if (value != UMBER_NONE)
+        store_scalar (call, lower_component (call->l, value, type, i), at);
+      else
+        components[i] = load_scalar (call, type->scalar, at);
+    }
+  return value != UMBER_NONE ? UMBER_NONE : lower_from_components (call->l, type, components);
+}
+
 /* Stores @value; or without one, loads a value and returns it. */
 static UmberValue
 transfer (HlslCall       *call,
@@ -166,36 +188,41 @@ transfer (HlslCall       *call,
           guint32         offset,
           UmberValue      value)
 {
-  guint n_parts = hlsl_is_numeric (type) ? type->components : hlsl_type_n_parts (type);
-  UmberValue *parts = umber_arena_new0 (call->l->unit->arena, UmberValue, n_parts);
+  Lowerer *l = call->l;
+  guint n_parts = hlsl_type_n_parts (type);
+  UmberValue *parts, unit = UMBER_NONE;
+  guint32 end = offset;
 
+  if (hlsl_is_numeric (type))
+    return transfer_numeric (call, type, is_row_major, offset, value);
+
+  parts = umber_arena_new0 (l->unit->arena, UmberValue, n_parts);
   for (guint i = 0; i < n_parts; i++)
-    if (hlsl_is_numeric (type))
-      {
-        guint place = is_row_major ? i : i % type->columns * type->rows + i / type->columns;
-        guint32 at = offset + place * hlsl_scalar_bits (type->scalar) / 8;
+    {
+      const HlslType *part = hlsl_type_part (type, i);
+      const HlslVariable *field = type->kind == HLSL_TYPE_STRUCT ? type->record->fields[i] : NULL;
+      UmberValue stored = value ? umber_build_extract (l->b, value, i) : UMBER_NONE;
 
-        if (value != UMBER_NONE)
-          store_scalar (call, lower_component (call->l, value, type, i), at);
-        else
-          parts[i] = load_scalar (call, type->scalar, at);
-      }
-    else
-      {
-        const HlslType *part = hlsl_type_part (type, i);
+      if (field == NULL || field->first_bit == 0)
+        {
+          offset = hlsl_round_up (end, hlsl_type_alignment (part));
+          end = offset + hlsl_type_size (part);
+          unit = UMBER_NONE;
+        }
 
-        if (type->kind == HLSL_TYPE_STRUCT)
-          is_row_major = (type->record->fields[i]->modifiers & HLSL_MODIFIER_ROW_MAJOR) != 0;
-        offset = hlsl_round_up (offset, hlsl_type_alignment (part));
-        parts[i] = transfer (call, part, is_row_major, offset,
-                             value ? umber_build_extract (call->b, value, i) : UMBER_NONE);
-        offset += hlsl_type_size (part);
-      }
+      /* Bit fields that share a word are stored with the last of them. */
+      if (stored != UMBER_NONE && field != NULL && field->bits > 0)
+        {
+          stored = unit = lower_insert_bits (l, unit, stored, field);
+          if (i + 1 < n_parts && type->record->fields[i + 1]->first_bit > 0)
+            continue;
+        }
 
-  if (value != UMBER_NONE)
-    return UMBER_NONE;
-  return hlsl_is_numeric (type) ? lower_from_components (call->l, type, parts)
-                                : umber_build_construct (call->b, lower_type (call->l, type), parts, n_parts);
+      parts[i] = transfer (call, part, field != NULL ? hlsl_is_row_major (field) : is_row_major, offset, stored);
+      if (value == UMBER_NONE && field != NULL)
+        parts[i] = lower_extract_bits (l, parts[i], field);
+    }
+  return value != UMBER_NONE ? UMBER_NONE : umber_build_construct (l->b, lower_type (l, type), parts, n_parts);
 }
 
 static UmberValue

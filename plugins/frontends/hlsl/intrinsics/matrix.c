@@ -72,17 +72,7 @@ lower_mul (HlslCall *call)
 static UmberValue
 lower_transpose (HlslCall *call)
 {
-  Factor matrix = get_factor (call, 0);
-  UmberValue cells[16] = { 0 };
-
-  if (!hlsl_is_grid (matrix.type))
-    return matrix.value;
-  if (hlsl_is_float (matrix.type->scalar))
-    return umber_build_transpose (call->b, matrix.value);
-
-  for (guint i = 0; i < matrix.type->components; i++)
-    cells[i] = get_cell (call, &matrix, i % matrix.rows, i / matrix.rows);
-  return lower_from_components (call->l, call->node->type, cells);
+  return lower_transposed (call->l, call->arguments[0], call->operands[0]->type);
 }
 
 static UmberValue

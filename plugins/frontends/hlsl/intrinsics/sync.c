@@ -62,8 +62,8 @@ lower_non_uniform (HlslCall *call)
   if (!(info->traits & UMBER_TRAIT_INTEGER))
     hlsl_unsupported (call->l->unit, call->node->span, "non-uniform indices that are not integers");
 
-  for (guint8 i = 0; i < info->length; i++)
-    lanes[i] = umber_build_non_uniform (call->b, umber_build_swizzle (call->b, call->arguments[0], &i, 1));
+  for (guint i = 0; i < info->length; i++)
+    lanes[i] = umber_build_non_uniform (call->b, lower_lane (call->l, call->arguments[0], i));
   return lower_vector (call->l, lanes, info->length);
 }
 

@@ -152,8 +152,8 @@ lower_dimensions (HlslCall *call)
   UmberValue size = umber_build_image_size (call->b, image, object->abilities & HLSL_CAN_SAMPLE ? level : UMBER_NONE);
   UmberValue *output = call->arguments + names_level;
 
-  for (guint8 i = 0; i < describe (call, size)->length; i++)
-    *output++ = umber_build_swizzle (call->b, size, &i, 1);
+  for (guint i = 0; i < describe (call, size)->length; i++)
+    *output++ = lower_lane (call->l, size, i);
 
   if (names_level)
     *output = umber_build_image_levels (call->b, image);

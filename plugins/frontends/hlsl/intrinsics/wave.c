@@ -20,8 +20,8 @@ lower_all_equal (HlslCall *call)
   guint n_lanes = describe (call, call->arguments[0])->length;
   UmberValue lanes[4] = { 0 };
 
-  for (guint8 i = 0; i < n_lanes; i++)
-    lanes[i] = umber_build_wave_all_equal (call->b, umber_build_swizzle (call->b, call->arguments[0], &i, 1));
+  for (guint i = 0; i < n_lanes; i++)
+    lanes[i] = umber_build_wave_all_equal (call->b, lower_lane (call->l, call->arguments[0], i));
   return lower_vector (call->l, lanes, n_lanes);
 }
 

@@ -63,7 +63,7 @@ lower_dot_product (Lowerer    *l,
     return umber_build_dot (l->b, a, b);
 
   products = lower_operator (l, HLSL_TOKEN_STAR, a, b);
-  sum = info->length > 1 ? umber_build_extract (l->b, products, 0) : products;
+  sum = lower_lane (l, products, 0);
   for (guint i = 1; i < info->length; i++)
     sum = umber_build_iadd (l->b, sum, umber_build_extract (l->b, products, i));
   return sum;
@@ -180,23 +180,24 @@ lower_conditional (Lowerer        *l,
 }
 
 /* As in DXC, the right side comes first. */
-static UmberValue
+UmberValue
 lower_assignment (Lowerer        *l,
-                  const HlslExpr *expression)
+                  const HlslExpr *expression,
+                  Place          *target)
 {
   const HlslType *type = expression->type, *working = expression->operands[1]->type;
   UmberValue value = lower_expression (l, expression->operands[1]);
-  Place target = lower_place (l, expression->operands[0]);
   UmberValue old = UMBER_NONE;
 
+  *target = lower_place (l, expression->operands[0]);
   lower_at (l, expression->span);
   if (expression->kind == HLSL_EXPR_UPDATE)
     {
-      old = lower_load (l, &target);
+      old = lower_load (l, target);
       value = apply (l, expression->op, working, lower_convert (l, old, type, working), value);
       value = lower_convert (l, value, working, type);
     }
-  lower_store (l, &target, value);
+  value = lower_store (l, target, value);
   return expression->is_postfix ? old : value;
 }
 
@@ -251,7 +252,7 @@ lower_expression (Lowerer        *l,
       return lower_conditional (l, expression);
     case HLSL_EXPR_ASSIGN:
     case HLSL_EXPR_UPDATE:
-      return lower_assignment (l, expression);
+      return lower_assignment (l, expression, &(Place) { 0 });
     case HLSL_EXPR_CALL:
       return lower_call (l, expression);
     case HLSL_EXPR_INTRINSIC:

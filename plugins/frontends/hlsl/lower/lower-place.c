@@ -80,18 +80,30 @@ place_of_variable (Lowerer      *l,
   /* A jump to a case may have passed over its declaration. */
   if (variable->storage == HLSL_STORAGE_LOCAL_STATIC && variable->lowered == UMBER_NONE)
     lower_local_static (l, variable);
-  return (Place) { variable->is_value ? PLACE_VALUE : PLACE_POINTER, variable->type, variable->lowered };
+  if (variable->is_value)
+    return value_place (variable->type, variable->lowered);
+
+  /* A method's object may be in a buffer. */
+  return (Place) { PLACE_POINTER, variable->type, variable->lowered,
+                   .is_in_buffer = umber_deref_get_mode (l->module, variable->lowered) == UMBER_MODE_STORAGE };
 }
 
 static Place
 place_of_field (Lowerer        *l,
                 const HlslExpr *expression)
 {
+  const HlslVariable *field = expression->operands[0]->type->record->fields[expression->field];
   Place parent = lower_place (l, expression->operands[0]);
 
-  if (parent.kind == PLACE_POINTER)
-    return (Place) { PLACE_POINTER, expression->type, umber_build_deref_member (l->b, parent.value, expression->field) };
-  return value_place (expression->type, umber_build_extract (l->b, lower_load (l, &parent), expression->field));
+  if (parent.kind != PLACE_POINTER)
+    return value_place (field->type, umber_build_extract (l->b, lower_load (l, &parent), field->index));
+
+  return (Place) {
+    PLACE_POINTER, field->type,
+    umber_build_deref_member (l->b, parent.value, parent.is_in_buffer ? field->unit : field->index),
+    .bit_field = field->bits > 0 ? field : NULL,
+    .is_copy = parent.is_copy, .is_in_buffer = parent.is_in_buffer, .is_row_major = hlsl_is_row_major (field),
+  };
 }
 
 static Place
@@ -114,11 +126,17 @@ place_of_swizzle (Lowerer        *l,
 {
   Place parent = lower_place (l, expression->operands[0]);
 
-  if (parent.index == UMBER_NONE)
+  if (parent.index == UMBER_NONE && parent.bit_field == NULL)
     return pick (parent, expression->picks, expression->type->components);
   if (expression->type->components == 1)
     return parent;
   return value_place (expression->type, umber_build_splat (l->b, lower_load (l, &parent), expression->type->components));
+}
+
+static gboolean
+is_transposed (const Place *place)
+{
+  return place->is_in_buffer && lower_is_transposed (place->type, place->is_row_major);
 }
 
 static Place
@@ -150,13 +168,24 @@ place_of_element (Lowerer        *l,
       return parent;
     }
 
+  /* The rows of a matrix that is stored by column are nowhere in memory. */
+  if (is_transposed (&parent) && position != G_MAXUINT64)
+    {
+      guint8 first = (guint8) (position * whole->columns);
+
+      return pick (parent, (guint8[]) { first, first + 1, first + 2, first + 3 }, whole->columns);
+    }
+  if (is_transposed (&parent))
+    parent = value_place (whole, lower_load (l, &parent));
+
   if (parent.kind != PLACE_POINTER && position < hlsl_type_n_parts (whole))
     return value_place (type, umber_build_extract (l->b, lower_load (l, &parent), (guint32) position));
-  if (parent.kind == PLACE_TEXEL)
-    hlsl_unsupported (l->unit, expression->span, "computed indices into the rows of a texel");
   if (parent.kind != PLACE_POINTER)
-    parent.value = find_memory (l, lower_load (l, &parent));
-  return (Place) { PLACE_POINTER, type, umber_build_deref_array (l->b, parent.value, index) };
+    parent = (Place) { PLACE_POINTER, .value = find_memory (l, lower_load (l, &parent)), .is_copy = TRUE };
+
+  parent.type = type;
+  parent.value = umber_build_deref_array (l->b, parent.value, index);
+  return parent;
 }
 
 static Place
@@ -176,10 +205,16 @@ Place
 lower_place (Lowerer        *l,
              const HlslExpr *expression)
 {
-  Place buffer;
+  Place place;
 
   switch (expression->kind)
     {
+    case HLSL_EXPR_ASSIGN:
+    case HLSL_EXPR_UPDATE:
+      if (expression->is_postfix)
+        return value_place (expression->type, lower_expression (l, expression));
+      lower_assignment (l, expression, &place);
+      return place;
     case HLSL_EXPR_VARIABLE:
       return place_of_variable (l, expression->variable);
     case HLSL_EXPR_FIELD:
@@ -191,8 +226,8 @@ lower_place (Lowerer        *l,
     case HLSL_EXPR_TEXEL:
       return place_of_texel (l, expression);
     case HLSL_EXPR_CONTENTS:
-      buffer = lower_place (l, expression->operands[0]);
-      return (Place) { PLACE_POINTER, expression->type, lower_buffer_block (l, &buffer) };
+      place = lower_place (l, expression->operands[0]);
+      return (Place) { PLACE_POINTER, expression->type, lower_buffer_block (l, &place), .is_in_buffer = TRUE };
     default:
       return value_place (expression->type, lower_expression (l, expression));
     }
@@ -217,12 +252,16 @@ load_texel (Lowerer     *l,
 
 static UmberValue
 load_through (Lowerer        *l,
+              const Place    *place,
               UmberValue      pointer,
               const HlslType *type)
 {
   UmberValue value = umber_build_load (l->b, pointer);
 
-  return type->holds_bool && !type->holds_object ? lower_retype (l, value, lower_type (l, type)) : value;
+  if (!place->is_in_buffer)
+    return value;
+  return place->bit_field != NULL ? lower_extract_bits (l, value, place->bit_field)
+                                  : lower_from_memory (l, value, type, place->is_row_major);
 }
 
 static UmberValue
@@ -232,7 +271,7 @@ load_whole (Lowerer     *l,
   switch (place->kind)
     {
     case PLACE_POINTER:
-      return load_through (l, place->value, place->type);
+      return load_through (l, place, place->value, place->type);
     case PLACE_TEXEL:
       return lower_from_texel (l, load_texel (l, place), place->type);
     case PLACE_BINDING:
@@ -248,11 +287,14 @@ point_to_component (Lowerer     *l,
                     guint        position)
 {
   const HlslType *type = place->type;
+  guint indices[] = { position / type->columns, position % type->columns };
 
   if (hlsl_is_grid (type))
-    return umber_build_deref_part (l->b, umber_build_deref_part (l->b, place->value, position / type->columns),
-                                   position % type->columns);
-  return type->components == 1 ? place->value : umber_build_deref_part (l->b, place->value, position);
+    return umber_build_deref_part (l->b, umber_build_deref_part (l->b, place->value, indices[is_transposed (place)]),
+                                   indices[!is_transposed (place)]);
+  if (umber_module_describe (l->module, umber_deref_get_pointee (l->module, place->value))->kind == UMBER_KIND_SCALAR)
+    return place->value;
+  return umber_build_deref_part (l->b, place->value, position);
 }
 
 /* Which component of the whole a computed index among the picks means. */
@@ -274,7 +316,7 @@ UmberValue
 lower_pointer_to (Lowerer     *l,
                   const Place *place)
 {
-  if (place->kind != PLACE_POINTER)
+  if (place->kind != PLACE_POINTER || place->bit_field != NULL)
     return UMBER_NONE;
   if (place->n_picks <= 1)
     return place->n_picks == 0 ? place->value : point_to_component (l, place, place->picks[0]);
@@ -315,7 +357,7 @@ lower_load (Lowerer     *l,
   if (place->n_picks == 0)
     return load_whole (l, place);
   if (place->n_picks == 1 && is_shared (l, place))
-    return load_through (l, lower_pointer_to (l, place), hlsl_scalar_type (place->type->scalar));
+    return load_through (l, place, lower_pointer_to (l, place), hlsl_scalar_type (place->type->scalar));
 
   value = read_picks (l, place, load_whole (l, place));
   return place->index ? umber_build_extract_lane (l->b, value, place->index) : value;
@@ -325,14 +367,17 @@ lower_load (Lowerer     *l,
 
 static void
 store_through (Lowerer        *l,
+               const Place    *place,
                UmberValue      pointer,
                const HlslType *type,
                UmberValue      value)
 {
   UmberType wanted = umber_module_describe (l->module, umber_deref_get_pointee (l->module, pointer))->bare;
 
-  if (type->holds_bool && !type->holds_object)
-    value = lower_retype (l, value, wanted);
+  if (place->is_in_buffer && place->bit_field != NULL)
+    value = lower_insert_bits (l, umber_build_load (l->b, pointer), value, place->bit_field);
+  else if (place->is_in_buffer)
+    value = lower_to_memory (l, value, type, place->is_row_major);
   if (!type->holds_object || lower_fits (l, value, wanted))
     umber_build_store (l->b, pointer, value);
 }
@@ -345,16 +390,14 @@ store_whole (Lowerer     *l,
   const HlslType *type = place->type, *flat;
 
   if (place->kind == PLACE_POINTER)
-    store_through (l, place->value, type, value);
-  else if (place->kind == PLACE_TEXEL)
+    store_through (l, place, place->value, type, value);
+  else
     {
       flat = hlsl_lanes_type (hlsl_type_leaf (type, 0)->scalar, type->components);
       value = lower_compose (l, flat, &(Piece) { value, type }, 1, FALSE);
       value = umber_build_convert (l->b, value, umber_value_describe_type (l->module, place->value)->base);
       umber_build_image_store (l->b, place->value, place->coordinate, UMBER_NONE, value);
     }
-  else
-    hlsl_unsupported (l->unit, l->span, "writes to one field or row of a texel");
 }
 
 /* The whole, with @value at the picks. */
@@ -377,7 +420,7 @@ merge_picks (Lowerer     *l,
           guint position = place->picks[i];
           UmberValue row = lower_row (l, whole, type, position / type->columns);
 
-          row = umber_build_insert (l->b, row, umber_build_swizzle (l->b, value, &in_order[i], 1), position % type->columns);
+          row = umber_build_insert (l->b, row, lower_lane (l, value, i), position % type->columns);
           whole = umber_build_insert (l->b, whole, row, position / type->columns);
         }
       return whole;
@@ -393,30 +436,36 @@ merge_picks (Lowerer     *l,
   return umber_build_shuffle (l->b, whole, value, lanes, type->components);
 }
 
-void
+UmberValue
 lower_store (Lowerer     *l,
              const Place *place,
              UmberValue   value)
 {
   const HlslType *scalar = hlsl_scalar_type (place->type->scalar);
   gboolean covers_all = place->n_picks == place->type->components && place->index == UMBER_NONE;
-  UmberValue whole, pointer;
+  UmberValue whole, picked, pointer;
 
-  if (place->n_picks == 0)
+  if (place->bit_field != NULL)
+    value = lower_fit_bits (l, value, place->bit_field);
+
+  if (place->kind == PLACE_VALUE || place->is_copy)
+    hlsl_unsupported (l->unit, l->span, "writes to a field of a texel, or to a computed row of a "
+                                        "column-major integer matrix in a buffer,");
+  else if (place->n_picks == 0)
     store_whole (l, place, value);
   else if (place->index != UMBER_NONE && (pointer = lower_pointer_to (l, place)) != UMBER_NONE)
-    store_through (l, pointer, scalar, value);
+    store_through (l, place, pointer, scalar, value);
   else if (place->index == UMBER_NONE && is_shared (l, place) && !covers_all)
     for (guint i = 0; i < place->n_picks; i++)
       {
         pointer = point_to_component (l, place, place->picks[i]);
-        store_through (l, pointer, scalar, umber_build_swizzle (l->b, value, &in_order[i], 1));
+        store_through (l, place, pointer, scalar, lower_lane (l, value, i));
       }
   else
     {
       whole = covers_all && !hlsl_is_grid (place->type) ? value : load_whole (l, place);
-      if (place->index != UMBER_NONE)
-        value = umber_build_insert_lane (l->b, read_picks (l, place, whole), value, place->index);
-      store_whole (l, place, merge_picks (l, place, whole, value));
+      picked = place->index ? umber_build_insert_lane (l->b, read_picks (l, place, whole), value, place->index) : value;
+      store_whole (l, place, merge_picks (l, place, whole, picked));
     }
+  return value;
 }

@@ -113,7 +113,8 @@ lower_buffer_element (Lowerer     *l,
   const HlslType *element = buffer->type->element;
 
   return (Place) { PLACE_POINTER, element != NULL ? element : hlsl_scalar_type (HLSL_UINT),
-                   umber_build_deref_array (l->b, elements, index) };
+                   umber_build_deref_array (l->b, elements, index), .is_in_buffer = TRUE,
+                   .is_row_major = buffer->type->is_row_major };
 }
 
 /* Vulkan's arrays of resources have one dimension. */

@@ -31,15 +31,22 @@ lower_from_rows (Lowerer          *l,
 }
 
 UmberValue
+lower_lane (Lowerer    *l,
+            UmberValue  value,
+            guint       lane)
+{
+  return umber_build_swizzle (l->b, value, &in_order[lane], 1);
+}
+
+UmberValue
 lower_component (Lowerer        *l,
                  UmberValue      value,
                  const HlslType *type,
                  guint           position)
 {
   if (hlsl_is_grid (type))
-    return umber_build_extract (l->b, umber_build_extract (l->b, value, position / type->columns),
-                                position % type->columns);
-  return type->components == 1 ? value : umber_build_extract (l->b, value, position);
+    return lower_lane (l, lower_row (l, value, type, position / type->columns), position % type->columns);
+  return lower_lane (l, value, position);
 }
 
 UmberValue
@@ -104,22 +111,20 @@ lower_convert (Lowerer        *l,
 }
 
 UmberValue
-lower_retype (Lowerer    *l,
-              UmberValue  value,
-              UmberType   type)
+lower_transposed (Lowerer        *l,
+                  UmberValue      matrix,
+                  const HlslType *type)
 {
-  const UmberTypeInfo *info = umber_module_describe (l->module, type);
-  UmberValue *parts;
+  UmberValue cells[16] = { 0 };
 
-  if (umber_value_get_type (l->module, value) == type)
-    return value;
-  if (info->kind <= UMBER_KIND_VECTOR)
-    return umber_build_convert (l->b, value, info->base);
+  if (!hlsl_is_grid (type))
+    return matrix;
+  if (hlsl_is_float (type->scalar))
+    return umber_build_transpose (l->b, matrix);
 
-  parts = umber_arena_new0 (l->unit->arena, UmberValue, info->length);
-  for (guint i = 0; i < info->length; i++)
-    parts[i] = lower_retype (l, umber_build_extract (l->b, value, i), umber_type_cache_get_part (l->unit->types, type, i));
-  return umber_build_construct (l->b, type, parts, info->length);
+  for (guint i = 0; i < type->components; i++)
+    cells[i] = lower_component (l, matrix, type, i % type->rows * type->columns + i / type->rows);
+  return lower_from_components (l, hlsl_matrix_type (type->scalar, type->columns, type->rows), cells);
 }
 
 /* The pieces that are still to be used, with the next one on top. A piece is broken up only when
@@ -212,7 +217,10 @@ take (Stream         *stream,
 
   parts = umber_arena_new0 (l->unit->arena, UmberValue, n_parts);
   for (guint i = 0; i < n_parts; i++)
-    parts[i] = i > 0 && stream->repeats && type->kind == HLSL_TYPE_ARRAY ? parts[0] : take (stream, hlsl_type_part (type, i));
+    if (type->kind == HLSL_TYPE_STRUCT)
+      parts[i] = lower_fit_bits (l, take (stream, hlsl_type_part (type, i)), type->record->fields[i]);
+    else
+      parts[i] = i > 0 && stream->repeats ? parts[0] : take (stream, hlsl_type_part (type, i));
   return umber_build_construct (l->b, lower_type (l, type), parts, n_parts);
 }
 

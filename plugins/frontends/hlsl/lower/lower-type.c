@@ -1,4 +1,4 @@
-/* HLSL's types as the IR's, both as values and as they lie in buffers. */
+/* The IR types of HLSL's values. */
 
 #include "lowerer.h"
 
@@ -14,89 +14,21 @@ lower_numeric (Lowerer        *l,
   return umber_type_cache_get_array (l->unit->types, UMBER_VECTOR (base, type->columns), type->rows, 0);
 }
 
-/* Matrices that the IR's layouts would not put where Direct3D does. */
-static void
-check_matrix_in_memory (Lowerer        *l,
-                        const HlslType *type,
-                        gboolean        is_row_major,
-                        HlslSpan        span)
-{
-  type = hlsl_type_innermost (type);
-  if (type->kind != HLSL_TYPE_MATRIX)
-    return;
-
-  if (hlsl_is_grid (type) && !hlsl_is_float (type->scalar) && !is_row_major)
-    hlsl_unsupported (l->unit, span, "column-major integer and bool matrices in buffers");
-  if (!hlsl_is_grid (type) && l->unit->options->layout == HLSL_LAYOUT_DX)
-    hlsl_unsupported (l->unit, span, "matrices of one row or column in the DirectX layout");
-}
-
-/* The IR's columns are HLSL's rows, so the two mean opposite things by "row-major". */
-static UmberMember
-lower_memory_member (Lowerer        *l,
-                     const char     *name,
-                     const HlslType *type,
-                     gboolean        is_row_major,
-                     HlslSpan        span)
-{
-  check_matrix_in_memory (l, type, is_row_major, span);
-  return (UmberMember) { name, lower_memory_type (l, type), UMBER_NO_OFFSET,
-                         .row_major = !is_row_major && hlsl_is_grid (hlsl_type_innermost (type)) };
-}
-
-static guint32
-find_offset (const HlslVariable *field)
-{
-  const HlslAttribute *attribute = hlsl_find_attribute (field->attributes, HLSL_ATTRIBUTE_OFFSET);
-
-  if (attribute != NULL)
-    return attribute->numbers[0];
-  return field->annotations->has_offset ? field->annotations->offset : UMBER_NO_OFFSET;
-}
-
-static UmberMember *
-lower_members (Lowerer          *l,
-               const HlslRecord *record,
-               gboolean          in_memory)
-{
-  UmberMember *members = umber_arena_new0 (l->unit->arena, UmberMember, record->n_fields);
-
-  for (guint i = 0; i < record->n_fields; i++)
-    {
-      const HlslVariable *field = record->fields[i];
-      const char *name = field->name != NULL ? field->name->text : NULL;
-
-      if (in_memory)
-        members[i] = lower_memory_member (l, name, field->type, field->modifiers & HLSL_MODIFIER_ROW_MAJOR, field->span);
-      else
-        members[i] = (UmberMember) { name, lower_type (l, field->type) };
-      members[i].offset = in_memory ? find_offset (field) : UMBER_NO_OFFSET;
-    }
-  return members;
-}
-
 static UmberType
 lower_struct (Lowerer    *l,
-              HlslRecord *record,
-              gboolean    in_memory)
+              HlslRecord *record)
 {
-  UmberType *known = in_memory ? &record->lowered_for_memory : &record->lowered;
+  UmberMember *members;
 
-  if (*known == UMBER_NONE)
-    *known = umber_type_cache_get_struct (l->unit->types, record->name, lower_members (l, record, in_memory),
-                                          record->n_fields, FALSE);
-  return *known;
-}
+  if (record->lowered != UMBER_NONE)
+    return record->lowered;
 
-UmberType
-lower_memory_type (Lowerer        *l,
-                   const HlslType *type)
-{
-  if (type->kind == HLSL_TYPE_STRUCT)
-    return lower_struct (l, type->record, TRUE);
-  if (type->kind == HLSL_TYPE_ARRAY)
-    return umber_type_cache_get_array (l->unit->types, lower_memory_type (l, type->element), type->length, 0);
-  return lower_numeric (l, type, type->scalar == HLSL_BOOL ? UMBER_BASE_U32 : hlsl_scalar_base (type->scalar));
+  members = umber_arena_new0 (l->unit->arena, UmberMember, record->n_fields);
+  for (guint i = 0; i < record->n_fields; i++)
+    members[i] = (UmberMember) { hlsl_variable_name (record->fields[i]), lower_type (l, record->fields[i]->type),
+                                 UMBER_NO_OFFSET };
+  record->lowered = umber_type_cache_get_struct (l->unit->types, record->name, members, record->n_fields, FALSE);
+  return record->lowered;
 }
 
 /* The format that a storage image or a typed buffer is taken to have, by its texel's type. */
@@ -178,103 +110,6 @@ lower_image_type (Lowerer             *l,
   return umber_type_cache_get_image (l->unit->types, object->dimension, texel, object->image_flags, chosen);
 }
 
-/* Loose globals may name their registers, and those that do not come after them all. */
-static void
-place_in_registers (Lowerer          *l,
-                    const HlslRecord *record,
-                    UmberMember      *members,
-                    UmberLayout       layout)
-{
-  UmberTypeCache *types = l->unit->types;
-  UmberMember last = { .offset = UMBER_NO_OFFSET };
-
-  for (guint i = 0; i < record->n_fields; i++)
-    if (record->fields[i]->annotations->register_class == 'c')
-      {
-        members[i].offset = MIN (record->fields[i]->annotations->register_number, G_MAXUINT16) * 16;
-        if (last.offset == UMBER_NO_OFFSET || members[i].offset > last.offset)
-          last = members[i];
-      }
-
-  for (guint i = 0; i < record->n_fields && last.offset != UMBER_NO_OFFSET; i++)
-    if (members[i].offset == UMBER_NO_OFFSET)
-      {
-        UmberType pair = umber_type_cache_get_struct (types, NULL, (UmberMember[]) { last, members[i] }, 2, FALSE);
-
-        pair = umber_type_cache_lay_out (types, pair, layout);
-        members[i].offset = umber_type_cache_describe (types, pair)->members[1].offset;
-        last = members[i];
-      }
-}
-
-static gboolean
-states_offsets (const HlslType *type)
-{
-  type = hlsl_type_innermost (type);
-  for (guint i = 0; type->kind == HLSL_TYPE_STRUCT && type->components > 0 && i < type->record->n_fields; i++)
-    {
-      const HlslVariable *field = type->record->fields[i];
-
-      if (field->annotations->register_class == 'c' || find_offset (field) != UMBER_NO_OFFSET ||
-          states_offsets (field->type))
-        return TRUE;
-    }
-  return FALSE;
-}
-
-UmberType
-lower_block_pointer (Lowerer        *l,
-                     const HlslType *buffer,
-                     gboolean        is_push_constant)
-{
-  static const UmberLayout layouts[][2] = {
-    [HLSL_LAYOUT_VULKAN] = { UMBER_LAYOUT_RELAXED_STD430, UMBER_LAYOUT_RELAXED_STD140 },
-    [HLSL_LAYOUT_GL] = { UMBER_LAYOUT_STD430, UMBER_LAYOUT_STD140 },
-    [HLSL_LAYOUT_DX] = { UMBER_LAYOUT_SCALAR, UMBER_LAYOUT_D3D_CONSTANTS },
-    [HLSL_LAYOUT_SCALAR] = { UMBER_LAYOUT_SCALAR, UMBER_LAYOUT_SCALAR },
-  };
-  UmberTypeCache *types = l->unit->types;
-  HlslLayout option = l->unit->options->layout;
-  gboolean is_constants = buffer->object->kind == HLSL_OBJECT_CONSTANTS;
-  gboolean is_uniform = buffer->object->register_class == 'b' && !is_push_constant;
-  UmberLayout layout = layouts[option][is_uniform || (option == HLSL_LAYOUT_DX && is_constants && !is_push_constant)];
-  const HlslType *element = buffer->element != NULL ? buffer->element : hlsl_scalar_type (HLSL_UINT);
-  g_autoptr (GError) error = NULL;
-  UmberType block;
-
-  if (is_constants)
-    {
-      UmberMember *members = lower_members (l, element->record, TRUE);
-
-      if (l->program->loose_globals != NULL && buffer == l->program->loose_globals->type)
-        place_in_registers (l, element->record, members, layout);
-      block = umber_type_cache_get_struct (types, element->record->name, members, element->record->n_fields, TRUE);
-    }
-  else
-    {
-      UmberMember member = lower_memory_member (l, "elements", element, buffer->is_row_major, l->span);
-
-      member.type = umber_type_cache_get_open_array (types, member.type, UMBER_NONE, 0);
-      block = umber_type_cache_get_struct (types, buffer->object->name, &member, 1, TRUE);
-    }
-
-  block = umber_type_cache_lay_out (types, block, layout);
-  if (states_offsets (element) && !umber_type_cache_check_layout (types, block, layout, &error))
-    hlsl_error (l->unit, l->span, "the offsets do not make a valid layout: %s", error->message);
-
-  return umber_type_cache_get_pointer (types, is_push_constant ? UMBER_MODE_PUSH_CONSTANT
-                                              : is_uniform     ? UMBER_MODE_UNIFORM
-                                                               : UMBER_MODE_STORAGE, block);
-}
-
-UmberType
-lower_counter_pointer (Lowerer *l)
-{
-  UmberType block = umber_type_cache_get_struct (l->unit->types, "Counter", &(UmberMember) { "count", UMBER_I32 }, 1, TRUE);
-
-  return umber_type_cache_get_pointer (l->unit->types, UMBER_MODE_STORAGE, block);
-}
-
 UmberType
 lower_counted_buffer_type (Lowerer   *l,
                            UmberType  block_pointer)
@@ -314,7 +149,7 @@ lower_type (Lowerer        *l,
     case HLSL_TYPE_ARRAY:
       return umber_type_cache_get_array (l->unit->types, lower_type (l, type->element), type->length, 0);
     case HLSL_TYPE_STRUCT:
-      return lower_struct (l, type->record, FALSE);
+      return lower_struct (l, type->record);
     case HLSL_TYPE_OBJECT:
       return lower_object (l, type);
     default:

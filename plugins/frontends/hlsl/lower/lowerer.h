@@ -79,30 +79,43 @@ typedef struct
   UmberValue level;     /* or the sample */
   HlslVariable *resource;
   UmberValue index;     /* into the flattened array of a binding; or among the picks */
-  guint n_picks;
+  const HlslVariable *bit_field;
+  guint8 is_copy;       /* in memory only so that it can be indexed */
+  guint8 is_in_buffer;
+  guint8 is_row_major;  /* in a buffer */
+  guint8 n_picks;
   guint8 picks[4];
 } Place;
 
 /* lower-type.c */
 UmberType lower_type (Lowerer *l, const HlslType *type);
-/* As in a buffer: with words for bools, and with the offsets and majorness that the source gives. */
-UmberType lower_memory_type (Lowerer *l, const HlslType *type);
 UmberType lower_image_type (Lowerer *l, const HlslType *type, const HlslAttribute *format);
+UmberType lower_counted_buffer_type (Lowerer *l, UmberType block_pointer);
+
+/* lower-memory.c */
+gboolean lower_is_transposed (const HlslType *type, gboolean is_row_major);
+UmberValue lower_from_memory (Lowerer *l, UmberValue stored, const HlslType *type, gboolean is_row_major);
+UmberValue lower_to_memory (Lowerer *l, UmberValue value, const HlslType *type, gboolean is_row_major);
+/* A field's value from the member that holds it, and that member with a new value in it. */
+UmberValue lower_extract_bits (Lowerer *l, UmberValue unit, const HlslVariable *field);
+UmberValue lower_insert_bits (Lowerer *l, UmberValue unit, UmberValue value, const HlslVariable *field);
+/* What is left of @value once @field holds it. */
+UmberValue lower_fit_bits (Lowerer *l, UmberValue value, const HlslVariable *field);
 /* The pointer to a buffer's laid-out block. */
 UmberType lower_block_pointer (Lowerer *l, const HlslType *buffer, gboolean is_push_constant);
 UmberType lower_counter_pointer (Lowerer *l);
-UmberType lower_counted_buffer_type (Lowerer *l, UmberType block_pointer);
 
 /* lower-shape.c */
 UmberValue lower_row (Lowerer *l, UmberValue value, const HlslType *type, guint row);
 UmberValue lower_from_rows (Lowerer *l, const UmberValue *rows, guint n_rows);
+/* A scalar is its own first lane. */
+UmberValue lower_lane (Lowerer *l, UmberValue value, guint lane);
 UmberValue lower_component (Lowerer *l, UmberValue value, const HlslType *type, guint position);
 UmberValue lower_from_components (Lowerer *l, const HlslType *type, const UmberValue *components);
 /* For one lane, the lane. */
 UmberValue lower_vector (Lowerer *l, const UmberValue *lanes, guint n_lanes);
 UmberValue lower_convert (Lowerer *l, UmberValue value, const HlslType *from, const HlslType *to);
-/* Converts part by part between types that differ only in their scalars. */
-UmberValue lower_retype (Lowerer *l, UmberValue value, UmberType type);
+UmberValue lower_transposed (Lowerer *l, UmberValue matrix, const HlslType *type);
 
 typedef struct
 {
@@ -117,7 +130,8 @@ UmberValue lower_from_texel (Lowerer *l, UmberValue texel, const HlslType *type)
 /* lower-place.c */
 Place lower_place (Lowerer *l, const HlslExpr *expression);
 UmberValue lower_load (Lowerer *l, const Place *place);
-void lower_store (Lowerer *l, const Place *place, UmberValue value);
+/* Returns what the place then holds. */
+UmberValue lower_store (Lowerer *l, const Place *place, UmberValue value);
 /* UMBER_NONE if no one pointer is the place. */
 UmberValue lower_pointer_to (Lowerer *l, const Place *place);
 UmberValue lower_new_local (Lowerer *l, UmberType type, const HlslName *name);
@@ -128,13 +142,14 @@ gboolean lower_fits (Lowerer *l, UmberValue value, UmberType type);
 
 /* lower-expression.c */
 UmberValue lower_expression (Lowerer *l, const HlslExpr *expression);
+UmberValue lower_assignment (Lowerer *l, const HlslExpr *expression, Place *target);
 /* These take scalars or vectors of one type. */
 UmberValue lower_operator (Lowerer *l, HlslTokenKind op, UmberValue a, UmberValue b);
 UmberValue lower_dot_product (Lowerer *l, UmberValue a, UmberValue b);
 
 /* lower-call.c */
 UmberValue lower_call (Lowerer *l, const HlslExpr *call);
-UmberValue lower_intrinsic (Lowerer *l, const HlslExpr *call);
+UmberValue lower_intrinsic (Lowerer *l, const HlslExpr *node);
 /* Calls @function, which is lowered later. */
 UmberValue lower_invoke (Lowerer *l, HlslFunction *function, const UmberValue *arguments, guint n_arguments);
 
@@ -166,6 +181,8 @@ void lower_assign_bindings (Lowerer *l);
 /* stage-interface.c */
 /* Reads the inputs, calls the entry point and writes the outputs. */
 void lower_stage_interface (Lowerer *l);
+
+/* port-variables.c */
 UmberValue lower_builtin_input (Lowerer *l, UmberBuiltin builtin, UmberType type);
 
 static inline guint

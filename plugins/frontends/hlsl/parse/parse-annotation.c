@@ -156,7 +156,7 @@ parse_packoffset (Parser         *p,
   parser_expect (p, HLSL_TOKEN_CLOSE_PAREN);
 }
 
-/* annotations: (":" ("register" register | "packoffset" packoffset | identifier))* */
+/* annotations: (":" ("register" register | "packoffset" packoffset | identifier | assignment))* */
 const AstAnnotations *
 parse_annotations (Parser *p)
 {
@@ -171,8 +171,8 @@ parse_annotations (Parser *p)
       parse_register (p, annotations);
     else if (consume_keyword (p, KEYWORD_PACKOFFSET))
       parse_packoffset (p, annotations);
-    else if (at (p, HLSL_TOKEN_NUMBER) || at (p, HLSL_TOKEN_OPEN_PAREN))
-      parser_refuse (p, "bit fields");
+    else if (!at (p, HLSL_TOKEN_IDENTIFIER) || keyword_of (p->token) == KEYWORD_SIZEOF)
+      annotations->bits = parse_assignment (p);
     else
       {
         annotations->semantic_span = span_of (p->token);

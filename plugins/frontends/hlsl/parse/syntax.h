@@ -109,6 +109,7 @@ typedef struct
   guint32 space;
   gboolean has_offset; /* packoffset, in bytes */
   guint32 offset;
+  AstExpr *bits;       /* of a bit field */
 } AstAnnotations;
 
 extern const AstAnnotations hlsl_no_annotations;
