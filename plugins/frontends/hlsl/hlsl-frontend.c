@@ -39,7 +39,7 @@ static const struct
   const char *blurb;
   int initial, lowest, highest;
 } options[] = {
-  OPTION ("hlsl-version", version, INT, "The language's version: 2016, 2017, 2018 or 2021", DEFAULT_VERSION, 2016, 2021),
+  OPTION ("hlsl-version", version, INT, "The language's version: 2016, 2017, 2018, 2021, or 2029 for 202x", DEFAULT_VERSION, 2016, HLSL_202X),
   OPTION ("enable-16bit-types", enable_16bit_types, BOOLEAN, "Give half and the minimum precisions 16 bits"),
   OPTION ("row-major", row_major, BOOLEAN, "Store matrices row by row, unless they say otherwise"),
   OPTION ("layout", layout, ENUM, "The rules for offsets in buffers"),
@@ -172,7 +172,7 @@ check_request (HlslUnit *unit)
     hlsl_error (unit, nowhere, "%s are not supported: only vertex, pixel and compute shaders are",
                 hlsl_stage_plural (unit->stage));
 
-  if (chosen->version > 2018 && chosen->version != 2021)
+  if (chosen->version > 2018 && chosen->version != 2021 && chosen->version != HLSL_202X)
     hlsl_error (unit, nowhere, "there is no HLSL %d", chosen->version);
   for (char **each = chosen->binding_shifts; each != NULL && *each != NULL; each++)
     if (!hlsl_parse_binding_shift (*each, &letter, &shift, &space))

@@ -6,6 +6,8 @@
     va_list arguments;                                                                        \
                                                                                               \
     unit->n_errors += (severity) == UMBER_SEVERITY_ERROR;                                     \
+    if (unit->is_quiet)                                                                       \
+      return;                                                                                 \
     va_start (arguments, format);                                                             \
     umber_context_report_valist (unit->context, severity, span.location, span.length, format, \
                                  arguments);                                                  \

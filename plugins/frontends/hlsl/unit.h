@@ -4,6 +4,9 @@
 
 #include "preprocess/token.h"
 
+/* DXC's number for the next version of the language. */
+#define HLSL_202X 2029
+
 typedef enum
 {
   HLSL_LAYOUT_VULKAN,
@@ -44,6 +47,7 @@ typedef struct
   const HlslOptions *options;
   UmberStage stage;
   guint n_errors;
+  gboolean is_quiet; /* errors are only counted, while a template is tried for a fit */
 } HlslUnit;
 
 /* The text that a message underlines. */

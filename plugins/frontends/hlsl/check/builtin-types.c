@@ -192,6 +192,8 @@ find_lower_case (const HlslName  *name,
 
   if (is_named (name, "void"))
     *found = (HlslBuiltinType) { HLSL_BUILTIN_VOID };
+  else if (is_named (name, "auto"))
+    *found = (HlslBuiltinType) { HLSL_BUILTIN_AUTO };
   else if (is_named (name, "string"))
     *found = (HlslBuiltinType) { HLSL_BUILTIN_STRING };
   else if (is_named (name, "vector"))
@@ -244,4 +246,16 @@ hlsl_suggest_builtin_types (UmberSuggestion *suggestion)
     umber_suggestion_consider (suggestion, scalar_names[i].name);
   for (guint i = 0; i < G_N_ELEMENTS (objects); i++)
     umber_suggestion_consider (suggestion, objects[i].name);
+}
+
+gboolean
+hlsl_is_reserved_type (const HlslName *name,
+                       gboolean        for_global_type)
+{
+  static const char *const words[] = { "bool", "double", "float", "int", "void", "dword", "matrix", "string", "vector" };
+
+  for (guint i = 0; i < (for_global_type ? G_N_ELEMENTS (words) : 5); i++)
+    if (is_named (name, words[i]))
+      return TRUE;
+  return FALSE;
 }

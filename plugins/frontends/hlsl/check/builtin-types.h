@@ -8,6 +8,7 @@
 typedef enum
 {
   HLSL_BUILTIN_VOID,
+  HLSL_BUILTIN_AUTO,
   HLSL_BUILTIN_STRING,
   HLSL_BUILTIN_NUMERIC,
   HLSL_BUILTIN_VECTOR, /* the templates vector<> and matrix<> */
@@ -33,3 +34,5 @@ const HlslObject *hlsl_constants_object (gboolean is_texture);
 const HlslObject *hlsl_sampler_object (gboolean compares);
 
 void hlsl_suggest_builtin_types (UmberSuggestion *suggestion);
+/* Whether nothing may be declared with this name, or at least no global type. */
+gboolean hlsl_is_reserved_type (const HlslName *name, gboolean for_global_type);

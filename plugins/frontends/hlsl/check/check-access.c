@@ -100,6 +100,23 @@ check_no_member (Checker        *c,
                      syntax->name->text, hlsl_suggest (c->unit, &suggestion));
 }
 
+const HlslSymbol *
+check_member_symbol (Checker        *c,
+                     const HlslType *type,
+                     const AstExpr  *syntax)
+{
+  HlslScope *scope = type->kind == HLSL_TYPE_STRUCT ? type->record->scope : NULL;
+  const HlslSymbol *symbol;
+
+  if (scope != NULL && syntax->right != NULL && (scope = check_lookup_scope (c, syntax->right)) == NULL)
+    return NULL;
+
+  symbol = scope != NULL ? check_find_member (scope, syntax->name) : NULL;
+  if (symbol == NULL)
+    check_no_member (c, type, syntax);
+  return symbol;
+}
+
 HlslExpr *
 check_member (Checker       *c,
               const AstExpr *syntax)
@@ -119,9 +136,9 @@ check_member (Checker       *c,
        (type->object->abilities & HLSL_CAN_LOAD_SAMPLE && strcmp (name, "sample") == 0)))
     return check_node (c, HLSL_EXPR_SLICE, &hlsl_void_type, syntax->span, object);
 
-  symbol = type->kind == HLSL_TYPE_STRUCT ? check_find_member (type->record->scope, syntax->name) : NULL;
+  symbol = check_member_symbol (c, type, syntax);
   if (symbol == NULL)
-    return check_no_member (c, type, syntax);
+    return check_error (c, syntax->span);
   if (symbol->kind != HLSL_SYMBOL_FIELD)
     return check_symbol_use (c, symbol, syntax);
   return check_field (c, check_convert (c, object, symbol->type), symbol->variable->index, syntax->span);
@@ -135,8 +152,9 @@ check_subscript (Checker  *c,
 {
   gboolean is_signed = hlsl_is_numeric (index->type) && index->type->scalar == HLSL_INT;
 
-  if (lanes == 1 && hlsl_is_numeric (index->type) && index->type->components > 1)
-    return check_fail (c, index->span, "an index must be a scalar, not '%s'", check_name_of (c, index->type));
+  if (hlsl_is_numeric (index->type) && index->type->components > lanes)
+    return check_fail (c, index->span, "the index must be %s, not '%s'", lanes == 1 ? "a scalar" : "shorter",
+                       check_name_of (c, index->type));
   return check_convert (c, index, hlsl_lanes_type (is_signed ? HLSL_INT : HLSL_UINT, lanes));
 }
 
@@ -159,11 +177,14 @@ check_index (Checker       *c,
   HlslExpr *index = check_expression (c, syntax->right);
   const HlslType *type = object->type;
   gboolean is_indexed_object = type->kind == HLSL_TYPE_OBJECT && type->object->abilities & HLSL_CAN_INDEX;
+  HlslExpr *node;
   guint length;
 
   if (is_error (object) || is_error (index))
     return check_error (c, syntax->span);
 
+  if ((node = check_overloaded_operator (c, HLSL_TOKEN_OPEN_BRACKET, (HlslExpr *[]) { object, index }, 2, syntax->span)))
+    return node;
   if (object->kind == HLSL_EXPR_SLICE && object->n_operands == 2)
     return check_texel (c, object->operands[0], index, object->operands[1], syntax->span);
   if (is_indexed_object && type->object->kind == HLSL_OBJECT_IMAGE)
@@ -175,8 +196,8 @@ check_index (Checker       *c,
   if (!is_indexed_object && (type->kind < HLSL_TYPE_VECTOR || type->kind > HLSL_TYPE_ARRAY))
     return check_fail (c, syntax->span, "'%s' cannot be indexed", check_name_of (c, type));
 
-  length = hlsl_type_n_parts (type);
-  if (index->kind == HLSL_EXPR_LITERAL && length > 0 && (guint64) index->integer >= length)
+  length = is_indexed_object ? 0 : hlsl_type_n_parts (type);
+  if (index->kind == HLSL_EXPR_LITERAL && length > 0 && (guint64) index->integer >= length && !c->scope->is_in_template)
     return check_fail (c, index->span, "the index %d is outside '%s'", (gint32) index->integer,
                        check_name_of (c, type));
   return check_node (c, HLSL_EXPR_INDEX, hlsl_type_part (type, 0), syntax->span, object, index);

@@ -42,6 +42,8 @@ rate_argument (const HlslExpr     *argument,
 
   if (parameter->modifiers & HLSL_MODIFIER_IN || !converts_back)
     in = check_conversion_cost (argument->type, parameter->type);
+  if (converts_back && argument->type->components > parameter->type->components)
+    return CHECK_NO_CONVERSION;
   if (converts_back)
     out = check_conversion_cost (parameter->type, argument->type);
   return in == CHECK_NO_CONVERSION || out == CHECK_NO_CONVERSION ? CHECK_NO_CONVERSION : in + out;
@@ -82,21 +84,86 @@ check_argument_types (Checker         *c,
   return umber_arena_strdup (c->unit->arena, text->str);
 }
 
-/* With a @tie, only the overloads that cost that much are listed. */
+typedef struct
+{
+  HlslFunction *function;
+  const HlslTemplate *template; /* or NULL */
+  guint64 cost;
+} Candidate;
+
+typedef struct
+{
+  Candidate *all;
+  guint count;
+} Candidates;
+
+static Candidates
+find_candidates (Checker          *c,
+                 const HlslSymbol *symbol,
+                 const Call       *call)
+{
+  const HlslType **types = umber_arena_new0 (c->unit->arena, const HlslType *, call->n_arguments);
+  Candidates found = { NULL };
+
+  for (HlslFunction *each = symbol->overloads; each != NULL; each = each->next_overload)
+    if (!call->callee->has_template_arguments)
+      umber_arena_append (c->unit->arena, found.all, found.count, { each, NULL, rate (each, call) });
+
+  for (guint i = 0; i < call->n_arguments; i++)
+    types[i] = call->arguments[i]->type;
+  for (HlslTemplate *each = symbol->templates; each != NULL; each = check_next_template (each))
+    {
+      HlslFunction *instance = check_function_template (c, each, call->callee, types, call->n_arguments);
+
+      if (instance != NULL)
+        umber_arena_append (c->unit->arena, found.all, found.count, { instance, each, rate (instance, call) });
+    }
+  return found;
+}
+
+static gboolean
+beats (const Candidate *a,
+       const Candidate *b)
+{
+  if (a->cost != b->cost || b->template == NULL)
+    return a->cost < b->cost;
+  return a->template == NULL || check_is_more_specialized (a->template, b->template);
+}
+
+/* The one that no other beats. *@is_clear says whether it beats them all. */
+static const Candidate *
+choose (const Candidates *candidates,
+        gboolean         *is_clear)
+{
+  static const Candidate none = { .cost = CHECK_NO_CONVERSION };
+  const Candidate *best = &none;
+
+  for (guint i = 0; i < candidates->count; i++)
+    if (beats (&candidates->all[i], best))
+      best = &candidates->all[i];
+
+  *is_clear = best != &none;
+  for (guint i = 0; i < candidates->count; i++)
+    *is_clear &= best == &candidates->all[i] || beats (best, &candidates->all[i]);
+  return best;
+}
+
+/* Lists the candidates that cost as much as the best: those that tie, or all if none fits. */
 static HlslExpr *
-report_overloads (Checker            *c,
-                  const HlslFunction *overloads,
-                  const Call         *call,
-                  guint64             tie)
+report_candidates (Checker          *c,
+                   const Candidates *candidates,
+                   const Call       *call,
+                   guint64           lowest)
 {
   HlslExpr *error = check_fail (c, call->callee->span,
-                                tie == CHECK_NO_CONVERSION ? "'%s' cannot be called with (%s)"
-                                                           : "the call of '%s' with (%s) is ambiguous",
+                                lowest == CHECK_NO_CONVERSION ? "'%s' cannot be called with (%s)"
+                                                              : "the call of '%s' with (%s) is ambiguous",
                                 call->callee->name->text, check_argument_types (c, call->arguments, call->n_arguments));
 
-  for (; overloads != NULL; overloads = overloads->next_overload)
-    if (rate (overloads, call) == tie)
-      hlsl_note (c->unit, overloads->result.span, "there is '%s'", check_signature (c, overloads));
+  for (guint i = 0; i < candidates->count; i++)
+    if (candidates->all[i].cost == lowest)
+      hlsl_note (c->unit, candidates->all[i].function->result.span, "there is '%s'",
+                 check_signature (c, candidates->all[i].function));
   return error;
 }
 
@@ -153,38 +220,70 @@ call_symbol (Checker          *c,
              const HlslSymbol *symbol,
              const Call       *call)
 {
-  guint64 lowest = CHECK_NO_CONVERSION;
-  HlslFunction *best = NULL;
-  gboolean is_tied = FALSE;
+  Candidates candidates = { NULL };
+  const Candidate *best;
+  gboolean is_clear;
 
-  if (symbol->kind != HLSL_SYMBOL_FUNCTION)
-    return check_fail (c, call->callee->span, "'%s' is not a function", call->callee->name->text);
+  if (symbol->overloads != NULL || symbol->templates != NULL)
+    candidates = find_candidates (c, symbol, call);
+  best = choose (&candidates, &is_clear);
 
-  for (HlslFunction *each = symbol->overloads; each != NULL; each = each->next_overload)
-    {
-      guint64 cost = rate (each, call);
-
-      is_tied = cost == lowest || (cost > lowest && is_tied);
-      if (cost < lowest)
-        {
-          lowest = cost;
-          best = each;
-        }
-    }
-
-  if (symbol->intrinsic != NULL && (symbol->scope == c->global || best == NULL))
+  if (symbol->intrinsic != NULL && symbol->scope->owner == NULL && (symbol->scope == c->global || best->function == NULL))
     {
       HlslExpr *node = check_intrinsic (c, symbol->intrinsic, call->callee, NULL, call->arguments,
-                                        call->n_arguments, symbol->overloads != NULL);
+                                        call->n_arguments, candidates.count > 0);
 
       /* A shader's own overload wins only where it fits exactly, and the intrinsic does not. */
-      if (node != NULL && (lowest != 0 || needs_no_conversion (node, call)))
+      if (node != NULL && (best->cost != 0 || needs_no_conversion (node, call)))
         return node;
     }
 
-  if (best == NULL || is_tied)
-    return report_overloads (c, symbol->overloads, call, lowest);
-  return call_function (c, best, call);
+  return is_clear ? call_function (c, best->function, call) : report_candidates (c, &candidates, call, best->cost);
+}
+
+HlslExpr *
+check_overloaded_operator (Checker        *c,
+                           HlslTokenKind   op,
+                           HlslExpr      **operands,
+                           guint           n_operands,
+                           HlslSpan        span)
+{
+  const HlslType *first = operands[0]->type, *last = operands[n_operands - 1]->type;
+  AstExpr name = { AST_NAME, .span = span };
+  const HlslSymbol *symbol = NULL;
+
+  if (hlsl_is_object (first, HLSL_OBJECT_CONSTANTS))
+    first = first->element;
+  if (first->kind != HLSL_TYPE_STRUCT && last->kind != HLSL_TYPE_STRUCT)
+    return NULL;
+
+  name.name = hlsl_operator_name (c->unit, op);
+  if (first->kind == HLSL_TYPE_STRUCT && (symbol = check_find_member (first->record->scope, name.name)) != NULL)
+    return call_symbol (c, symbol, &(Call) { &name, check_contents (c, operands[0]), operands + 1, n_operands - 1 });
+
+  for (HlslScope *scope = c->scope; symbol == NULL && scope != NULL; scope = scope->parent)
+    if (scope->owner == NULL)
+      symbol = check_find_member (scope, name.name);
+  return symbol != NULL ? call_symbol (c, symbol, &(Call) { &name, NULL, operands, n_operands }) : NULL;
+}
+
+/* Calls something that is not a function, which takes an operator(). */
+static HlslExpr *
+call_value (Checker    *c,
+            HlslExpr   *value,
+            const Call *call)
+{
+  HlslExpr **operands = umber_arena_new0 (c->unit->arena, HlslExpr *, call->n_arguments + 1);
+  HlslExpr *node = is_error (value) ? value : NULL;
+
+  operands[0] = value;
+  for (guint i = 0; i < call->n_arguments; i++)
+    operands[i + 1] = call->arguments[i];
+
+  if (node == NULL)
+    node = check_overloaded_operator (c, HLSL_TOKEN_OPEN_PAREN, operands, call->n_arguments + 1, call->callee->span);
+  return node != NULL ? node : check_fail (c, call->callee->span, "this is a '%s', not a function",
+                                           check_name_of (c, value->type));
 }
 
 static HlslExpr *
@@ -196,10 +295,14 @@ call_method (Checker *c,
   const HlslSymbol *symbol;
   const char *family;
 
-  if (type->kind == HLSL_TYPE_STRUCT && (symbol = check_find_member (type->record->scope, call->callee->name)))
-    return call_symbol (c, symbol, call);
   if (type->kind != HLSL_TYPE_OBJECT)
-    return check_no_member (c, type, call->callee);
+    {
+      symbol = check_member_symbol (c, type, call->callee);
+      if (symbol == NULL)
+        return check_error (c, call->callee->span);
+      return symbol->kind == HLSL_SYMBOL_FUNCTION ? call_symbol (c, symbol, call)
+                                                  : call_value (c, check_member (c, call->callee), call);
+    }
 
   if ((intrinsic = hlsl_find_intrinsic (call->callee->name->text, type->object)) != NULL)
     return check_intrinsic (c, intrinsic, call->callee, call->object, call->arguments, call->n_arguments, FALSE);
@@ -216,19 +319,25 @@ check_call (Checker       *c,
 {
   Call call = { syntax->left };
   const HlslSymbol *symbol = NULL;
+  HlslExpr *value = NULL;
 
   if (call.callee->kind == AST_MEMBER)
     call.object = check_contents (c, check_expression (c, call.callee->left));
   else if (call.callee->kind == AST_NAME)
     symbol = check_lookup (c, call.callee, "function");
   else
-    return check_fail (c, syntax->span, "this is not a function");
+    value = check_expression (c, call.callee);
 
-  if (symbol != NULL && (symbol->kind == HLSL_SYMBOL_TYPE || symbol->kind == HLSL_SYMBOL_BUILTIN_TYPE))
+  if (symbol != NULL && check_is_type (symbol))
     return check_constructor (c, check_named_type (c, symbol, call.callee), syntax);
+  if (symbol != NULL && symbol->kind != HLSL_SYMBOL_FUNCTION)
+    value = check_symbol_use (c, symbol, call.callee);
 
-  if (!check_arguments (c, syntax->arguments, &call.arguments, &call.n_arguments) ||
-      (call.object != NULL ? is_error (call.object) : symbol == NULL))
+  if (!check_arguments (c, syntax->arguments, &call.arguments, &call.n_arguments))
     return check_error (c, syntax->span);
-  return symbol != NULL ? call_symbol (c, symbol, &call) : call_method (c, &call);
+  if (value != NULL)
+    return call_value (c, value, &call);
+  if (symbol != NULL)
+    return call_symbol (c, symbol, &call);
+  return call.object != NULL && !is_error (call.object) ? call_method (c, &call) : check_error (c, syntax->span);
 }

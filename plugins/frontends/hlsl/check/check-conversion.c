@@ -5,7 +5,7 @@
 /* From the mildest to the worst. Any number of one costs less than one of the next. */
 typedef enum
 {
-  COST_RESHAPE,
+  COST_FROM_ENUM,
   COST_SPLAT,
   COST_WIDEN,
   COST_TO_SIGNED,
@@ -66,7 +66,7 @@ scalar_cost (HlslScalar from,
       HlslScalar natural = from == HLSL_LITERAL_INT ? HLSL_INT : HLSL_FLOAT;
 
       if (to != natural && to != HLSL_BOOL && hlsl_is_float (to) == hlsl_is_float (natural))
-        return hlsl_is_unsigned (to) ? COST (COST_TO_UNSIGNED) + (to != HLSL_UINT) : COST (COST_WIDEN);
+        return to == HLSL_UINT ? 0 : COST (COST_WIDEN);
       if (to != HLSL_FLOAT && hlsl_is_float (to))
         return COST (COST_TO_FLOAT) + COST (COST_WIDEN);
       from = natural;
@@ -74,6 +74,8 @@ scalar_cost (HlslScalar from,
 
   if (from == to)
     return 0;
+  if (from == HLSL_BOOL)
+    return COST (COST_TO_FLOAT);
   if (hlsl_is_float (from) != hlsl_is_float (to) || to == HLSL_BOOL)
     return hlsl_is_float (to) ? COST (COST_TO_FLOAT) + (to != HLSL_FLOAT) : COST (COST_NARROW);
 
@@ -100,8 +102,8 @@ check_conversion_cost (const HlslType *from,
 
       if (from->components != to->components)
         cost = COST (from->components < to->components ? COST_SPLAT : COST_TRUNCATE);
-      else if (from->kind != to->kind || from->record != NULL)
-        cost = COST (COST_RESHAPE);
+      else if (from->record != NULL)
+        cost = COST (COST_FROM_ENUM);
       return cost + scalar_cost (from->scalar, to->scalar);
     }
 

@@ -63,6 +63,36 @@ check_namespace (Checker       *c,
   c->scope = outer;
 }
 
+static void
+check_using (Checker       *c,
+             const AstDecl *syntax)
+{
+  const HlslSymbol *used = check_lookup (c, syntax->qualifier, "name");
+  HlslSymbol *alias, links;
+
+  if (used == NULL)
+    return;
+
+  alias = check_declare (c, c->scope, used->kind, syntax->name, syntax->span);
+  links = *alias;
+  *alias = *used;
+  alias->scope = links.scope;
+  alias->namesake = links.namesake;
+  alias->sibling = links.sibling;
+}
+
+static void
+check_assertion (Checker       *c,
+                 const AstDecl *syntax)
+{
+  const AstExpr *message = syntax->initializer->next;
+  gint64 holds;
+
+  if (check_integer_constant (c, syntax->initializer, "an assertion's condition", &holds) && holds == 0)
+    hlsl_error (c->unit, syntax->span, "the assertion fails: %s",
+                message != NULL && message->kind == AST_STRING ? message->name->text : "its condition is false");
+}
+
 HlslStmt *
 check_declarations (Checker       *c,
                     const AstDecl *declarations)
@@ -90,6 +120,12 @@ check_declarations (Checker       *c,
         check_namespace (c, each);
       else if (each->kind == AST_USING_NAMESPACE)
         import (c, check_lookup_scope (c, each->qualifier));
+      else if (each->kind == AST_USING)
+        check_using (c, each);
+      else if (each->kind == AST_TEMPLATE)
+        check_template (c, each);
+      else if (each->kind == AST_ASSERTION)
+        check_assertion (c, each);
       else
         check_attributes (c, each->attributes, ON_OTHER);
 
@@ -144,6 +180,7 @@ hlsl_check (HlslUnit      *unit,
 
   c->scope = c->global = check_new_scope (c);
   check_declarations (c, declarations);
+  check_template_bodies (c);
 
   if (unit->n_errors == 0)
     program->entry = find_entry (c, entry);

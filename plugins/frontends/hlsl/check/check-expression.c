@@ -63,7 +63,7 @@ check_variable_use (Checker      *c,
 
   if (variable->type->kind == HLSL_TYPE_STRING)
     return variable->initializer;
-  if (variable->type->kind == HLSL_TYPE_ARRAY && variable->type->length == 0 && !variable->type->holds_object)
+  if (hlsl_is_unsized (variable->type) && !variable->type->holds_object)
     return check_fail (c, span, "'%s' is used before its length is known", variable->name->text);
 
   node = check_new_expression (c, HLSL_EXPR_VARIABLE, variable->type, span, NULL, 0);

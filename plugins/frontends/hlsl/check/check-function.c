@@ -5,14 +5,6 @@
 
 #define MAX_CALL_DEPTH 256
 
-struct PendingBody
-{
-  HlslFunction *function;
-  HlslScope *scope;
-  const AstDecl *syntax;
-  PendingBody *next;
-};
-
 const char *
 check_signature (Checker            *c,
                  const HlslFunction *function)
@@ -44,13 +36,14 @@ check_parameter (Checker       *c,
     check_refuse (c, syntax->span, parameter->modifiers & HLSL_MODIFIER_PRIMITIVE
                                      ? "the parameters of geometry and mesh shaders"
                                      : "groupshared parameters");
-  if (parameter->modifiers & HLSL_MODIFIER_OUT &&
-      (parameter->modifiers & (HLSL_MODIFIER_CONST | HLSL_MODIFIER_UNIFORM) || syntax->initializer != NULL))
-    hlsl_error (c->unit, syntax->span, "an output cannot be const or uniform, or have a default");
+  if (parameter->modifiers & HLSL_MODIFIER_OUT && parameter->modifiers & HLSL_MODIFIER_UNIFORM)
+    hlsl_error (c->unit, syntax->span, "an output cannot be uniform");
+  if (syntax->initializer != NULL && (parameter->modifiers & HLSL_MODIFIER_OUT || syntax->initializer->kind == AST_LIST))
+    hlsl_error (c->unit, syntax->span, "a default is an expression, and an output has none");
   if (!(parameter->modifiers & HLSL_MODIFIER_OUT))
     parameter->modifiers |= HLSL_MODIFIER_IN;
 
-  if (type->kind == HLSL_TYPE_ARRAY && type->length == 0 && type->holds_object)
+  if (hlsl_is_unsized (type) && type->holds_object)
     {
       check_refuse (c, syntax->span, "unbounded arrays as parameters");
       parameter->type = &hlsl_error_type;
@@ -63,12 +56,13 @@ check_parameter (Checker       *c,
   return parameter;
 }
 
-static HlslFunction *
+HlslFunction *
 check_header (Checker       *c,
               const AstDecl *syntax,
               Qualified      result)
 {
   HlslFunction *function = umber_arena_new0 (c->unit->arena, HlslFunction, 1);
+  HlslFunction *outer = c->function;
   const HlslType *type;
 
   c->function = function;
@@ -76,8 +70,6 @@ check_header (Checker       *c,
   type = function->result.type;
   if (type->kind != HLSL_TYPE_VOID && type != c->scope->owner && !check_is_storable (c, type, syntax->span))
     function->result.type = &hlsl_error_type;
-  if (type->kind == HLSL_TYPE_VOID && syntax->annotations->semantic != NULL)
-    hlsl_error (c->unit, syntax->annotations->semantic_span, "a function without a result has no semantic");
 
   for (const AstDecl *each = syntax->members; each != NULL; each = each->next)
     umber_arena_append (c->unit->arena, function->parameters, function->n_parameters,
@@ -86,13 +78,13 @@ check_header (Checker       *c,
   if (c->scope->owner != NULL && !(result.modifiers & HLSL_MODIFIER_STATIC))
     function->self = hlsl_new (c->unit, HlslVariable, hlsl_intern (c->unit, "this"), syntax->span,
                                c->scope->owner);
-  c->function = NULL;
+  c->function = outer;
   return function;
 }
 
-static gboolean
-have_same_parameters (const HlslFunction *a,
-                      const HlslFunction *b)
+gboolean
+check_have_same_parameters (const HlslFunction *a,
+                            const HlslFunction *b)
 {
   for (guint i = 0; i < MIN (a->n_parameters, b->n_parameters); i++)
     if (!hlsl_type_equal (a->parameters[i]->type, b->parameters[i]->type) ||
@@ -132,15 +124,29 @@ redeclare (Checker       *c,
     }
 }
 
+HlslSymbol *
+check_function_symbol (Checker       *c,
+                       const AstDecl *syntax)
+{
+  HlslSymbol *symbol = check_find_here (c->scope, syntax->name);
+
+  if (symbol == NULL || symbol->kind != HLSL_SYMBOL_FUNCTION)
+    {
+      symbol = check_declare (c, c->scope, HLSL_SYMBOL_FUNCTION, syntax->name, syntax->span);
+      symbol->intrinsic = hlsl_find_intrinsic (syntax->name->text, NULL);
+    }
+  return symbol;
+}
+
 static HlslFunction *
 declare_function (Checker       *c,
                   HlslFunction  *function,
                   const AstDecl *syntax)
 {
-  HlslSymbol *symbol = check_find_here (c->scope, syntax->name);
-  HlslFunction *older = symbol != NULL ? symbol->overloads : NULL;
+  HlslSymbol *symbol = check_function_symbol (c, syntax);
+  HlslFunction *older = symbol->overloads;
 
-  while (older != NULL && !have_same_parameters (older, function))
+  while (older != NULL && !check_have_same_parameters (older, function))
     older = older->next_overload;
 
   if (older != NULL && older->is_defined && syntax->body != NULL)
@@ -157,11 +163,6 @@ declare_function (Checker       *c,
 
   if (syntax->qualifier != NULL)
     hlsl_error (c->unit, syntax->span, "'%s' was not declared there", check_signature (c, function));
-  if (symbol == NULL || symbol->kind != HLSL_SYMBOL_FUNCTION)
-    {
-      symbol = check_declare (c, c->scope, HLSL_SYMBOL_FUNCTION, syntax->name, syntax->span);
-      symbol->intrinsic = hlsl_find_intrinsic (syntax->name->text, NULL);
-    }
   function->next_overload = symbol->overloads;
   symbol->overloads = function;
   return function;
@@ -214,19 +215,25 @@ check_function (Checker       *c,
   HlslScope *outer = c->scope;
   HlslScope *home = syntax->qualifier != NULL ? check_lookup_scope (c, syntax->qualifier) : outer;
   HlslFunction *function;
+  HlslScope *inside;
 
   if (c->function != NULL)
     hlsl_error (c->unit, syntax->span, "a function cannot be declared inside another");
   if (home == NULL || c->function != NULL)
     return;
 
+  inside = c->scope = check_member_scope (c, home);
+  function = check_header (c, syntax, result);
   c->scope = home;
-  function = declare_function (c, check_header (c, syntax, result), syntax);
+  function = declare_function (c, function, syntax);
   function->is_defined |= syntax->body != NULL;
+  c->scope = inside;
 
   /* A method sees all the members of its struct, the later ones too. */
-  if (syntax->body != NULL && home->owner != NULL && !home->owner->record->is_complete)
-    c->pending_bodies = hlsl_new (c->unit, PendingBody, function, home, syntax, c->pending_bodies);
+  if (inside->is_in_template)
+    check_defer_body (c, function, syntax);
+  else if (syntax->body != NULL && home->owner != NULL && !home->owner->record->is_complete)
+    c->method_bodies = hlsl_new (c->unit, HlslPendingBody, function, home, syntax, .next = c->method_bodies);
   else if (syntax->body != NULL)
     check_body (c, function, syntax->body);
   c->scope = outer;
@@ -235,18 +242,66 @@ check_function (Checker       *c,
 void
 check_method_bodies (Checker *c)
 {
-  PendingBody *in_order = NULL;
+  HlslPendingBody *in_order = NULL;
 
-  while (c->pending_bodies != NULL && c->pending_bodies->scope == c->scope)
+  while (c->method_bodies != NULL && c->method_bodies->scope == c->scope)
     {
-      PendingBody *pending = c->pending_bodies;
+      HlslPendingBody *pending = c->method_bodies;
 
-      c->pending_bodies = pending->next;
+      c->method_bodies = pending->next;
       pending->next = in_order;
       in_order = pending;
     }
   for (; in_order != NULL; in_order = in_order->next)
     check_body (c, in_order->function, in_order->syntax->body);
+}
+
+static void
+demand_body (Checker      *c,
+             HlslFunction *function,
+             HlslSpan      call)
+{
+  HlslPendingBody *body = g_steal_pointer (&function->unchecked);
+
+  function->is_called = TRUE;
+  if (body == NULL)
+    return;
+
+  body->call = call;
+  body->template_depth = c->template_depth + 1;
+  body->next = c->template_bodies;
+  c->template_bodies = body;
+}
+
+void
+check_defer_body (Checker       *c,
+                  HlslFunction  *function,
+                  const AstDecl *syntax)
+{
+  if (syntax->body == NULL)
+    return;
+
+  function->is_defined = TRUE;
+  function->unchecked = hlsl_new (c->unit, HlslPendingBody, function, c->scope, syntax);
+  if (function->is_called)
+    demand_body (c, function, syntax->span);
+}
+
+void
+check_template_bodies (Checker *c)
+{
+  while (c->template_bodies != NULL && c->unit->n_errors == 0)
+    {
+      const HlslPendingBody *body = c->template_bodies;
+
+      c->template_bodies = body->next;
+      c->template_depth = body->template_depth;
+      c->scope = body->scope;
+      check_body (c, body->function, body->syntax->body);
+      if (c->unit->n_errors > 0)
+        hlsl_note (c->unit, body->call, "in '%s', which is called here", check_signature (c, body->function));
+    }
+  c->scope = c->global;
 }
 
 void
@@ -256,6 +311,7 @@ check_note_call (Checker      *c,
 {
   HlslFunction *caller = c->function != NULL ? c->function : &c->initializers;
 
+  demand_body (c, callee, span);
   caller->callees = hlsl_new (c->unit, HlslCallee, callee, span, caller->callees);
 }
 

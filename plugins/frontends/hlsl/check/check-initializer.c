@@ -98,11 +98,16 @@ check_initializer (Checker         *c,
                    const AstExpr   *syntax,
                    const HlslType **type)
 {
-  gboolean lacks_length = (*type)->kind == HLSL_TYPE_ARRAY && (*type)->length == 0;
+  gboolean lacks_length = hlsl_is_unsized (*type);
   Flattened flat = { 0 };
   HlslExpr *value;
 
-  if (syntax->kind == AST_LIST)
+  if ((*type)->kind == HLSL_TYPE_AUTO)
+    {
+      value = check_settle (c, check_expression (c, syntax));
+      *type = value->type;
+    }
+  else if (syntax->kind == AST_LIST)
     {
       flatten (c, syntax->arguments, (*type)->holds_object, &flat);
       if (lacks_length)
@@ -117,7 +122,7 @@ check_initializer (Checker         *c,
   else
     {
       value = check_expression (c, syntax);
-      if (lacks_length && value->type->length > 0 && hlsl_type_equal (value->type->element, (*type)->element))
+      if (lacks_length && value->type->kind == HLSL_TYPE_ARRAY && hlsl_type_equal (value->type->element, (*type)->element))
         *type = value->type;
       else if (lacks_length && !is_error (value))
         value = check_fail (c, value->span, "an array without a length needs a list to give it one");

@@ -100,6 +100,16 @@ settle (const Call *call,
   return settled;
 }
 
+/* Unlike an operator, an intrinsic does not mix vectors with matrices, and cuts both ways. */
+static const HlslType *
+meet (const HlslType *a,
+      const HlslType *b)
+{
+  if (a->kind == HLSL_TYPE_MATRIX && b->kind == HLSL_TYPE_MATRIX && a->components > 1 && b->components > 1)
+    return hlsl_matrix_type (a->scalar, MIN (a->rows, b->rows), MIN (a->columns, b->columns));
+  return a->kind == b->kind || a->kind == HLSL_TYPE_SCALAR || b->kind == HLSL_TYPE_SCALAR ? check_common_shape (a, b) : NULL;
+}
+
 /* T, for the arguments as they are placed by parameter; or NULL. */
 static const HlslType *
 deduce (const Call      *call,
@@ -116,11 +126,11 @@ deduce (const Call      *call,
 
       if (type == NULL || (form != HLSL_FORM_GENERIC && form != HLSL_FORM_SHAPED && form != HLSL_FORM_TARGET))
         continue;
-      if (!hlsl_is_numeric (type) || (shape = check_common_shape (shape, type)) == NULL)
+      if (!hlsl_is_numeric (type) || (shape = meet (shape, type)) == NULL)
         return NULL;
 
       if (form == HLSL_FORM_TARGET)
-        return type->components == 1 && type->scalar != HLSL_BOOL && hlsl_scalar_bits (type->scalar) >= 32
+        return type->kind == HLSL_TYPE_SCALAR && type->scalar != HLSL_BOOL && hlsl_scalar_bits (type->scalar) >= 32
                  ? hlsl_scalar_type (type->scalar) : NULL;
       if (form == HLSL_FORM_GENERIC)
         scalar = scalar == HLSL_N_SCALARS ? type->scalar : hlsl_scalar_combine (scalar, type->scalar);
@@ -131,6 +141,8 @@ deduce (const Call      *call,
 
   scalar = admit (row->takes, settle (call, scalar));
   if (scalar == HLSL_N_SCALARS || (row->flags & HLSL_INTRINSIC_NO_MATRIX && hlsl_is_grid (shape)))
+    return NULL;
+  if (row->lanes > 1 && shape->kind != HLSL_TYPE_SCALAR && (shape->kind != HLSL_TYPE_VECTOR || shape->columns < row->lanes))
     return NULL;
   return row->lanes != 0 ? hlsl_lanes_type (scalar, row->lanes) : hlsl_type_with_scalar (shape, scalar);
 }
@@ -147,7 +159,7 @@ resolve_by_object (const Call     *call,
     case HLSL_FORM_ELEMENT:
       return type->element;
     case HLSL_FORM_GATHERED:
-      return hlsl_vector_type (hlsl_type_leaf (type->element, 0)->scalar, 4);
+      return hlsl_vector_type (type->element->scalar, 4);
     case HLSL_FORM_SAMPLER:
     case HLSL_FORM_COMPARER:
       return hlsl_object_type (call->c->unit, hlsl_sampler_object (form == HLSL_FORM_COMPARER), NULL);
@@ -238,6 +250,8 @@ match_forms (const Call *call)
     if (placed[i] != NULL)
       {
         types[i] = resolve (call, forms[i], generic);
+        if (forms[i] == HLSL_FORM_LANE && placed[i]->type->components > 1)
+          return NULL;
         if ((forms[i] & HLSL_FORM_OUT ? check_conversion_cost (types[i], placed[i]->type)
                                       : check_conversion_cost (placed[i]->type, types[i])) == CHECK_NO_CONVERSION)
           return NULL;

@@ -87,7 +87,23 @@ check_float (Checker       *c,
 
   if (suffix[scalar != HLSL_LITERAL_FLOAT] != '\0')
     return check_fail (c, syntax->span, "'%s' is not a number", text);
+  if (scalar == HLSL_LITERAL_FLOAT && c->unit->options->version >= HLSL_202X)
+    scalar = HLSL_FLOAT;
   return new_float (c, scalar, number, syntax->span);
+}
+
+/* From HLSL 202x on, an integer has the first type that can hold it, as in C. */
+static HlslScalar
+find_first_fit (gboolean is_long,
+                gboolean is_unsigned,
+                gboolean is_decimal,
+                guint64  integer)
+{
+  if (!is_long && !is_unsigned && integer <= G_MAXINT32)
+    return HLSL_INT;
+  if (!is_long && (is_unsigned || !is_decimal) && integer <= G_MAXUINT32)
+    return HLSL_UINT;
+  return is_unsigned || integer > G_MAXINT64 ? HLSL_UINT64 : HLSL_INT64;
 }
 
 static HlslExpr *
@@ -116,8 +132,11 @@ check_integer (Checker       *c,
     if (g_ascii_strcasecmp (suffix, suffixes[i].suffix) == 0)
       {
         HlslScalar scalar = suffixes[i].scalar;
+        gboolean is_decimal = text[0] != '0' || suffix == text + 1;
 
-        if (scalar == HLSL_INT && text[0] == '0' && g_ascii_isalnum (text[2]))
+        if (c->unit->options->version >= HLSL_202X)
+          scalar = find_first_fit (strpbrk (suffix, "lL") != NULL, strpbrk (suffix, "uU") != NULL, is_decimal, integer);
+        else if (scalar == HLSL_INT && !is_decimal)
           scalar = HLSL_UINT;
         return check_new_integer (c, scalar, (gint64) integer, syntax->span);
       }

@@ -127,6 +127,8 @@ check_unary (Checker       *c,
 
   if (is_error (operand))
     return operand;
+  if ((node = check_overloaded_operator (c, op, &operand, 1, syntax->span)) != NULL)
+    return node;
   if (!hlsl_is_numeric (operand->type) || (op == HLSL_TOKEN_TILDE && hlsl_is_float (scalar)))
     return check_fail (c, syntax->span, "'%s' does not apply to '%s'", hlsl_token_kind_spelling (op),
                        check_name_of (c, operand->type));
@@ -212,12 +214,14 @@ HlslExpr *
 check_binary (Checker       *c,
               const AstExpr *syntax)
 {
-  HlslExpr *left = check_expression (c, syntax->left), *right;
+  HlslExpr *left = check_expression (c, syntax->left), *right, *node;
 
   if (syntax->op >= HLSL_TOKEN_ASSIGN)
     return check_assignment (c, syntax, left);
 
   right = check_expression (c, syntax->right);
+  if ((node = check_overloaded_operator (c, syntax->op, (HlslExpr *[]) { left, right }, 2, syntax->span)) != NULL)
+    return node;
   if (syntax->op != HLSL_TOKEN_COMMA)
     return check_operation (c, syntax->op, left, right, syntax->span);
 

@@ -47,15 +47,22 @@ add_base (Checker       *c,
                                    .annotations = &hlsl_no_annotations));
 }
 
-static const HlslType *
-check_struct (Checker       *c,
-              const AstDecl *syntax)
+HlslType *
+check_declare_struct (Checker       *c,
+                      const AstDecl *syntax)
 {
-  HlslType *type = declare_record (c, syntax, (HlslType) { HLSL_TYPE_STRUCT, .depth = 1 });
+  return declare_record (c, syntax, (HlslType) { HLSL_TYPE_STRUCT, .depth = 1 });
+}
+
+void
+check_struct_members (Checker       *c,
+                      HlslType      *type,
+                      const AstDecl *syntax)
+{
   Checker outside = *c;
 
   if (!syntax->has_members)
-    return type;
+    return;
   if (syntax->type != NULL)
     add_base (c, type, syntax->type);
 
@@ -69,7 +76,6 @@ check_struct (Checker       *c,
   c->scope = outside.scope;
   c->buffer = outside.buffer;
   c->function = outside.function;
-  return type;
 }
 
 static void
@@ -125,15 +131,28 @@ const HlslType *
 check_definition (Checker       *c,
                   const AstDecl *definition)
 {
+  HlslType *type;
+
+  if (definition->specialized != NULL)
+    return check_qualified_argument (c, definition->specialized).type;
+
   /* Without braces, "struct S" names the S that there is, and only otherwise declares one. */
   for (HlslScope *scope = c->scope; !definition->has_members && scope != NULL; scope = scope->parent)
     {
       const HlslSymbol *symbol = check_find_member (scope, definition->name);
 
-      if (symbol != NULL && symbol->kind == HLSL_SYMBOL_TYPE)
-        return symbol->type;
+      if (symbol == NULL || symbol->kind != HLSL_SYMBOL_TYPE)
+        continue;
+      if (symbol->type->record == NULL || !g_str_has_prefix (symbol->type->record->name, symbol->name->text))
+        hlsl_error (c->unit, definition->span, "'%s' is a typedef", symbol->name->text);
+      return symbol->type;
     }
 
   check_attributes (c, definition->attributes, ON_OTHER);
-  return definition->kind == AST_STRUCT ? check_struct (c, definition) : check_enum (c, definition);
+  if (definition->kind == AST_ENUM)
+    return check_enum (c, definition);
+
+  type = check_declare_struct (c, definition);
+  check_struct_members (c, type, definition);
+  return type;
 }

@@ -30,16 +30,16 @@ count_arguments (const AstExpr *name)
   return count;
 }
 
-static Qualified
+Qualified
 check_qualified_argument (Checker       *c,
                           const AstExpr *argument)
 {
   if (argument->kind == AST_TYPE)
     return check_type (c, argument->type);
 
-  if (argument->kind != AST_NAME || check_lookup (c, argument, "type") != NULL)
-    fail (c, argument->span, "expected a type");
-  return (Qualified) { &hlsl_error_type };
+  if (argument->kind != AST_NAME)
+    return (Qualified) { fail (c, argument->span, "expected a type") };
+  return check_type (c, &(AstType) { argument->span, .name = (AstExpr *) argument });
 }
 
 const HlslType *
@@ -82,19 +82,6 @@ check_shape_template (Checker       *c,
                       : hlsl_matrix_type (scalar->scalar, (guint) sizes[0], (guint) sizes[1]);
 }
 
-/* A texel is up to four scalars of one type, however they are grouped. */
-static const char *
-find_texel_fault (const HlslType *texel)
-{
-  if (texel->holds_object || texel->components < 1 || texel->components > 4)
-    return "one to four scalars";
-
-  for (guint i = 1; i < texel->components; i++)
-    if (hlsl_type_leaf (texel, i) != hlsl_type_leaf (texel, 0))
-      return "scalars of one type";
-  return NULL;
-}
-
 static const HlslType *
 check_object_template (Checker          *c,
                        const HlslObject *object,
@@ -104,6 +91,7 @@ check_object_template (Checker          *c,
   guint n_arguments = count_arguments (name);
   Qualified element = { hlsl_vector_type (HLSL_FLOAT, 4) };
   const char *wanted = NULL;
+  gint64 samples;
   HlslType *type;
 
   /* A multisampled texture may say how many samples it has, which Vulkan does not need. */
@@ -119,7 +107,7 @@ check_object_template (Checker          *c,
     return &hlsl_error_type;
 
   if (is_image)
-    wanted = find_texel_fault (element.type);
+    wanted = element.type->kind > HLSL_TYPE_VECTOR ? "a scalar or a vector" : NULL;
   else if (object->kind == HLSL_OBJECT_CONSTANTS && element.type->kind != HLSL_TYPE_STRUCT)
     wanted = "a struct";
   else if (element.type->holds_object)
@@ -129,6 +117,8 @@ check_object_template (Checker          *c,
                  check_name_of (c, element.type));
 
   type = hlsl_object_type (c->unit, object, element.type);
+  if (n_arguments == 2 && check_integer_constant (c, name->arguments->next, "the number of samples", &samples))
+    type->length = (guint32) samples;
   type->is_row_major = hlsl_type_innermost (element.type)->kind == HLSL_TYPE_MATRIX &&
                        check_majorness (c, element.modifiers) & HLSL_MODIFIER_ROW_MAJOR;
   return type;
@@ -156,6 +146,8 @@ check_builtin_type (Checker               *c,
       return check_shape_template (c, name, 2);
     case HLSL_BUILTIN_VOID:
       return &hlsl_void_type;
+    case HLSL_BUILTIN_AUTO:
+      return c->unit->options->version >= 2021 ? &hlsl_auto_type : fail (c, name->span, "'auto' needs HLSL 2021");
     case HLSL_BUILTIN_STRING:
       return &hlsl_string_type;
     default:
@@ -171,6 +163,9 @@ check_named_type (Checker          *c,
 {
   if (symbol->kind == HLSL_SYMBOL_BUILTIN_TYPE)
     return check_builtin_type (c, symbol->builtin, name);
+  if (symbol->kind == HLSL_SYMBOL_TYPE_TEMPLATE || (symbol->templates != NULL && name->has_template_arguments &&
+                                                    symbol->kind == HLSL_SYMBOL_TYPE))
+    return check_type_template (c, symbol->templates, name);
   if (symbol->kind == HLSL_SYMBOL_TYPE)
     return symbol->type;
   return fail (c, name->span, "'%s' is not a type", name->name->text);
@@ -282,7 +277,7 @@ check_is_storable (Checker        *c,
 
   if (type->kind < HLSL_TYPE_SCALAR)
     fail (c, span, "nothing can be stored as '%s'", check_name_of (c, type));
-  else if (type->kind == HLSL_TYPE_ARRAY && type->length == 0)
+  else if (hlsl_is_unsized (type))
     fail (c, span, "the array needs a length");
   else if (type->kind == HLSL_TYPE_STRUCT && !type->record->is_complete)
     fail (c, span, "'%s' is not defined yet", check_name_of (c, type));

@@ -17,6 +17,8 @@ check_new_variable (Checker       *c,
 
   if (subject != ON_PARAMETER && base.modifiers & (HLSL_MODIFIER_IN | HLSL_MODIFIER_OUT))
     hlsl_error (c->unit, syntax->span, "only a parameter is in or out");
+  if (subject == ON_FUNCTION && base.modifiers & (HLSL_MODIFIER_UNIFORM | HLSL_MODIFIER_GROUPSHARED))
+    hlsl_error (c->unit, syntax->span, "a function cannot be uniform or groupshared");
   if (syntax->annotations->bits != NULL && (subject != ON_FIELD || base.modifiers & HLSL_MODIFIER_STATIC))
     hlsl_error (c->unit, syntax->annotations->bits->span, "only a struct's field can be a bit field");
   if (syntax->annotations->has_offset && (c->buffer == NULL || subject != ON_GLOBAL))
@@ -58,14 +60,14 @@ initialize (Checker       *c,
             HlslVariable  *variable,
             const AstExpr *initializer)
 {
-  const HlslType *type = variable->type;
-
-  if (initializer == NULL || type->kind != HLSL_TYPE_ARRAY || type->length > 0)
+  if (initializer == NULL || !(hlsl_is_unsized (variable->type) || variable->type->kind == HLSL_TYPE_AUTO))
     require_storable (c, variable);
   if (initializer == NULL)
     return;
 
   variable->initializer = check_initializer (c, initializer, &variable->type);
+  if (variable->type->kind < HLSL_TYPE_SCALAR)
+    require_storable (c, variable);
   if (variable->modifiers & HLSL_MODIFIER_CONST)
     variable->constant = hlsl_evaluate (c->evaluator, variable->initializer);
 }
@@ -229,7 +231,7 @@ check_resource (Checker       *c,
     }
   else if (syntax->initializer != NULL)
     hlsl_error (c->unit, syntax->span, "a global resource has no initializer, unless it is static");
-  else if (variable->type->length == 0 || check_is_storable (c, variable->type, syntax->span))
+  else if (hlsl_is_unsized (variable->type) || check_is_storable (c, variable->type, syntax->span))
     add_resource (c, variable);
 
   /* In a cbuffer that has a register, Direct3D and DXC's Vulkan output bind it differently. */
@@ -349,7 +351,7 @@ check_member_definition (Checker       *c,
       symbol->variable->storage == HLSL_STORAGE_STATIC &&
       (symbol->variable->initializer == NULL || syntax->initializer == NULL))
     {
-      c->scope = home;
+      c->scope = check_member_scope (c, home);
       initialize (c, symbol->variable, syntax->initializer);
       c->scope = outer;
 

@@ -11,12 +11,15 @@ typedef enum
   HLSL_SYMBOL_VARIABLE,
   HLSL_SYMBOL_FIELD,      /* of a struct; "type" is that struct */
   HLSL_SYMBOL_UNIFORM,    /* a field of "buffer", or without a variable all of its contents */
-  HLSL_SYMBOL_ENUMERATOR,
-  HLSL_SYMBOL_FUNCTION,   /* overloads, or an intrinsic, or both */
+  HLSL_SYMBOL_ENUMERATOR, /* or the value of a template's parameter */
+  HLSL_SYMBOL_FUNCTION,   /* any of overloads, templates and an intrinsic */
   HLSL_SYMBOL_TYPE,
   HLSL_SYMBOL_BUILTIN_TYPE,
+  HLSL_SYMBOL_TYPE_TEMPLATE,
   HLSL_SYMBOL_NAMESPACE,
 } HlslSymbolKind;
+
+typedef struct HlslTemplate HlslTemplate;
 
 struct HlslSymbol
 {
@@ -32,6 +35,7 @@ struct HlslSymbol
   HlslVariable *variable;
   HlslVariable *buffer;
   HlslFunction *overloads;
+  HlslTemplate *templates;
   const HlslIntrinsic *intrinsic;
   union
   {
@@ -51,9 +55,18 @@ struct HlslScope
   HlslScope **imports; /* a struct's base, or the namespaces that it uses */
   guint n_imports;
   gboolean is_being_searched;
+  gboolean is_in_template;
 };
 
-typedef struct PendingBody PendingBody;
+struct HlslPendingBody
+{
+  HlslFunction *function;
+  HlslScope *scope;
+  const AstDecl *syntax;
+  HlslSpan call;
+  guint template_depth;
+  HlslPendingBody *next;
+};
 
 typedef struct
 {
@@ -66,7 +79,10 @@ typedef struct
   HlslVariable *push_constants;
   HlslFunction *function;   /* the one that is being checked */
   HlslFunction initializers; /* stands for what runs before the entry point */
-  PendingBody *pending_bodies;
+  HlslPendingBody *method_bodies;   /* to check when their struct is complete */
+  HlslPendingBody *template_bodies; /* and when the file is */
+  guint template_depth;
+  guint n_specimens;
   gboolean has_return;
   guint n_loops;
   guint n_breakables;
@@ -101,12 +117,15 @@ HlslSymbol *check_declare (Checker *c, HlslScope *scope, HlslSymbolKind kind, Hl
 /* NULL after an error, which calls the name a @what. */
 HlslSymbol *check_lookup (Checker *c, const AstExpr *name, const char *what);
 HlslScope *check_lookup_scope (Checker *c, const AstExpr *name);
+/* The scope for a member of @home that is defined here, outside it. */
+HlslScope *check_member_scope (Checker *c, HlslScope *home);
 HlslSymbol *check_find_global (Checker *c, HlslName *name);
 void check_suggest_from (UmberSuggestion *suggestion, const HlslScope *scope);
 
 /* check-type.c */
 Qualified check_type (Checker *c, const AstType *syntax);
 const HlslType *check_named_type (Checker *c, const HlslSymbol *symbol, const AstExpr *name);
+Qualified check_qualified_argument (Checker *c, const AstExpr *argument);
 const HlslType *check_type_argument (Checker *c, const AstExpr *argument);
 const HlslType *check_lengths (Checker *c, const HlslType *element, const AstExpr *lengths);
 /* Whether a variable can have the type: whole, and not too large. */
@@ -115,6 +134,17 @@ HlslModifiers check_majorness (Checker *c, HlslModifiers modifiers);
 
 /* check-record.c */
 const HlslType *check_definition (Checker *c, const AstDecl *definition);
+HlslType *check_declare_struct (Checker *c, const AstDecl *syntax);
+void check_struct_members (Checker *c, HlslType *type, const AstDecl *syntax);
+
+/* check-template.c */
+void check_template (Checker *c, const AstDecl *syntax);
+const HlslType *check_type_template (Checker *c, HlslTemplate *template, const AstExpr *name);
+/* The instance of @template for a call, or NULL if it does not fit. */
+HlslFunction *check_function_template (Checker *c, HlslTemplate *template, const AstExpr *callee,
+                                       const HlslType *const *types, guint n_types);
+HlslTemplate *check_next_template (const HlslTemplate *template);
+gboolean check_is_more_specialized (const HlslTemplate *a, const HlslTemplate *b);
 
 /* check-attribute.c */
 const HlslAttribute *check_attributes (Checker *c, const AstAttribute *syntax, Subject subject);
@@ -132,6 +162,12 @@ void check_buffer (Checker *c, const AstDecl *syntax);
 
 /* check-function.c */
 void check_function (Checker *c, const AstDecl *syntax, Qualified result);
+HlslFunction *check_header (Checker *c, const AstDecl *syntax, Qualified result);
+gboolean check_have_same_parameters (const HlslFunction *a, const HlslFunction *b);
+HlslSymbol *check_function_symbol (Checker *c, const AstDecl *syntax);
+/* Leaves the body, in the current scope, until @function is called. */
+void check_defer_body (Checker *c, HlslFunction *function, const AstDecl *syntax);
+void check_template_bodies (Checker *c);
 /* Of the struct whose scope is the current one, now that it is complete. */
 void check_method_bodies (Checker *c);
 void check_note_call (Checker *c, HlslFunction *callee, HlslSpan span);
@@ -166,6 +202,8 @@ HlslExpr *check_fold_literals (Checker *c, HlslTokenKind op, HlslExpr *a, HlslEx
 /* check-access.c */
 HlslExpr *check_member (Checker *c, const AstExpr *syntax);
 HlslExpr *check_index (Checker *c, const AstExpr *syntax);
+/* The symbol that object.name or object.Base::name means, or NULL after an error. */
+const HlslSymbol *check_member_symbol (Checker *c, const HlslType *type, const AstExpr *syntax);
 HlslExpr *check_no_member (Checker *c, const HlslType *type, const AstExpr *syntax);
 HlslExpr *check_field (Checker *c, HlslExpr *object, guint index, HlslSpan span);
 /* Looks through a ConstantBuffer; anything else stays as it is. */
@@ -201,6 +239,8 @@ HlslExpr *check_select (Checker *c, HlslExprKind kind, HlslExpr **operands, Hlsl
 
 /* check-call.c */
 HlslExpr *check_call (Checker *c, const AstExpr *syntax);
+/* NULL if no operand is a struct with such an operator. */
+HlslExpr *check_overloaded_operator (Checker *c, HlslTokenKind op, HlslExpr **operands, guint n_operands, HlslSpan span);
 HlslExpr *check_output (Checker *c, HlslExpr *target, const HlslType *type, gboolean copies_in);
 const char *check_argument_types (Checker *c, HlslExpr *const *arguments, guint n_arguments);
 
@@ -220,4 +260,10 @@ static inline gboolean
 is_error (const HlslExpr *expression)
 {
   return expression->type->kind == HLSL_TYPE_ERROR;
+}
+
+static inline gboolean
+check_is_type (const HlslSymbol *symbol)
+{
+  return symbol->kind >= HLSL_SYMBOL_TYPE && symbol->kind <= HLSL_SYMBOL_TYPE_TEMPLATE;
 }

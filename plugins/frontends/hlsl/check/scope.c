@@ -8,7 +8,8 @@
 HlslScope *
 check_new_scope (Checker *c)
 {
-  return hlsl_new (c->unit, HlslScope, .parent = c->scope);
+  return hlsl_new (c->unit, HlslScope, .parent = c->scope,
+                   .is_in_template = c->scope != NULL && c->scope->is_in_template);
 }
 
 /* Leaves a scope that nothing can look into again, so that its names' lists stay short. */
@@ -87,6 +88,8 @@ check_declare (Checker        *c,
                      !(older->kind == HLSL_SYMBOL_TYPE && older->type->record != NULL &&
                        kind <= HLSL_SYMBOL_UNIFORM);
 
+  if (name != NULL && hlsl_is_reserved_type (name, scope == c->global && kind == HLSL_SYMBOL_TYPE))
+    hlsl_error (c->unit, span, "'%s' is a built-in type", name->text);
   if (clashes)
     {
       hlsl_error (c->unit, span, "'%s' is already defined", name->text);
@@ -176,15 +179,17 @@ check_lookup_scope (Checker       *c,
                     const AstExpr *name)
 {
   const HlslSymbol *symbol = check_lookup (c, name, "namespace or type");
+  const HlslType *type;
 
   if (symbol == NULL)
     return NULL;
   if (symbol->kind == HLSL_SYMBOL_NAMESPACE)
     return symbol->members;
-  if (symbol->kind == HLSL_SYMBOL_TYPE && symbol->type->record != NULL)
-    return symbol->type->record->scope;
 
-  if (symbol->type != &hlsl_error_type)
+  type = check_is_type (symbol) ? check_named_type (c, symbol, name) : &hlsl_void_type;
+  if (type->record != NULL)
+    return type->record->scope;
+  if (type->kind != HLSL_TYPE_ERROR)
     hlsl_error (c->unit, name->span, "'%s' is not a namespace, a struct or an enum", name->name->text);
   return NULL;
 }
@@ -223,4 +228,20 @@ check_lookup (Checker       *c,
   if (symbol == NULL)
     report_unknown (c, name, within, what);
   return symbol;
+}
+
+/* In a template, it sees the members, and then the parameters by the names that they have here. */
+HlslScope *
+check_member_scope (Checker   *c,
+                    HlslScope *home)
+{
+  HlslScope *scope;
+
+  if (!c->scope->is_in_template || home == c->scope)
+    return home;
+
+  scope = check_new_scope (c);
+  scope->owner = home->owner;
+  umber_arena_append (c->unit->arena, scope->imports, scope->n_imports, home);
+  return scope;
 }

@@ -10,6 +10,7 @@ typedef struct HlslStmt HlslStmt;
 typedef struct HlslFunction HlslFunction;
 typedef struct HlslInstance HlslInstance;
 typedef struct HlslIntrinsic HlslIntrinsic;
+typedef struct HlslPendingBody HlslPendingBody;
 
 typedef enum
 {
@@ -99,6 +100,8 @@ struct HlslFunction
   HlslVariable **parameters;
   guint n_parameters;
   gboolean is_defined;
+  gboolean is_called;
+  HlslPendingBody *unchecked; /* in a template, a body is checked only once it is called */
   HlslStmt *body;
   HlslFunction *next_overload;
   HlslCallee *callees;

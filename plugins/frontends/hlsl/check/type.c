@@ -47,6 +47,7 @@ static const struct
 
 const HlslType hlsl_error_type = { HLSL_TYPE_ERROR };
 const HlslType hlsl_void_type = { HLSL_TYPE_VOID };
+const HlslType hlsl_auto_type = { HLSL_TYPE_AUTO };
 const HlslType hlsl_string_type = { HLSL_TYPE_STRING };
 
 UmberBase
@@ -219,7 +220,7 @@ hlsl_type_name (HlslUnit       *unit,
         name = umber_arena_printf (unit->arena, "%s[%.0u]", name, type->length);
       return name;
     default:
-      return type->kind == HLSL_TYPE_STRING ? "string" : "void";
+      return type->kind == HLSL_TYPE_STRING ? "string" : type->kind == HLSL_TYPE_AUTO ? "auto" : "void";
     }
 }
 

@@ -31,6 +31,7 @@ typedef enum
 {
   HLSL_TYPE_ERROR, /* of what is already reported: it fits everywhere, so errors do not cascade */
   HLSL_TYPE_VOID,
+  HLSL_TYPE_AUTO,  /* until the initializer is seen */
   HLSL_TYPE_STRING,
   HLSL_TYPE_SCALAR, /* enums too */
   HLSL_TYPE_VECTOR,
@@ -88,12 +89,14 @@ typedef struct
 typedef struct HlslType HlslType;
 typedef struct HlslVariable HlslVariable;
 typedef struct HlslScope HlslScope;
+typedef struct HlslSpecimen HlslSpecimen;
 
 /* A struct or an enum. A struct's base is its first field, which has no name. */
 typedef struct
 {
   const char *name;
   HlslScope *scope;
+  const HlslSpecimen *specimen; /* if a template made it */
   const HlslType *base;
   HlslVariable **fields;
   guint n_fields;
@@ -117,7 +120,7 @@ struct HlslType
   guint16 depth;
   guint32 components;      /* scalars and objects, when it is flattened */
   guint32 weight;          /* the same, but an empty struct counts too: it bounds every walk */
-  guint32 length;          /* of an array; 0 if it has none */
+  guint32 length;          /* of an array; or the samples of a texture. 0 if it is not said */
   const HlslType *element; /* of an array, or what an object holds */
   HlslRecord *record;
   const HlslObject *object;
@@ -126,7 +129,7 @@ struct HlslType
 #define HLSL_MAX_COMPONENTS (1u << 22)
 #define HLSL_MAX_TYPE_DEPTH 200
 
-extern const HlslType hlsl_error_type, hlsl_void_type, hlsl_string_type;
+extern const HlslType hlsl_error_type, hlsl_void_type, hlsl_auto_type, hlsl_string_type;
 
 const HlslType *hlsl_scalar_type (HlslScalar scalar);
 const HlslType *hlsl_vector_type (HlslScalar scalar, guint lanes);
@@ -205,4 +208,10 @@ hlsl_round_up (guint32 number,
                guint32 alignment)
 {
   return (number + alignment - 1) / alignment * alignment;
+}
+
+static inline gboolean
+hlsl_is_unsized (const HlslType *type)
+{
+  return type->kind == HLSL_TYPE_ARRAY && type->length == 0;
 }

@@ -32,7 +32,6 @@ static const struct
   { "barriers with flags", "Barrier" },
   { "debugging intrinsics other than printf", "abort DebugBreak errorf" },
   { "Direct3D 9 texture functions", "tex1D* tex2D* tex3D* texCUBE* sampler1D sampler2D sampler3D samplerCUBE" },
-  { "static assertions", "_Static_assert" },
 };
 
 static gboolean

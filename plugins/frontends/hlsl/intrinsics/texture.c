@@ -180,6 +180,8 @@ lower_dimensions (HlslCall *call)
 #define GATHER(name, component, compares, ...)                          \
   GATHER_ROW (name, component, compares, GATHER, __VA_ARGS__, OFFSET), \
   GATHER_ROW (name, component, compares, GATHER_APART, __VA_ARGS__, FOUR_OFFSETS)
+#define LEVEL(name, lane, sampler) \
+  { name, lower_level_of_detail, FLOAT, { HLSL_FORM_##sampler, DIRECTION }, .detail = { lane }, .needs = HLSL_CAN_SAMPLE }
 
 const HlslIntrinsic hlsl_texture_methods[] = {
   SAMPLE ("Sample", 0, OFFSET, MIN_LOD),
@@ -206,10 +208,10 @@ const HlslIntrinsic hlsl_texture_methods[] = {
   { "SubpassLoad", lower_load_subpass, ELEMENT, .needs = HLSL_CAN_LOAD_SUBPASS },
   { "SubpassLoad", lower_load_subpass, ELEMENT, { INT }, .needs = HLSL_CAN_LOAD_SUBPASS_SAMPLE },
 
-  { "CalculateLevelOfDetail", lower_level_of_detail, FLOAT, { HLSL_FORM_SAMPLER, DIRECTION },
-    .needs = HLSL_CAN_SAMPLE },
-  { "CalculateLevelOfDetailUnclamped", lower_level_of_detail, FLOAT, { HLSL_FORM_SAMPLER, DIRECTION },
-    .detail = { 1 }, .needs = HLSL_CAN_SAMPLE },
+  LEVEL ("CalculateLevelOfDetail", 0, SAMPLER),
+  LEVEL ("CalculateLevelOfDetail", 0, COMPARER),
+  LEVEL ("CalculateLevelOfDetailUnclamped", 1, SAMPLER),
+  LEVEL ("CalculateLevelOfDetailUnclamped", 1, COMPARER),
   { "GetDimensions", lower_dimensions, .rule = HLSL_RULE_DIMENSIONS, .needs = HLSL_CAN_MEASURE_IMAGE },
   { NULL },
 };

@@ -387,14 +387,10 @@ store_whole (Lowerer     *l,
              const Place *place,
              UmberValue   value)
 {
-  const HlslType *type = place->type, *flat;
-
   if (place->kind == PLACE_POINTER)
-    store_through (l, place, place->value, type, value);
+    store_through (l, place, place->value, place->type, value);
   else
     {
-      flat = hlsl_lanes_type (hlsl_type_leaf (type, 0)->scalar, type->components);
-      value = lower_compose (l, flat, &(Piece) { value, type }, 1, FALSE);
       value = umber_build_convert (l->b, value, umber_value_describe_type (l->module, place->value)->base);
       umber_build_image_store (l->b, place->value, place->coordinate, UMBER_NONE, value);
     }
@@ -449,8 +445,7 @@ lower_store (Lowerer     *l,
     value = lower_fit_bits (l, value, place->bit_field);
 
   if (place->kind == PLACE_VALUE || place->is_copy)
-    hlsl_unsupported (l->unit, l->span, "writes to a field of a texel, or to a computed row of a "
-                                        "column-major integer matrix in a buffer,");
+    hlsl_unsupported (l->unit, l->span, "writes to a computed row of a column-major integer matrix in a buffer");
   else if (place->n_picks == 0)
     store_whole (l, place, value);
   else if (place->index != UMBER_NONE && (pointer = lower_pointer_to (l, place)) != UMBER_NONE)

@@ -15,7 +15,7 @@ add_descriptor (Lowerer      *l,
                                 : owner->name->text;
   UmberValue variable;
 
-  if (type->kind == HLSL_TYPE_ARRAY && type->length == 0)
+  if (hlsl_is_unsized (type))
     single = umber_type_cache_get_open_array (l->unit->types, single, UMBER_NONE, 0);
   else if (type->kind == HLSL_TYPE_ARRAY)
     single = umber_type_cache_get_array (l->unit->types, single, type->components, 0);

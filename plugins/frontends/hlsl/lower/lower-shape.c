@@ -243,9 +243,6 @@ lower_from_texel (Lowerer        *l,
                   UmberValue      texel,
                   const HlslType *type)
 {
-  HlslScalar scalar = hlsl_type_leaf (type, 0)->scalar;
-
-  texel = umber_build_swizzle (l->b, texel, in_order, type->components);
-  texel = umber_build_convert (l->b, texel, hlsl_scalar_base (scalar));
-  return lower_compose (l, type, &(Piece) { texel, hlsl_lanes_type (scalar, type->components) }, 1, FALSE);
+  return umber_build_convert (l->b, umber_build_swizzle (l->b, texel, in_order, type->components),
+                              hlsl_scalar_base (type->scalar));
 }

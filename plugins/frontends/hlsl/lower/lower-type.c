@@ -87,7 +87,7 @@ lower_image_type (Lowerer             *l,
                   const HlslAttribute *format)
 {
   const HlslObject *object = type->object;
-  HlslScalar scalar = hlsl_type_leaf (type->element, 0)->scalar;
+  HlslScalar scalar = type->element->scalar;
   UmberFormat chosen = UMBER_FORMAT_UNKNOWN;
   UmberBase texel;
 

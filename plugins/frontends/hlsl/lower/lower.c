@@ -3,6 +3,8 @@
 
 #include "lowerer.h"
 
+#define MAX_GROUP_THREADS 1024
+
 static UmberRegion
 body_of (Lowerer    *l,
          UmberValue  function)
@@ -21,6 +23,8 @@ find_workgroup_size (Lowerer    *l,
     hlsl_error (l->unit, entry->span, "a compute shader needs a [numthreads] attribute");
   else if (threads->numbers[0] == 0 || threads->numbers[1] == 0 || threads->numbers[2] == 0)
     hlsl_error (l->unit, threads->span, "a group has at least one thread each way");
+  else if ((double) threads->numbers[0] * threads->numbers[1] * threads->numbers[2] > MAX_GROUP_THREADS)
+    hlsl_error (l->unit, threads->span, "a group has at most %d threads", MAX_GROUP_THREADS);
   else
     for (guint i = 0; i < 3; i++)
       sizes[i] = umber_constant_u32 (l->module, threads->numbers[i]);

@@ -84,6 +84,9 @@ declare_builtin (Side *side,
   gboolean fits = port->type->components <= meaning->lanes &&
                   (side->mode == UMBER_MODE_INPUT || port->type->components == meaning->lanes);
 
+  if (meaning->builtin == UMBER_BUILTIN_POSITION)
+    fits = fits && port->type->kind == HLSL_TYPE_VECTOR && hlsl_scalar_bits (given->scalar) == 32;
+
   if (meaning->kind == HLSL_VALUE_DISTANCE)
     type = place_distances (side, port);
   else if (!fits || port->index > 0)
@@ -117,6 +120,9 @@ set_interpolation (Side       *side,
      : port->modifiers & HLSL_MODIFIER_CENTROID ? UMBER_INTERPOLATION_CENTROID
                                                 : 0);
 
+  if (side->side == HLSL_PIXEL_IN && !hlsl_is_float (scalar) &&
+      port->modifiers & HLSL_MODIFIER_INTERPOLATION & ~HLSL_MODIFIER_NOINTERPOLATION)
+    hlsl_error (side->l->unit, port->declaration->span, "an integer cannot be interpolated");
   if (port->modifiers & HLSL_MODIFIER_NOINTERPOLATION || !hlsl_is_float (scalar) || scalar == HLSL_DOUBLE)
     interpolation = has_location (port) ? UMBER_INTERPOLATION_FLAT : 0;
   if (interpolation != 0 && (side->side == HLSL_PIXEL_IN || (side->side == HLSL_VERTEX_OUT && has_location (port))))
@@ -218,7 +224,7 @@ find_clash (Side       *side,
                                                                                    : side->mode == UMBER_MODE_OUTPUT)
              ? "semantic" : NULL;
 
-  if (a->index == b->index && g_ascii_strcasecmp (a->semantic, b->semantic) == 0 && a->declaration != b->declaration)
+  if (a->index == b->index && g_ascii_strcasecmp (a->semantic, b->semantic) == 0)
     return "semantic";
 
   a_start = get_number (l, a, UMBER_ATTRIBUTE_LOCATION);

@@ -16,8 +16,8 @@ typedef struct
 
 /* Sorted. */
 static const Word words[] = {
+  { "_Static_assert", KEYWORD_ASSERT },
   RESERVED ("asm"),
-  RESERVED ("auto"),
   { "break", KEYWORD_BREAK },
   { "case", KEYWORD_CASE },
   RESERVED ("catch"),
@@ -96,7 +96,7 @@ static const Word words[] = {
   { "true", KEYWORD_TRUE },
   RESERVED ("try"),
   { "typedef", KEYWORD_TYPEDEF },
-  RESERVED ("typename"),
+  { "typename", KEYWORD_TYPENAME },
   HARD ("uniform", UNIFORM),
   RESERVED ("union"),
   HARD ("unorm", NORMALIZED),
@@ -120,7 +120,7 @@ compare_word (const void *key,
 static const Word *
 find_word (const HlslName *name)
 {
-  if (!g_ascii_islower (name->text[0]))
+  if (g_ascii_isupper (name->text[0]))
     return NULL;
   return bsearch (name->text, words, G_N_ELEMENTS (words), sizeof *words, compare_word);
 }

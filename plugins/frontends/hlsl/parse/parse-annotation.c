@@ -48,7 +48,7 @@ parse_attributes (Parser *p)
           *link = parse_attribute (p);
           link = &(*link)->next;
         }
-      while (consume (p, HLSL_TOKEN_COMMA));
+      while (is_doubled && consume (p, HLSL_TOKEN_COMMA));
 
       parser_expect (p, HLSL_TOKEN_CLOSE_BRACKET);
       if (is_doubled)
@@ -57,17 +57,18 @@ parse_attributes (Parser *p)
   return first;
 }
 
-/* Whether @token is @prefix and then a number, as in space2. */
+/* Whether @token is @prefix and then a number, as in space2. Without digits, that is 0. */
 static gboolean
 is_numbered (const HlslToken *token,
              const char      *prefix,
              guint32         *number)
 {
   gsize length = strlen (prefix);
-  guint64 parsed;
+  guint64 parsed = 0;
 
   if (token->kind != HLSL_TOKEN_IDENTIFIER || g_ascii_strncasecmp (token->name->text, prefix, length) != 0 ||
-      !g_ascii_string_to_unsigned (token->name->text + length, 10, 0, G_MAXUINT32, &parsed, NULL))
+      (token->name->length > length &&
+       !g_ascii_string_to_unsigned (token->name->text + length, 10, 0, G_MAXUINT32, &parsed, NULL)))
     return FALSE;
 
   *number = (guint32) parsed;
@@ -175,6 +176,8 @@ parse_annotations (Parser *p)
       annotations->bits = parse_assignment (p);
     else
       {
+        if (annotations->semantic != NULL)
+          parser_fail (p, span_of (p->token), "there is already a semantic");
         annotations->semantic_span = span_of (p->token);
         annotations->semantic = expect_word (p);
         if (at (p, HLSL_TOKEN_OPEN_PAREN))

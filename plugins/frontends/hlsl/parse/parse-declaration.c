@@ -1,8 +1,8 @@
 #include "parser.h"
 
-static AstDecl *
-new_declaration (Parser      *p,
-                 AstDeclKind  kind)
+AstDecl *
+parser_new_declaration (Parser      *p,
+                        AstDeclKind  kind)
 {
   return hlsl_new (p->unit, AstDecl, .kind = kind, .span = span_of (p->token),
                    .annotations = &hlsl_no_annotations);
@@ -21,6 +21,15 @@ end_member_scope (Parser *p,
     else
       p->shadows[n_kept++] = p->shadows[i];
   p->n_shadows = n_kept;
+}
+
+static void
+declare_role (Parser   *p,
+              HlslName *name,
+              Role      role)
+{
+  parser_set_role (p, name, role | (p->declares_template ? ROLE_TEMPLATE : 0));
+  p->declares_template = FALSE;
 }
 
 /* members: "{" declaration* "}" */
@@ -49,8 +58,10 @@ parse_tag (Parser  *p,
   if (is_name (p->token))
     {
       declaration->span = span_of (p->token);
-      declaration->name = advance (p)->name;
-      parser_set_role (p, declaration->name, ROLE_TYPE);
+      if (p->token->name->role & ROLE_TEMPLATE && p->token[1].kind == HLSL_TOKEN_LESS)
+        declaration->specialized = parse_name (p);
+      declaration->name = declaration->specialized != NULL ? declaration->specialized->name : advance (p)->name;
+      declare_role (p, declaration->name, ROLE_TYPE | (declaration->specialized != NULL ? ROLE_TEMPLATE : 0));
     }
 
   if (consume (p, HLSL_TOKEN_COLON))
@@ -69,7 +80,7 @@ parse_tag (Parser  *p,
 AstDecl *
 parse_struct (Parser *p)
 {
-  AstDecl *declaration = new_declaration (p, AST_STRUCT);
+  AstDecl *declaration = parser_new_declaration (p, AST_STRUCT);
 
   advance (p);
   parse_tag (p, declaration);
@@ -82,7 +93,7 @@ parse_struct (Parser *p)
 AstDecl *
 parse_enum (Parser *p)
 {
-  AstDecl *declaration = new_declaration (p, AST_ENUM), **link = &declaration->members;
+  AstDecl *declaration = parser_new_declaration (p, AST_ENUM), **link = &declaration->members;
 
   advance (p);
   declaration->is_scoped = consume_keyword (p, KEYWORD_CLASS) || consume_keyword (p, KEYWORD_STRUCT);
@@ -93,7 +104,7 @@ parse_enum (Parser *p)
   declaration->has_members = TRUE;
   while (before (p, HLSL_TOKEN_CLOSE_BRACE))
     {
-      *link = new_declaration (p, AST_VARIABLE);
+      *link = parser_new_declaration (p, AST_VARIABLE);
       (*link)->name = parser_expect_name (p);
       if (consume (p, HLSL_TOKEN_ASSIGN))
         (*link)->initializer = parse_assignment (p);
@@ -111,7 +122,7 @@ parse_parameter (Parser *p)
 {
   AstAttribute *attributes = parse_attributes (p);
   AstType *type = parse_type (p);
-  AstDecl *parameter = new_declaration (p, AST_VARIABLE);
+  AstDecl *parameter = parser_new_declaration (p, AST_VARIABLE);
 
   parameter->attributes = attributes;
   parameter->type = type;
@@ -169,12 +180,14 @@ skip_effect_syntax (Parser *p)
     parser_skip_past (p, HLSL_TOKEN_LESS, HLSL_TOKEN_GREATER);
 
   if (at (p, HLSL_TOKEN_ASSIGN) && p->token[1].kind == HLSL_TOKEN_IDENTIFIER &&
-      strcmp (p->token[1].name->text, "sampler_state") == 0)
+      strcmp (p->token[1].name->text, "sampler_state") == 0 && p->token[2].kind == HLSL_TOKEN_OPEN_BRACE)
     p->token += 2;
   if (at (p, HLSL_TOKEN_OPEN_BRACE))
     {
       hlsl_warn (p->unit, span_of (p->token), "the state block of an effect is ignored");
       parser_skip_past (p, HLSL_TOKEN_OPEN_BRACE, HLSL_TOKEN_CLOSE_BRACE);
+      if (at (p, HLSL_TOKEN_ASSIGN))
+        parser_fail_expecting (p, "';'");
     }
 }
 
@@ -184,16 +197,16 @@ parse_declarator (Parser      *p,
                   AstDeclKind  kind,
                   AstType     *type)
 {
-  AstDecl *declaration = new_declaration (p, kind);
+  AstDecl *declaration = parser_new_declaration (p, kind);
 
   declaration->type = type;
-  if (keyword_of (p->token) == KEYWORD_OPERATOR)
-    parser_refuse (p, "overloaded operators");
-
-  if (is_name (p->token) && p->token[1].kind == HLSL_TOKEN_SCOPE)
+  if (keyword_of (p->token) == KEYWORD_OPERATOR ||
+      (is_name (p->token) && (p->token[1].kind == HLSL_TOKEN_SCOPE ||
+                              (p->token[1].kind == HLSL_TOKEN_LESS && p->token->name->role & ROLE_TEMPLATE))))
     {
       AstExpr *name = parse_name (p);
 
+      declaration->specialized = name->has_template_arguments ? name : NULL;
       declaration->qualifier = name->left;
       declaration->name = name->name;
       declaration->span = name->span;
@@ -203,12 +216,16 @@ parse_declarator (Parser      *p,
 
   if (kind == AST_VARIABLE && at (p, HLSL_TOKEN_OPEN_PAREN))
     {
+      if (p->declares_template)
+        declare_role (p, declaration->name, 0);
       parse_function (p, declaration);
       return declaration;
     }
 
   declaration->lengths = parse_lengths (p);
-  parser_set_role (p, declaration->name, kind == AST_TYPEDEF ? ROLE_TYPE : 0);
+  p->declares_template = FALSE;
+  if (declaration->qualifier == NULL)
+    parser_set_role (p, declaration->name, kind == AST_TYPEDEF ? ROLE_TYPE : 0);
   if (kind == AST_VARIABLE)
     {
       declaration->annotations = parse_annotations (p);
@@ -229,11 +246,11 @@ parse_condition_variable (Parser *p)
   return variable;
 }
 
-/* using: "using" ("namespace" name | identifier "=" abstract-type) ";" */
+/* using: "using" ("namespace"? name | identifier "=" abstract-type) ";" */
 static AstDecl *
 parse_using (Parser *p)
 {
-  AstDecl *declaration = new_declaration (p, AST_TYPEDEF);
+  AstDecl *declaration = parser_new_declaration (p, AST_TYPEDEF);
 
   if (consume_keyword (p, KEYWORD_NAMESPACE))
     {
@@ -242,18 +259,39 @@ parse_using (Parser *p)
     }
   else
     {
-      declaration->name = parser_expect_name (p);
-      if (at (p, HLSL_TOKEN_SCOPE))
-        parser_refuse (p, "using-declarations");
-      parser_expect (p, HLSL_TOKEN_ASSIGN);
-      declaration->type = parse_abstract_type (p);
-      parser_set_role (p, declaration->name, ROLE_TYPE);
+      AstExpr *name = parse_name (p);
+
+      declaration->name = name->name;
+      if (consume (p, HLSL_TOKEN_ASSIGN))
+        {
+          declare_role (p, declaration->name, ROLE_TYPE);
+          declaration->type = parse_abstract_type (p);
+        }
+      else
+        {
+          declaration->kind = AST_USING;
+          declaration->qualifier = name;
+        }
     }
   parser_expect (p, HLSL_TOKEN_SEMICOLON);
   return declaration;
 }
 
-/* declaration: using | "typedef"? type (declarator ("," declarator)*)? ";"
+/* assertion: "_Static_assert" arguments ";" */
+static AstDecl *
+parse_assertion (Parser *p)
+{
+  AstDecl *assertion = parser_new_declaration (p, AST_ASSERTION);
+
+  advance (p);
+  assertion->initializer = parse_arguments (p);
+  if (assertion->initializer == NULL)
+    parser_fail (p, assertion->span, "the assertion needs a condition");
+  parser_expect (p, HLSL_TOKEN_SEMICOLON);
+  return assertion;
+}
+
+/* declaration: using | assertion | "typedef"? type (declarator ("," declarator)*)? ";"
  * A function with a body needs no semicolon. Each declarator gives a node. */
 AstDecl *
 parse_declaration (Parser       *p,
@@ -265,6 +303,8 @@ parse_declaration (Parser       *p,
 
   if (consume_keyword (p, KEYWORD_USING))
     return parse_using (p);
+  if (keyword_of (p->token) == KEYWORD_ASSERT)
+    return parse_assertion (p);
 
   kind = consume_keyword (p, KEYWORD_TYPEDEF) ? AST_TYPEDEF : AST_VARIABLE;
   type = parse_type (p);
@@ -291,7 +331,7 @@ parse_group (Parser       *p,
              AstAttribute *attributes)
 {
   Keyword keyword = keyword_of (advance (p));
-  AstDecl *group = new_declaration (p, keyword == KEYWORD_NAMESPACE ? AST_NAMESPACE : AST_BUFFER);
+  AstDecl *group = parser_new_declaration (p, keyword == KEYWORD_NAMESPACE ? AST_NAMESPACE : AST_BUFFER);
 
   group->attributes = attributes;
   group->is_texture = keyword == KEYWORD_TBUFFER;
@@ -303,7 +343,7 @@ parse_group (Parser       *p,
   return group;
 }
 
-/* declarations: (attributes (group | declaration) | ";")* */
+/* declarations: (attributes (group | template | declaration) | ";")* */
 AstDecl *
 parse_declarations (Parser        *p,
                     HlslTokenKind  end)
@@ -312,6 +352,7 @@ parse_declarations (Parser        *p,
 
   while (before (p, end))
     {
+      HlslToken *start = p->token;
       AstAttribute *attributes = parse_attributes (p);
 
       switch (keyword_of (p->token))
@@ -322,13 +363,13 @@ parse_declarations (Parser        *p,
           *link = parse_group (p, attributes);
           break;
         case KEYWORD_TEMPLATE:
-          parser_refuse (p, "templates");
+          *link = parse_template (p, attributes);
           break;
         case KEYWORD_INTERFACE:
           parser_refuse (p, "interfaces");
           break;
         case KEYWORD_OPERATOR:
-          parser_refuse (p, "overloaded operators");
+          parser_refuse (p, "conversion operators");
           break;
         case KEYWORD_TECHNIQUE:
           hlsl_warn (p->unit, span_of (p->token), "the technique of an effect is ignored");
@@ -343,6 +384,7 @@ parse_declarations (Parser        *p,
 
       while (*link != NULL)
         link = &(*link)->next;
+      parser_recover (p, start);
     }
   return first;
 }

@@ -140,13 +140,22 @@ static AstExpr *
 parse_member (Parser  *p,
               AstExpr *object)
 {
+  gboolean is_template = consume_keyword (p, KEYWORD_TEMPLATE);
   AstExpr *node = join (p, AST_MEMBER, p->token, object, NULL, NULL);
 
-  /* Most members are swizzles, so this does not ask whether the name is a keyword. */
-  node->name = at (p, HLSL_TOKEN_IDENTIFIER) ? advance (p)->name : parser_expect_name (p);
-  if (at (p, HLSL_TOKEN_SCOPE))
-    parser_refuse (p, "qualified member names");
-  if (at (p, HLSL_TOKEN_LESS) && parser_at_type (p->token + 1))
+  if (is_name (p->token) && p->token[1].kind == HLSL_TOKEN_SCOPE)
+    {
+      AstExpr *name = parse_name (p);
+
+      name->kind = AST_MEMBER;
+      name->right = name->left;
+      name->left = object;
+      name->height = node->height;
+      return name;
+    }
+
+  node->name = keyword_of (p->token) == KEYWORD_OPERATOR ? parse_operator_name (p) : parser_expect_name (p);
+  if (at (p, HLSL_TOKEN_LESS) && (is_template || node->name->role & ROLE_TEMPLATE || parser_at_type (p->token + 1)))
     parse_template_arguments (p, node);
   return node;
 }

@@ -19,8 +19,11 @@ parse_block (Parser *p)
   parser_expect (p, HLSL_TOKEN_OPEN_BRACE);
   while (before (p, HLSL_TOKEN_CLOSE_BRACE))
     {
+      HlslToken *start = p->token;
+
       *link = parse_statement (p);
       link = &(*link)->next;
+      parser_recover (p, start);
     }
   block->span = span_of (p->token);
   parser_expect (p, HLSL_TOKEN_CLOSE_BRACE);
@@ -115,6 +118,8 @@ parse_keyword_statement (Parser  *p,
       if (keyword == KEYWORD_CASE)
         statement->expression = parse_assignment (p);
       parser_expect (p, HLSL_TOKEN_COLON);
+      if (at (p, HLSL_TOKEN_CLOSE_BRACE))
+        parser_fail_expecting (p, "a statement");
       return;
 
     case AST_DO:

@@ -51,7 +51,7 @@ skip_name (const HlslToken  *token,
         token = skip_template_arguments (token);
       if (token->kind != HLSL_TOKEN_SCOPE)
         break;
-      token++;
+      token += 1 + (keyword_of (token + 1) == KEYWORD_TEMPLATE);
     }
   return token;
 }
@@ -62,7 +62,7 @@ parser_at_type (const HlslToken *token)
 {
   const HlslName *last;
 
-  if (is_modifier (token) || is_tag (token))
+  if (is_modifier (token) || is_tag (token) || keyword_of (token) == KEYWORD_TYPENAME)
     return TRUE;
 
   token = skip_name (token, &last);
@@ -77,7 +77,8 @@ parser_at_declaration (Parser *p)
   const HlslToken *after;
   const HlslName *last;
 
-  if (is_modifier (p->token) || is_tag (p->token) || keyword == KEYWORD_TYPEDEF || keyword == KEYWORD_USING)
+  if (is_modifier (p->token) || is_tag (p->token) || keyword == KEYWORD_TYPEDEF || keyword == KEYWORD_USING ||
+      keyword == KEYWORD_TYPENAME || keyword == KEYWORD_ASSERT)
     return TRUE;
 
   after = skip_name (p->token, &last);
@@ -134,10 +135,11 @@ parse_name (Parser *p)
       AstExpr *qualifier = name;
 
       parser_descend (p);
+      consume_keyword (p, KEYWORD_TEMPLATE);
       name = parser_new_expression (p, AST_NAME, span_of (p->token));
       name->op = is_global && qualifier == NULL ? HLSL_TOKEN_SCOPE : 0;
       name->left = qualifier;
-      name->name = parser_expect_name (p);
+      name->name = keyword_of (p->token) == KEYWORD_OPERATOR ? parse_operator_name (p) : parser_expect_name (p);
       if (name->name->role & ROLE_TEMPLATE && at (p, HLSL_TOKEN_LESS))
         parse_template_arguments (p, name);
     }
@@ -177,6 +179,7 @@ parse_type (Parser *p)
     }
   else
     {
+      consume_keyword (p, KEYWORD_TYPENAME);
       if (!is_name (p->token) && !at (p, HLSL_TOKEN_SCOPE))
         parser_fail_expecting (p, "a type");
       type->name = parse_name (p);

@@ -9,7 +9,7 @@ parser_fail (Parser     *p,
   g_autofree char *message = NULL;
   va_list arguments;
 
-  if (p->failed)
+  if (p->fault != NULL)
     return;
 
   va_start (arguments, format);
@@ -17,9 +17,41 @@ parser_fail (Parser     *p,
   va_end (arguments);
 
   hlsl_error (p->unit, span, "%s", message);
-  p->failed = TRUE;
-  while (!at (p, HLSL_TOKEN_END))
-    p->token++;
+  p->fault = p->token;
+  p->token = p->end;
+}
+
+/* Goes on after the item that starts at @item, if the error was in that: at its semicolon, or at
+ * the brace that closes its body. After an error about nesting there is nothing to go on with. */
+void
+parser_recover (Parser    *p,
+                HlslToken *item)
+{
+  int braces = 0, parentheses = 0;
+  HlslToken *token;
+
+  if (p->fault == NULL || p->fault == p->end || p->is_hopeless || umber_context_is_full (p->unit->context))
+    return;
+
+  for (token = item; token < p->end; token++)
+    {
+      braces += (token->kind == HLSL_TOKEN_OPEN_BRACE) - (token->kind == HLSL_TOKEN_CLOSE_BRACE);
+      parentheses += (token->kind == HLSL_TOKEN_OPEN_PAREN) - (token->kind == HLSL_TOKEN_CLOSE_PAREN);
+      if (braces < 0)
+        break;
+
+      if (token >= p->fault && braces == 0 && keyword_of (token + 1) != KEYWORD_ELSE &&
+          (token->kind == HLSL_TOKEN_CLOSE_BRACE ||
+           (token->kind == HLSL_TOKEN_SEMICOLON && (parentheses <= 0 || token[1].flags & HLSL_TOKEN_STARTS_LINE))))
+        break;
+    }
+
+  if (token < p->end)
+    {
+      p->token = token + (braces == 0 || token == item);
+      p->fault = NULL;
+      p->declares_template = p->in_template_arguments = FALSE;
+    }
 }
 
 void
@@ -45,7 +77,7 @@ void
 parser_expect (Parser        *p,
                HlslTokenKind  kind)
 {
-  if (consume (p, kind) || p->failed)
+  if (consume (p, kind) || p->fault != NULL)
     return;
 
   /* A missing semicolon belongs to the line that lacks it, not to the next. */
@@ -69,8 +101,11 @@ parser_expect_name (Parser *p)
 void
 parser_descend (Parser *p)
 {
-  if (++p->depth > HLSL_MAX_NESTING)
-    parser_fail (p, span_of (p->token), "the code nests more than %d levels deep", HLSL_MAX_NESTING);
+  if (++p->depth <= HLSL_MAX_NESTING)
+    return;
+
+  parser_fail (p, span_of (p->token), "the code nests more than %d levels deep", HLSL_MAX_NESTING);
+  p->is_hopeless = TRUE;
 }
 
 void
@@ -118,8 +153,10 @@ hlsl_parse (HlslUnit   *unit,
             HlslToken  *tokens,
             AstDecl   **declarations)
 {
-  Parser parser = { unit, tokens, tokens };
+  Parser parser = { unit, tokens, tokens, tokens };
 
+  while (parser.end->kind != HLSL_TOKEN_END)
+    parser.end++;
   *declarations = parse_declarations (&parser, HLSL_TOKEN_END);
-  return !parser.failed;
+  return unit->n_errors == 0;
 }

@@ -1,5 +1,6 @@
 /* Recursive descent over the tokens. After an error the parser stands at the end of the input, so
- * every rule unwinds by itself: each returns a node regardless, and none has an error path. */
+ * every rule unwinds by itself: each returns a node regardless, and none has an error path. A list
+ * of statements or of declarations then takes the parser back, to just past the item at fault. */
 
 #pragma once
 
@@ -16,6 +17,7 @@ typedef enum
   KEYWORD_MODIFIER,
   KEYWORD_SOFT_MODIFIER, /* may also be a name */
   KEYWORD_RESERVED,
+  KEYWORD_ASSERT,
   KEYWORD_BREAK,
   KEYWORD_CASE,
   KEYWORD_CBUFFER,
@@ -43,6 +45,7 @@ typedef enum
   KEYWORD_TEMPLATE,
   KEYWORD_TRUE,
   KEYWORD_TYPEDEF,
+  KEYWORD_TYPENAME,
   KEYWORD_USING,
   KEYWORD_WHILE,
 } Keyword;
@@ -65,9 +68,12 @@ typedef struct
   HlslUnit *unit;
   HlslToken *token;
   HlslToken *first;
-  gboolean failed;
+  HlslToken *end;
+  HlslToken *fault;               /* of the error that is being unwound from, or NULL */
+  gboolean is_hopeless;
   guint depth;
   gboolean in_template_arguments; /* where ">" is no operator */
+  gboolean declares_template;     /* the next name that is declared is a template's */
   Shadow *shadows;                /* roles to put back when their scopes end */
   guint n_shadows;
 } Parser;
@@ -78,6 +84,7 @@ HlslModifiers hlsl_modifier_of (const HlslName *name);
 
 /* parser.c */
 void parser_fail (Parser *p, HlslSpan span, const char *format, ...) G_GNUC_PRINTF (3, 4);
+void parser_recover (Parser *p, HlslToken *item);
 void parser_fail_expecting (Parser *p, const char *what);
 void parser_refuse (Parser *p, const char *what);
 void parser_expect (Parser *p, HlslTokenKind kind);
@@ -111,7 +118,12 @@ AstStmt *parse_block (Parser *p);
 AstAttribute *parse_attributes (Parser *p);
 const AstAnnotations *parse_annotations (Parser *p);
 
+/* parse-template.c */
+AstDecl *parse_template (Parser *p, AstAttribute *attributes);
+HlslName *parse_operator_name (Parser *p);
+
 /* parse-declaration.c */
+AstDecl *parser_new_declaration (Parser *p, AstDeclKind kind);
 AstDecl *parse_declaration (Parser *p, AstAttribute *attributes);
 AstDecl *parse_declarations (Parser *p, HlslTokenKind end);
 AstDecl *parse_condition_variable (Parser *p);

@@ -47,7 +47,7 @@ typedef enum
   AST_STRING,
   AST_NAME,        /* left::name<arguments>; with op SCOPE and no left, it is in the global scope */
   AST_TYPE,        /* a type where a template's argument or sizeof's operand stands */
-  AST_MEMBER,      /* left.name<arguments> */
+  AST_MEMBER,      /* left.right::name<arguments> */
   AST_INDEX,       /* left[right] */
   AST_CALL,        /* left (arguments) */
   AST_CAST,        /* (type) left */
@@ -124,7 +124,10 @@ typedef enum
   AST_ENUM,
   AST_BUFFER,    /* cbuffer or tbuffer */
   AST_NAMESPACE,
+  AST_USING,
   AST_USING_NAMESPACE,
+  AST_TEMPLATE,  /* its members are its parameters: typedefs and variables, with their defaults */
+  AST_ASSERTION, /* its initializer is the condition, and then the message */
 } AstDeclKind;
 
 struct AstDecl
@@ -132,7 +135,7 @@ struct AstDecl
   AstDeclKind kind;
   HlslSpan span;
   HlslName *name;         /* or NULL */
-  AstExpr *qualifier;     /* the S of S::name; the namespace that is used */
+  AstExpr *qualifier;     /* the S of S::name; the name or the namespace that is used */
   AstType *type;          /* shared by the declarators of a declaration; a struct's or enum's base */
   AstExpr *lengths;
   AstAttribute *attributes;
@@ -140,6 +143,8 @@ struct AstDecl
   AstExpr *initializer;
   AstDecl *members;       /* or parameters, or enumerators */
   AstStmt *body;
+  AstDecl *pattern;       /* what a template declares */
+  AstExpr *specialized;   /* its name with arguments, if it specializes a template */
   guint has_members : 1;  /* it has braces, even if they are empty */
   guint is_scoped : 1;    /* enum class */
   guint is_texture : 1;   /* tbuffer */
@@ -177,5 +182,9 @@ struct AstStmt
   AstStmt *next;
 };
 
-/* The second phase. It stops at the first error; *@declarations may be NULL without one. */
+/* The second phase. *@declarations may be NULL without an error. */
 gboolean hlsl_parse (HlslUnit *unit, HlslToken *tokens, AstDecl **declarations);
+
+HlslName *hlsl_operator_name (HlslUnit *unit, HlslTokenKind op);
+/* The function, the struct or the alias that a template is of. */
+const AstDecl *ast_named_by (const AstDecl *template);

@@ -1,0 +1,253 @@
+/* Matches the syntax of a template's parameters against types, and against other such syntax. */
+
+#include "template.h"
+
+typedef struct
+{
+  Checker *c;
+  const HlslTemplate *template;
+  Argument *arguments;
+  guint n_stated; /* these first ones are not deduced */
+} Deduction;
+
+gboolean
+arguments_equal (const Argument *a,
+                 const Argument *b,
+                 guint           count)
+{
+  for (guint i = 0; i < count; i++)
+    if (a[i].is_value != b[i].is_value ||
+        (a[i].is_value ? a[i].value != b[i].value : !hlsl_type_equal (a[i].type, b[i].type)))
+      return FALSE;
+  return TRUE;
+}
+
+/* A type that is only a name stands as that name. */
+static const AstExpr *
+unwrap (const AstExpr *pattern)
+{
+  return pattern->kind == AST_TYPE && pattern->type->lengths == NULL && pattern->type->name != NULL
+           ? pattern->type->name : pattern;
+}
+
+/* Which parameter @pattern is, or -1. */
+static int
+find_parameter (const HlslTemplate *template,
+                const AstExpr      *pattern)
+{
+  int index = 0;
+
+  if (pattern->kind != AST_NAME || pattern->left != NULL)
+    return -1;
+  for (const AstDecl *each = template->syntax->members; each != NULL; each = each->next, index++)
+    if (each->name == pattern->name)
+      return index;
+  return -1;
+}
+
+static Argument
+number (gint64 value)
+{
+  return (Argument) { hlsl_scalar_type (HLSL_INT), value, TRUE };
+}
+
+/* The arguments that made @type, if it is an instance of the template @name. */
+static guint
+take_apart (const HlslType  *type,
+            const HlslName  *name,
+            Argument        *room,
+            const Argument **arguments)
+{
+  for (const HlslType *each = type; each != NULL && each->kind == HLSL_TYPE_STRUCT; each = each->record->base)
+    if (each->record->specimen != NULL && ast_named_by (each->record->specimen->template->syntax)->name == name)
+      {
+        *arguments = each->record->specimen->arguments;
+        return each->record->specimen->template->n_parameters;
+      }
+
+  *arguments = room;
+  room[0] = (Argument) { hlsl_is_numeric (type) ? hlsl_scalar_type (type->scalar) : type->element };
+  room[1] = number (type->kind == HLSL_TYPE_MATRIX ? type->rows : type->kind == HLSL_TYPE_VECTOR ? type->columns : type->length);
+  room[2] = number (type->columns);
+
+  if (type->kind == HLSL_TYPE_OBJECT)
+    return strcmp (name->text, type->object->name) == 0 && type->element != NULL ? 2 : 0;
+  if (type->kind == HLSL_TYPE_VECTOR)
+    return strcmp (name->text, "vector") == 0 ? 2 : 0;
+  return type->kind == HLSL_TYPE_MATRIX && strcmp (name->text, "matrix") == 0 ? 3 : 0;
+}
+
+static gboolean match_list (Deduction *d, const AstExpr *patterns, const Argument *given, guint n_given);
+static gboolean match (Deduction *d, const AstExpr *pattern, Argument given);
+
+/* @lengths are those of a declarator or of an abstract type. */
+static gboolean
+match_type (Deduction      *d,
+            const AstType  *pattern,
+            const AstExpr  *lengths,
+            const HlslType *type)
+{
+  for (; lengths != NULL; lengths = lengths->next, type = type->element)
+    if (type->kind != HLSL_TYPE_ARRAY || !match (d, lengths, number (type->length)))
+      return FALSE;
+  return pattern->name == NULL || match (d, pattern->name, (Argument) { type });
+}
+
+static gboolean
+match (Deduction     *d,
+       const AstExpr *pattern,
+       Argument       given)
+{
+  int index = find_parameter (d->template, pattern);
+  const Argument *inner;
+  Argument room[3];
+  guint n_inner;
+
+  if (index >= (int) d->n_stated && d->arguments[index].type == NULL)
+    d->arguments[index] = given;
+  if (index >= (int) d->n_stated)
+    return arguments_equal (&d->arguments[index], &given, 1);
+
+  if (pattern->kind == AST_TYPE && !given.is_value)
+    return match_type (d, pattern->type, pattern->type->lengths, given.type);
+  if (pattern->kind != AST_NAME || !pattern->has_template_arguments || given.is_value)
+    return TRUE;
+
+  n_inner = take_apart (given.type, pattern->name, room, &inner);
+  return match_list (d, pattern->arguments, inner, n_inner);
+}
+
+static gboolean
+match_list (Deduction      *d,
+            const AstExpr  *patterns,
+            const Argument *given,
+            guint           n_given)
+{
+  for (guint i = 0; patterns != NULL && i < n_given; patterns = patterns->next, i++)
+    if (!match (d, patterns, given[i]))
+      return FALSE;
+  return TRUE;
+}
+
+gboolean
+deduce_from_arguments (Checker            *c,
+                       const HlslTemplate *template,
+                       Argument           *arguments,
+                       const AstExpr      *patterns,
+                       const Argument     *given,
+                       guint               n_given)
+{
+  return match_list (&(Deduction) { c, template, arguments }, patterns, given, n_given);
+}
+
+gboolean
+deduce_from_call (Checker               *c,
+                  const HlslTemplate    *template,
+                  Argument              *arguments,
+                  guint                  n_stated,
+                  const HlslType *const *types,
+                  guint                  n_types)
+{
+  const AstDecl *parameter = template->syntax->pattern->members;
+  Deduction d = { c, template, arguments, n_stated };
+
+  /* An untyped literal gives a type only where no other argument has. */
+  for (guint pass = 0; pass < 2; pass++, parameter = template->syntax->pattern->members)
+    for (guint i = 0; parameter != NULL && i < n_types; parameter = parameter->next, i++)
+      {
+        const HlslType *type = types[i];
+        gboolean is_untyped = hlsl_is_numeric (type) && hlsl_is_literal (type->scalar);
+
+        if (is_untyped)
+          type = hlsl_type_with_scalar (type, hlsl_is_float (type->scalar) ? HLSL_FLOAT : HLSL_INT);
+        if (is_untyped == (pass == 1) && !match_type (&d, parameter->type, parameter->lengths, type) && !is_untyped)
+          return FALSE;
+      }
+  return TRUE;
+}
+
+/* Ordering */
+
+typedef struct
+{
+  const HlslTemplate *general;
+  const HlslTemplate *special;
+  const AstExpr *bound[64]; /* what each of the general one's parameters has stood for */
+} Ordering;
+
+static gboolean covers_list (Ordering *o, const AstExpr *general, const AstExpr *special);
+
+/* Without @o, this is plain equality. */
+static gboolean
+covers (Ordering      *o,
+        const AstExpr *general,
+        const AstExpr *special)
+{
+  int index;
+
+  if (general == NULL || special == NULL)
+    return general == special;
+
+  general = unwrap (general);
+  special = unwrap (special);
+  index = o != NULL ? find_parameter (o->general, general) : -1;
+  if (index >= 0 && index < (int) G_N_ELEMENTS (o->bound))
+    {
+      if (o->bound[index] == NULL)
+        o->bound[index] = special;
+      return covers (NULL, o->bound[index], special);
+    }
+
+  if (general->kind != special->kind || (o != NULL && find_parameter (o->special, special) >= 0))
+    return FALSE;
+  if (general->kind == AST_TYPE || general->kind == AST_CAST)
+    return covers (o, general->type->name, special->type->name) &&
+           covers_list (o, general->type->lengths, special->type->lengths) && covers (o, general->left, special->left);
+  return general->name == special->name && general->op == special->op && covers (o, general->left, special->left) &&
+         covers (o, general->right, special->right) && covers_list (o, general->arguments, special->arguments);
+}
+
+static gboolean
+covers_list (Ordering      *o,
+             const AstExpr *general,
+             const AstExpr *special)
+{
+  for (; general != NULL && special != NULL; general = general->next, special = special->next)
+    if (!covers (o, general, special))
+      return FALSE;
+  return general == special;
+}
+
+static AstExpr
+type_of (const AstDecl *parameter,
+         AstType       *room)
+{
+  *room = *parameter->type;
+  room->lengths = parameter->lengths;
+  return (AstExpr) { AST_TYPE, .type = room };
+}
+
+gboolean
+template_covers (const HlslTemplate *a,
+                 const HlslTemplate *b)
+{
+  const AstDecl *general = ast_named_by (a->syntax), *special = ast_named_by (b->syntax);
+  Ordering ordering = { a, b };
+
+  if (general->kind != AST_FUNCTION)
+    return covers_list (&ordering, general->specialized->arguments, special->specialized->arguments);
+
+  for (general = general->members, special = special->members; general != NULL && special != NULL;
+       general = general->next, special = special->next)
+    {
+      AstType rooms[2];
+      AstExpr types[] = { type_of (general, &rooms[0]), type_of (special, &rooms[1]) };
+
+      /* What a parameter stands for is kept, and so must outlive this turn. */
+      if (types[1].type->lengths != NULL && find_parameter (a, unwrap (&types[0])) >= 0)
+        continue;
+      if (!covers (&ordering, &types[0], &types[1]))
+        return FALSE;
+    }
+  return TRUE;
+}
