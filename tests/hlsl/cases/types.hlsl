@@ -38,7 +38,7 @@ void f(float2 v, float2x2 m, float a[3], float s)
   m._m02; // error: not a swizzle
   m._m00_11; // error: not a swizzle
   a[3]; // error: the index 3 is outside 'float[3]'
-  a[v]; // error: an index must be a scalar
+  a[v]; // error: the index must be a scalar
   s[0]; // error: 'float' cannot be indexed
 }
 //--- writing: ps_6_0
@@ -86,7 +86,7 @@ static vector<float, 5> f; // error: a size must be from 1 to 4
 static row_major float4 g; // error: only a matrix is row_major
 static int16_t h; // error: needs the option enable-16bit-types
 ConstantBuffer<float> i; // error: holds a struct
-Texture2D<float4x4> j; // error: holds one to four scalars
+Texture2D<float4x4> j; // error: holds a scalar or a vector
 StructuredBuffer k; // error: needs the type of what it holds
 //--- statements: ps_6_0
 float none() { } // error: ends without returning a value

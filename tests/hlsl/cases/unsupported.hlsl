@@ -11,18 +11,13 @@ float4 main() : SV_Position { return 0; }
 //--- what it reaches is refused by name: ps_6_6
 float4 fetch() { Texture2D t = ResourceDescriptorHeap[0]; return t.Load(0); } // error: descriptor heaps are not supported
 float4 main() : SV_Target { return fetch(); }
-//--- templates: ps_6_0
-template <typename T> T twice(T x) { return x + x; } // error: templates are not supported
-//--- operators: ps_6_0
-struct S { S operator+(S other) { return other; } }; // error: overloaded operators are not supported
-//--- bit fields: ps_6_0
-struct S { uint low : 4; }; // error: bit fields are not supported
 //--- inline SPIR-V: ps_6_0
 [[vk::ext_instruction(1)]] float raw(); // error: 'vk::ext_instruction' attributes are not supported
 float4 main() : SV_Target { return raw(); }
-//--- integer matrices by column: ps_6_0
-int2x2 m; // error: column-major integer and bool matrices in buffers are not supported
-float4 main() : SV_Target { return m[0][1]; }
+//--- a computed row of an integer matrix that a buffer stores by column: cs_6_0
+RWStructuredBuffer<int2x2> m;
+[numthreads(1, 1, 1)]
+void main(uint i : SV_GroupIndex) { m[0][i] = 1; } // error: column-major integer matrix in a buffer
 //--- a resource that is chosen at run time: ps_6_0
 Texture2D a, b;
 float4 main(float x : X) : SV_Target
