@@ -7,7 +7,7 @@
 #include "umber-json.h"
 
 #define SHARED_FIELDS                      \
-  { "pipeline", UMBER_JSON_STRING },       \
+  { "pipeline", UMBER_JSON_PATH },         \
   { "target", UMBER_JSON_STRING },         \
   { "optimize", UMBER_JSON_BOOLEAN },      \
   { "strip", UMBER_JSON_BOOLEAN },         \
@@ -15,21 +15,21 @@
   { "profile", UMBER_JSON_STRING },        \
   { "entry", UMBER_JSON_STRING },          \
   { "defines", UMBER_JSON_OBJECT },        \
-  { "include-dirs", UMBER_JSON_STRINGS }
+  { "include-dirs", UMBER_JSON_PATHS }
 
 static const UmberJsonField manifest_fields[] = {
   { "version", UMBER_JSON_INTEGER },
   { "shaders", UMBER_JSON_ARRAY, TRUE },
-  { "output-dir", UMBER_JSON_STRING },
+  { "output-dir", UMBER_JSON_PATH },
   SHARED_FIELDS,
   { NULL },
 };
 
 static const UmberJsonField shader_fields[] = {
-  { "source", UMBER_JSON_STRING, TRUE },
-  { "output", UMBER_JSON_STRING },
-  { "reflect", UMBER_JSON_STRING },
-  { "depfile", UMBER_JSON_STRING },
+  { "source", UMBER_JSON_PATH, TRUE },
+  { "output", UMBER_JSON_PATH },
+  { "reflect", UMBER_JSON_PATH },
+  { "depfile", UMBER_JSON_PATH },
   SHARED_FIELDS,
   { NULL },
 };

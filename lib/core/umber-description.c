@@ -28,7 +28,7 @@ typedef struct
 static const UmberJsonField layer_fields[] = {
   { "version", UMBER_JSON_INTEGER },
   { "summary", UMBER_JSON_STRING },
-  { "extends", UMBER_JSON_STRING },
+  { "extends", UMBER_JSON_PATH },
   { "frontend", UMBER_JSON_STRING | UMBER_JSON_OBJECT },
   { "passes", UMBER_JSON_ARRAY },
   { "backend", UMBER_JSON_STRING | UMBER_JSON_OBJECT },

@@ -163,6 +163,7 @@ read_for_any (UmberPipeline    *pipeline,
               GError          **error)
 {
   UmberSuggestion suggestion = { .typed = name };
+  g_autoptr (GPtrArray) names = g_ptr_array_new ();
   g_autofree char *what = NULL;
   guint n_settings = pipeline->settings->len;
 
@@ -177,9 +178,9 @@ read_for_any (UmberPipeline    *pipeline,
         {
           GParamSpec *option = options->pdata[j];
 
-          if (!g_str_equal (option->name, name))
-            umber_suggestion_consider (&suggestion, option->name);
-          else if (!add_setting (pipeline, features[i], step, option, json, error))
+          g_ptr_array_add (names, (char *) option->name);
+          if (g_str_equal (option->name, name) &&
+              !add_setting (pipeline, features[i], step, option, json, error))
             return FALSE;
         }
     }
@@ -187,6 +188,8 @@ read_for_any (UmberPipeline    *pipeline,
   if (pipeline->settings->len > n_settings)
     return TRUE;
 
+  for (guint i = 0; i < names->len; i++)
+    umber_suggestion_consider (&suggestion, names->pdata[i]);
   what = g_strconcat (features[0]->name, " option", NULL);
   return umber_json_fail_unknown (json, error, what, &suggestion);
 }

@@ -1,9 +1,10 @@
+/* Files and paths. */
+
 #include "umber-file.h"
 
 #include <errno.h>
-#include <fcntl.h>
+#include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 #define MAX_FILE_SIZE ((gsize) UMBER_MAX_FILE_MIB << 20)
 
@@ -20,36 +21,23 @@ umber_set_file_error (GError     **error,
   return FALSE;
 }
 
-/* A pipe does not say how long it is, so @expected is only a guess. Sets errno on failure. */
+/* Not g_file_get_contents(), which knows no limit for a pipe or a device. Those get room for the
+ * limit, of which only the part that is filled takes memory. Sets errno on failure. */
 static GBytes *
-read_to_end (int   fd,
-             gsize expected)
+read_within_limit (FILE  *file,
+                   gsize  stated_size)
 {
-  gsize capacity = MAX (expected + 1, 256);
-  g_autofree char *data = NULL;
-  gsize size = 0;
+  gsize room = (stated_size > 0 ? stated_size : MAX_FILE_SIZE) + 1;
+  g_autofree char *data = stated_size <= MAX_FILE_SIZE ? g_try_malloc (room + 1) : NULL;
+  gsize size = data != NULL ? fread (data, 1, room, file) : 0;
 
-  while (MAX (size, expected) <= MAX_FILE_SIZE)
-    {
-      gssize n;
+  if (MAX (size, stated_size) > MAX_FILE_SIZE)
+    errno = EFBIG;
+  if (data == NULL || size > MAX_FILE_SIZE || ferror (file))
+    return NULL;
 
-      if (size == capacity)
-        capacity = MIN (capacity * 2, MAX_FILE_SIZE + 1);
-      data = g_realloc (data, capacity);
-
-      n = read (fd, data + size, capacity - size);
-      if (n < 0 && errno != EINTR)
-        return NULL;
-      if (n == 0)
-        {
-          data[size] = '\0';
-          return g_bytes_new_take (g_steal_pointer (&data), size);
-        }
-      size += MAX (n, 0);
-    }
-
-  errno = EFBIG;
-  return NULL;
+  data[size] = '\0';
+  return g_bytes_new_take (g_realloc (g_steal_pointer (&data), size + 1), size);
 }
 
 GBytes *
@@ -57,14 +45,14 @@ umber_read_file (const char   *path,
                  struct stat  *status,
                  GError      **error)
 {
-  int fd = open (path, O_RDONLY | O_CLOEXEC);
+  FILE *file = fopen (path, "re");
   GBytes *bytes = NULL;
   struct stat unwanted;
 
   if (status == NULL)
     status = &unwanted;
-  if (fd >= 0 && fstat (fd, status) == 0)
-    bytes = read_to_end (fd, status->st_size);
+  if (file != NULL && fstat (fileno (file), status) == 0 && setvbuf (file, NULL, _IONBF, 0) == 0)
+    bytes = read_within_limit (file, status->st_size);
 
   if (bytes == NULL && errno == EFBIG)
     g_set_error (error, G_FILE_ERROR, G_FILE_ERROR_FAILED,
@@ -73,8 +61,8 @@ umber_read_file (const char   *path,
   else if (bytes == NULL)
     umber_set_file_error (error, "read", path);
 
-  if (fd >= 0)
-    close (fd);
+  if (file != NULL)
+    fclose (file);
   return bytes;
 }
 

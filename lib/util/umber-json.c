@@ -1,147 +1,8 @@
+/* Walks a parsed document, and checks it against what its reader expects. */
+
 #include "umber-json.h"
 
 #include <string.h>
-
-#include "umber-file.h"
-
-#define MAX_DEPTH 64
-
-/* Where the string or the number at @at ends, or else the next byte. */
-static const char *
-skip_token (const char *at)
-{
-  if (g_ascii_isdigit (*at))
-    return at + strspn (at, G_CSET_DIGITS ".eE");
-
-  if (*at == '"')
-    for (at++; *at != '"' && *at != '\0'; at++)
-      at += at[0] == '\\' && at[1] != '\0';
-  return *at != '\0' ? at + 1 : at;
-}
-
-static gboolean
-is_huge_integer (const char *at)
-{
-  char *end;
-
-  return g_ascii_isdigit (*at) && g_ascii_strtoull (at, &end, 10) > G_MAXINT64 &&
-         end == skip_token (at);
-}
-
-/* json-glib would recurse until the stack ran out, wrap a large number round, drop all but the last
- * of several documents in a row, and take some comments but not others. */
-static char *
-find_fault_of_shape (const char *text)
-{
-  const char *fault = NULL;
-  gboolean ended = FALSE;
-  guint depth = 0;
-  guint line = 1;
-
-  for (const char *at = text; *at != '\0' && fault == NULL; at = skip_token (at))
-    {
-      if (*at == '\n')
-        line++;
-      else if (*at == '/' || *at == '#')
-        fault = "JSON has no comments";
-      else if (*at == '\'' || *at == '`')
-        fault = "JSON has only double quotes";
-      else if (ended && !g_ascii_isspace (*at))
-        fault = "text follows the bracket that ends the document";
-      else if (is_huge_integer (at))
-        fault = "a whole number does not fit in 64 bits with a sign";
-      else if ((*at == '[' || *at == '{') && ++depth > MAX_DEPTH)
-        fault = "brackets nest deeper than the limit of " G_STRINGIFY (MAX_DEPTH);
-      else if ((*at == ']' || *at == '}') && depth > 0)
-        ended = --depth == 0;
-    }
-
-  return fault != NULL ? g_strdup_printf (":%u: %s", line, fault) : NULL;
-}
-
-typedef struct
-{
-  GHashTable *sizes; /* JsonObject → how many members it had */
-  char *fault;
-} RepeatWatch;
-
-/* json-glib keeps only the last of two members with one key, and the object then does not grow. */
-static void
-watch_member (JsonParser  *parser,
-              JsonObject  *object,
-              const char  *key,
-              RepeatWatch *watch)
-{
-  gpointer size = GUINT_TO_POINTER (json_object_get_size (object));
-
-  if (watch->fault == NULL && g_hash_table_lookup (watch->sizes, object) == size)
-    watch->fault = g_strdup_printf (":%u: the key '%s' is given twice",
-                                    json_parser_get_current_line (parser), key);
-  g_hash_table_insert (watch->sizes, object, size);
-}
-
-/* What is wrong with @text, in words that follow its name; or NULL. */
-static char *
-load (JsonParser *parser,
-      const char *text,
-      gsize       size)
-{
-  g_autoptr (GHashTable) sizes = g_hash_table_new (NULL, NULL);
-  g_autoptr (GError) cause = NULL;
-  RepeatWatch watch = { sizes };
-
-  if (!g_utf8_validate_len (text, size, NULL))
-    return g_strdup (": is not in UTF-8, as JSON must be");
-  if ((watch.fault = find_fault_of_shape (text)) != NULL)
-    return watch.fault;
-
-  g_signal_connect (parser, "object-member", G_CALLBACK (watch_member), &watch);
-  if (size > 0 && !json_parser_load_from_data (parser, text, size, &cause) && watch.fault == NULL)
-    return g_str_has_prefix (cause->message, "<data>")
-             ? g_strdup (cause->message + strlen ("<data>"))
-             : g_strconcat (": ", cause->message, NULL);
-
-  if (watch.fault == NULL && json_parser_get_root (parser) == NULL)
-    return g_strdup (": is empty");
-  return watch.fault;
-}
-
-JsonNode *
-umber_json_parse (const char  *origin,
-                  GBytes      *text,
-                  UmberError   code,
-                  GError     **error)
-{
-  g_autoptr (JsonParser) parser = json_parser_new ();
-  gsize size;
-  const char *data = g_bytes_get_data (text, &size);
-  g_autofree char *fault = load (parser, size > 0 ? data : "", size);
-
-  if (fault == NULL)
-    return json_parser_steal_root (parser);
-
-  g_set_error (error, UMBER_ERROR, code, "%s%s", origin, fault);
-  return NULL;
-}
-
-JsonNode *
-umber_json_read (const char  *path,
-                 UmberError   code,
-                 GError     **error)
-{
-  g_autoptr (GBytes) text = umber_read_file (path, NULL, error);
-
-  return text != NULL ? umber_json_parse (path, text, code, error) : NULL;
-}
-
-char *
-umber_json_print (JsonBuilder *builder)
-{
-  g_autoptr (JsonNode) root = json_builder_get_root (builder);
-  g_autofree char *text = json_to_string (root, TRUE);
-
-  return g_strconcat (text, "\n", NULL);
-}
 
 static UmberJsonTypes
 type_of (JsonNode *node)
@@ -239,6 +100,18 @@ umber_json_dup_strings (const UmberJson *array)
   return strings;
 }
 
+/* In "fx\new.spv", nobody means a line break. */
+static gboolean
+check_printable (const UmberJson  *json,
+                 GError          **error)
+{
+  for (const char *c = json_node_get_string (json->node); *c != '\0'; c++)
+    if (g_ascii_iscntrl (*c))
+      return umber_json_fail (json, error, "the path has a control character, as \\n and \\t are; "
+                              "write a backslash as \\\\ or /");
+  return TRUE;
+}
+
 gboolean
 umber_json_check (const UmberJson  *json,
                   UmberJsonTypes    types,
@@ -267,9 +140,12 @@ umber_json_check (const UmberJson  *json,
 
       if (!umber_json_is (&element, UMBER_JSON_STRING))
         return umber_json_fail (&element, error, "expected a string");
+      if ((types & UMBER_JSON_PRINTABLE) && !check_printable (&element, error))
+        return FALSE;
     }
 
-  return TRUE;
+  return !(types & UMBER_JSON_PRINTABLE) || !umber_json_is (json, UMBER_JSON_STRING) ||
+         check_printable (json, error);
 }
 
 static gboolean
@@ -318,6 +194,14 @@ umber_json_check_object (const UmberJson       *json,
   return TRUE;
 }
 
+static const char *
+get_nick (gpointer klass,
+          guint    index)
+{
+  return G_IS_ENUM_CLASS (klass) ? ((GEnumClass *) klass)->values[index].value_nick
+                                 : ((GFlagsClass *) klass)->values[index].value_nick;
+}
+
 gboolean
 umber_json_read_nick (const UmberJson  *json,
                       gpointer          klass,
@@ -327,23 +211,27 @@ umber_json_read_nick (const UmberJson  *json,
   const GEnumClass *choices = G_IS_ENUM_CLASS (klass) ? klass : NULL;
   const GFlagsClass *flags = klass;
   UmberSuggestion suggestion = { 0 };
+  g_autofree char *digits = NULL;
+  guint n_values = choices != NULL ? choices->n_values : flags->n_values;
 
-  if (!umber_json_check (json, UMBER_JSON_STRING, error))
+  if (!umber_json_is (json, UMBER_JSON_INTEGER) &&
+      !umber_json_check (json, UMBER_JSON_STRING, error))
     return FALSE;
 
-  suggestion.typed = json_node_get_string (json->node);
-  for (guint i = 0; i < (choices != NULL ? choices->n_values : flags->n_values); i++)
-    {
-      const char *nick = choices ? choices->values[i].value_nick : flags->values[i].value_nick;
+  if (umber_json_is (json, UMBER_JSON_INTEGER))
+    suggestion.typed = digits = json_to_string (json->node, FALSE);
+  else
+    suggestion.typed = json_node_get_string (json->node);
 
-      if (g_str_equal (nick, suggestion.typed))
-        {
-          *number = choices != NULL ? choices->values[i].value : (int) flags->values[i].value;
-          return TRUE;
-        }
-      umber_suggestion_consider (&suggestion, nick);
-    }
+  for (guint i = 0; i < n_values; i++)
+    if (g_str_equal (get_nick (klass, i), suggestion.typed))
+      {
+        *number = choices != NULL ? choices->values[i].value : (int) flags->values[i].value;
+        return TRUE;
+      }
 
+  for (guint i = 0; i < n_values; i++)
+    umber_suggestion_consider (&suggestion, get_nick (klass, i));
   return umber_json_fail_unknown (json, error, "value", &suggestion);
 }
 
@@ -381,18 +269,6 @@ umber_json_fail (const UmberJson  *json,
   va_end (arguments);
 
   return umber_json_locate_error (json, error);
-}
-
-char *
-umber_describe_unknown (const char            *what,
-                        const UmberSuggestion *suggestion)
-{
-  if (suggestion->nearest == NULL)
-    return g_strdup_printf ("unknown %s '%s'; there are none", what, suggestion->typed);
-
-  return g_strdup_printf (suggestion->likely != NULL ? "unknown %s '%s'; did you mean '%s'?"
-                                                     : "unknown %s '%s'; the nearest is '%s'",
-                          what, suggestion->typed, suggestion->nearest);
 }
 
 gboolean

@@ -7,7 +7,7 @@
 #include <json-glib/json-glib.h>
 
 #include "umber-error.h"
-#include "umber-suggestion.h"
+#include "umber-unknown.h"
 
 typedef struct _UmberJson UmberJson;
 
@@ -32,6 +32,10 @@ typedef enum
   UMBER_JSON_STRINGS = 1 << 5, /* an array of nothing else */
   UMBER_JSON_OBJECT = 1 << 6,
   UMBER_JSON_NULL = 1 << 7,
+
+  UMBER_JSON_PRINTABLE = 1 << 8, /* a condition on strings: they have no control characters */
+  UMBER_JSON_PATH = UMBER_JSON_STRING | UMBER_JSON_PRINTABLE,
+  UMBER_JSON_PATHS = UMBER_JSON_STRINGS | UMBER_JSON_PRINTABLE,
 } UmberJsonTypes;
 
 typedef struct
@@ -41,7 +45,7 @@ typedef struct
   gboolean required;
 } UmberJsonField;
 
-/* A zero byte follows the data of @text. */
+/* umber-json-text.c. A zero byte follows the data of @text. */
 JsonNode *umber_json_parse (const char *origin, GBytes *text, UmberError code, GError **error);
 JsonNode *umber_json_read (const char *path, UmberError code, GError **error);
 /* Indented, and with a last newline. */
@@ -64,7 +68,7 @@ gboolean umber_json_check (const UmberJson *json, UmberJsonTypes types, GError *
 /* Refuses keys that are not among @fields, which end with an empty one. A "version" must be 1. */
 gboolean umber_json_check_object (const UmberJson *json, const UmberJsonField *fields,
                                   GError **error);
-/* Reads a string as the nick of a value in a GEnumClass or a GFlagsClass. */
+/* Reads a string, or a number's digits, as the nick of a value in a GEnumClass or a GFlagsClass. */
 gboolean umber_json_read_nick (const UmberJson *json, gpointer klass, int *number, GError **error);
 
 /* Each returns FALSE. The last one puts the place before an error that is already set. */
@@ -73,6 +77,3 @@ gboolean umber_json_fail (const UmberJson *json, GError **error, const char *for
 gboolean umber_json_fail_unknown (const UmberJson *json, GError **error, const char *what,
                                   const UmberSuggestion *suggestion);
 gboolean umber_json_locate_error (const UmberJson *json, GError **error);
-
-/* "unknown WHAT 'TYPED'", and the nearest valid name. */
-char *umber_describe_unknown (const char *what, const UmberSuggestion *suggestion);
