@@ -36,6 +36,12 @@ add_project_arguments(
   language: 'c',
 )
 
+# A small compile is mostly the loading of libraries, and these leave fewer pages to map and touch.
+add_project_link_arguments(
+  cc.get_supported_link_arguments('-Wl,-z,noseparate-code', '-Wl,-z,pack-relative-relocs'),
+  language: 'c',
+)
+
 # Plugins are declared first, since the library may have some linked in.
 subdir('plugins')
 subdir('lib')

@@ -1,7 +1,6 @@
 /* umber batch. Messages come in the manifest's order, however many threads there are. */
 
 #include <getopt.h>
-#include <malloc.h>
 
 #include "manifest.h"
 
@@ -19,16 +18,6 @@ static const struct option long_options[] = {
   { "no-cache", no_argument, NULL, 'C' },
   { NULL },
 };
-
-/* Left alone, glibc gives a shader's memory back to the kernel, and faults it in for the next. */
-static void
-keep_freed_memory (void)
-{
-#ifdef __GLIBC__
-  mallopt (M_TRIM_THRESHOLD, 32 << 20);
-  mallopt (M_MMAP_THRESHOLD, 4 << 20);
-#endif
-}
 
 static void
 run_in_pool (gpointer job,
@@ -86,7 +75,6 @@ run_batch (int    argc,
   if (jobs == NULL)
     return fail ("%s", error->message);
 
-  keep_freed_memory ();
   run_jobs (jobs, n_threads);
   for (guint i = 0; i < jobs->len; i++)
     n_failed += job_report (&g_array_index (jobs, Job, i)) != STATUS_DONE;

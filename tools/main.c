@@ -1,11 +1,13 @@
 /* Picks the subcommand. The locale is left alone: arguments are bytes, and messages are UTF-8. */
 
 #include <getopt.h>
+#include <malloc.h>
 #include <stdio.h>
+#include <sys/mman.h>
 
 #include "command.h"
 #include "umber-config.h"
-#include "umber-json.h"
+#include "umber-unknown.h"
 
 static const struct
 {
@@ -87,6 +89,22 @@ print_version (void)
   return print ("umber " UMBER_VERSION "\n");
 }
 
+/* Has the kernel fill in, at one go, the heap that even the smallest compile would touch page by
+ * page; and keeps glibc from giving a shader's memory back, only to fault it in for the next. */
+static void
+prepare_heap (void)
+{
+#if defined(__GLIBC__) && defined(MADV_POPULATE_WRITE)
+  const gsize size = 192 << 10;
+  g_autofree char *block = NULL;
+
+  mallopt (M_TRIM_THRESHOLD, 32 << 20);
+  mallopt (M_MMAP_THRESHOLD, 4 << 20);
+  block = g_malloc (size);
+  madvise (block - (guintptr) block % getpagesize (), size, MADV_POPULATE_WRITE);
+#endif
+}
+
 int
 main (int    argc,
       char **argv)
@@ -94,6 +112,7 @@ main (int    argc,
   UmberSuggestion suggestion = { .typed = argc > 1 ? argv[1] : NULL };
   g_autofree char *message = NULL;
 
+  prepare_heap ();
   if (argc > 0 && g_str_has_suffix (argv[0], "dxc"))
     return run_dxc (argc, argv);
 

@@ -1,3 +1,14 @@
+installed_rpath = '$ORIGIN' / run_command(relative_path, library_dir, prefix / get_option('bindir'),
+  check: true,
+).stdout()
+
+# Meson pads a short run path with "XXX", which the loader would search in the current folder. This
+# is the build tree's path again, as long as it takes; the loader drops what is given twice.
+long_build_rpath = '$ORIGIN/../lib' + run_command(
+  python, '-c', 'import sys; print("/" * len(sys.argv[1]), end="")', installed_rpath,
+  check: true,
+).stdout()
+
 umber = executable('umber',
   files(
     'batch.c',
@@ -12,9 +23,8 @@ umber = executable('umber',
   ),
   dependencies: [umber_dep, util_dep],
   install: true,
-  install_rpath: '$ORIGIN' / run_command(relative_path, library_dir, prefix / get_option('bindir'),
-    check: true,
-  ).stdout(),
+  install_rpath: installed_rpath,
+  build_rpath: long_build_rpath,
 )
 
 install_symlink('umber-dxc', pointing_to: 'umber', install_dir: get_option('bindir'))

@@ -1,11 +1,10 @@
 """Runs compilers, and takes their costs. A run counts only if it left all of its SPIR-V."""
 
 import os
-import subprocess
 import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import chdir, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -40,15 +39,18 @@ def empty_folder() -> Iterator[Path]:
 def run(command: Command, folder: Path) -> Cost:
     environment = {key: value for key, value in os.environ.items()
                    if key not in ("UMBER_DEBUG", "UMBER_SKIP")}
-    start = time.perf_counter()
-    with subprocess.Popen(command.words, cwd=folder, env=environment,
-                          stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
-        _, status, usage = os.wait4(process.pid, 0)
-        cost = Cost(usage.ru_utime + usage.ru_stime, time.perf_counter() - start)
-        process.returncode = os.waitstatus_to_exitcode(status)
+    silence = [(os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0), (os.POSIX_SPAWN_DUP2, 1, 2)]
 
-    if process.returncode != 0:
-        raise Failure(f"{command.words[0]} ended with status {process.returncode}")
+    # Not subprocess, whose own work would show in the time of a small compile.
+    with chdir(folder):
+        start = time.perf_counter()
+        process = os.posix_spawnp(command.words[0], command.words, environment,
+                                  file_actions=silence)
+        _, status, usage = os.wait4(process, 0)
+        cost = Cost(usage.ru_utime + usage.ru_stime, time.perf_counter() - start)
+
+    if status != 0:
+        raise Failure(f"{command.words[0]} ended with status {os.waitstatus_to_exitcode(status)}")
     for name in command.outputs:
         code = (folder / name).read_bytes() if (folder / name).is_file() else b""
         if not code.startswith(SPIRV_MAGIC) or len(code) <= SPIRV_HEADER_SIZE:
