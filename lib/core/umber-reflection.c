@@ -179,7 +179,7 @@ write_type (Writer     *writer,
   const UmberTypeInfo *info = umber_module_describe (writer->module, type);
 
   json_builder_begin_object (key (writer, name));
-  write_enum (writer, "kind", UMBER_TYPE_KIND, info->kind);
+  write_enum (writer, "kind", UMBER_TYPE_TYPE_KIND, info->kind);
 
   switch (info->kind)
     {

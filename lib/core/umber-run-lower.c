@@ -117,7 +117,7 @@ check_type (Survey     *survey,
   if (info->kind == UMBER_KIND_SCALAR)
     refuse (survey, user, "the type", get_nick (UMBER_TYPE_BASE, info->base));
   else
-    refuse (survey, user, "this type of", get_nick (UMBER_TYPE_KIND, info->kind));
+    refuse (survey, user, "this type of", get_nick (UMBER_TYPE_TYPE_KIND, info->kind));
   return FALSE;
 }
 

@@ -1,3 +1,5 @@
+/* The fast path of an arena, for the library to inline. */
+
 #pragma once
 
 #include "umber-arena.h"

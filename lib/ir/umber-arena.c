@@ -1,3 +1,5 @@
+/* An arena is a list of chunks, of which only the newest has room. */
+
 #include "umber-arena-private.h"
 
 /* Small enough that malloc recycles it, and does not go back to the kernel for each compile. */

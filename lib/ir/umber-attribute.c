@@ -1,3 +1,5 @@
+/* Attributes, and what their numbers mean. */
+
 #include "umber-enum-types.h"
 #include "umber-module-private.h"
 

@@ -1,3 +1,5 @@
+/* What the builder's generated functions need. */
+
 #pragma once
 
 #include "umber-builder.h"

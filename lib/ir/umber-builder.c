@@ -230,7 +230,7 @@ UmberValue
 umber_build_verbatim (UmberBuilder     *builder,
                       UmberOp           op,
                       UmberType         type,
-                      UmberFlags        flags,
+                      UmberValueFlags   flags,
                       const UmberValue *operands,
                       guint             n_operands)
 {
@@ -245,7 +245,7 @@ UmberValue
 umber_build (UmberBuilder     *builder,
              UmberOp           op,
              UmberType         type,
-             UmberFlags        flags,
+             UmberValueFlags   flags,
              const UmberValue *operands,
              guint             n_operands)
 {

@@ -50,12 +50,12 @@ gboolean umber_builder_set_precise (UmberBuilder *builder, gboolean precise);
 /* Builds any op. @type may be UMBER_NONE unless the op states its type. A construct or a function
  * comes with its regions, empty, and the cursor stays after it. Operands are not checked. */
 UMBER_AVAILABLE_IN_1_0
-UmberValue umber_build (UmberBuilder *builder, UmberOp op, UmberType type, UmberFlags flags,
+UmberValue umber_build (UmberBuilder *builder, UmberOp op, UmberType type, UmberValueFlags flags,
                         const UmberValue *operands, guint n_operands);
 /* The same, but never folds or shares: for readers, which must keep what was written. */
 UMBER_AVAILABLE_IN_1_0
 UmberValue umber_build_verbatim (UmberBuilder *builder, UmberOp op, UmberType type,
-                                 UmberFlags flags, const UmberValue *operands, guint n_operands);
+                                 UmberValueFlags flags, const UmberValue *operands, guint n_operands);
 
 /* For a walk in the order of the text: returns an earlier value that is equal to the instruction
  * @value and visible to it, or else remembers @value and returns it. The cursor plays no part. */

@@ -1,3 +1,5 @@
+/* Interns constants, and reads them. */
+
 #include "umber-arithmetic-private.h"
 #include "umber-constant.h"
 #include "umber-module-private.h"
@@ -195,7 +197,7 @@ umber_constant_get_splat (UmberModule *module,
                           UmberValue   value)
 {
   const UmberList *lanes = &module->instructions[value].operands;
-  UmberKind kind = umber_info_of (module, value)->kind;
+  UmberTypeKind kind = umber_info_of (module, value)->kind;
 
   if (umber_op_of (module, value) != UMBER_OP_CONSTANT || kind > UMBER_KIND_VECTOR)
     return UMBER_NONE;

@@ -1,3 +1,5 @@
+/* Questions about deref chains. */
+
 #include "umber-deref.h"
 #include "umber-module-private.h"
 

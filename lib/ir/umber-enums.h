@@ -53,7 +53,7 @@ typedef enum
   UMBER_KIND_POINTER,
   UMBER_KIND_IMAGE,
   UMBER_KIND_SAMPLER,
-} UmberKind;
+} UmberTypeKind;
 
 /* Where a variable lives. */
 typedef enum
@@ -235,6 +235,6 @@ typedef enum /*< flags >*/
   UMBER_FLAG_DONT_UNROLL = 1 << 4,
   UMBER_FLAG_FLATTEN = 1 << 5,
   UMBER_FLAG_DONT_FLATTEN = 1 << 6,
-} UmberFlags;
+} UmberValueFlags;
 
 G_END_DECLS

@@ -1,3 +1,5 @@
+/* The errors of the library. */
+
 #pragma once
 
 #include "umber-version.h"

@@ -1,3 +1,5 @@
+/* Constant folding: lane by lane from the op table, and by hand for the ops across lanes. */
+
 #include "umber-arithmetic-private.h"
 #include "umber-constant.h"
 #include "umber-evaluate.h"

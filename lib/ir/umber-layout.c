@@ -51,7 +51,7 @@ repeat (Placement   *item,
 
   if (rules->fills_registers)
     item->alignment = MAX (item->alignment, REGISTER_SIZE);
-  stride = round_up (item->size, item->alignment);
+  stride = round_up (MAX (item->size, 1), item->alignment); /* 0 would mean that there is no layout */
 
   if (rules->pads_tails || count == 0)
     item->size = umber_saturate ((guint64) stride * count);
@@ -90,7 +90,7 @@ place_members (UmberTypeCache      *cache,
 {
   const Rules *rules = &rules_of[layout];
   g_autofree UmberMember *members = g_memdup2 (info->members, info->length * sizeof (UmberMember));
-  Placement whole = { .alignment = rules->fills_registers && info->length ? REGISTER_SIZE : 1 };
+  Placement whole = { .alignment = rules->fills_registers && (info->length || rules->pads_tails) ? REGISTER_SIZE : 1 };
   guint32 next = 0;
 
   for (guint i = 0; i < info->length; i++)
@@ -168,7 +168,6 @@ place (UmberTypeCache *cache,
     case UMBER_KIND_ARRAY:
       result = place (cache, info->element, row_major, layout);
       stride = repeat (&result, info->length, rules);
-      stride = MAX (stride, result.alignment); /* 0 would mean that there is no layout */
       if (info->length == 0 && info->traits & (UMBER_TRAIT_UNSIZED | UMBER_TRAIT_SPECIALIZED))
         result.type = umber_type_cache_get_open_array (cache, result.type, info->length_value, stride);
       else
@@ -216,6 +215,29 @@ umber_type_cache_get_member_size (UmberTypeCache    *cache,
                              info->size / vectors);
     }
   return umber_saturate (size + info->size);
+}
+
+/* The bytes that SPIR-V takes a member to cover: unlike Direct3D, it has no room in the tail of a
+ * matrix's last column. */
+static guint64
+claim (UmberTypeCache    *cache,
+       const UmberMember *member)
+{
+  const UmberTypeInfo *info = umber_type_info (cache, member->type);
+  guint64 size = umber_type_cache_get_member_size (cache, member);
+
+  while (info->kind == UMBER_KIND_ARRAY)
+    info = umber_type_info (cache, info->element);
+
+  if (size > 0 && info->kind == UMBER_KIND_MATRIX && !member->row_major)
+    return size - info->size / info->length + member->matrix_stride;
+  if (size > 0 && info->kind == UMBER_KIND_STRUCT)
+    {
+      const UmberMember *last = &info->members[info->length - 1];
+
+      return MAX (size, size - info->size + last->offset + claim (cache, last));
+    }
+  return size;
 }
 
 static int
@@ -275,7 +297,7 @@ check_struct (UmberTypeCache  *cache,
         return FALSE;
 
       previous = name;
-      next = umber_saturate ((guint64) member->offset + part.size);
+      next = umber_saturate (member->offset + MAX (part.size, claim (cache, member)));
     }
   return TRUE;
 }

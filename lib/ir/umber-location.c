@@ -1,3 +1,5 @@
+/* From a location to its file, line and column. */
+
 #include "umber-location.h"
 #include "umber-module-private.h"
 

@@ -1,3 +1,5 @@
+/* The module, and the storage of its instructions. */
+
 #include "umber-module-private.h"
 
 /**

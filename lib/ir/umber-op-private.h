@@ -48,7 +48,7 @@ typedef struct
 {
   UmberModule *module;
   UmberOp op;
-  UmberFlags flags;
+  UmberValueFlags flags;
   const UmberValue *operands;
   guint n_operands;
   UmberType type;
@@ -93,8 +93,8 @@ umber_op_row (UmberOp op)
 }
 
 static inline gboolean
-umber_op_has (UmberOp         op,
-              UmberProperties property)
+umber_op_has (UmberOp           op,
+              UmberOpProperties property)
 {
   return (umber_op_row (op)->info.properties & property) != 0;
 }
@@ -108,5 +108,8 @@ umber_op_owns_regions (UmberOp op)
 /* The type of an instruction whose op does not state it. */
 UmberType umber_op_derive_type (UmberCandidate *it);
 
-UmberEffects umber_effects_of (UmberModule *module, UmberOp op, UmberFlags flags,
+UmberEffects umber_effects_of (UmberModule *module, UmberOp op, UmberValueFlags flags,
                                UmberValue first_operand);
+
+/* @type is an enum or a flags type. */
+gboolean umber_is_enum_value (GType type, guint32 number);

@@ -180,9 +180,9 @@ type_matches (const UmberCandidate *it,
     }
 }
 
-static gboolean
-is_enum_value (GType   type,
-               guint32 number)
+gboolean
+umber_is_enum_value (GType   type,
+                     guint32 number)
 {
   g_autoptr (GTypeClass) klass = g_type_class_ref (type);
 
@@ -211,13 +211,13 @@ operand_matches (const UmberCandidate *it,
     case UMBER_MATCH_INDEX:
       return instruction->op == UMBER_OP_CONSTANT && instruction->type == UMBER_U32 &&
              (pattern->get_enum == NULL ||
-              is_enum_value (pattern->get_enum (), (guint32) instruction->bits));
+              umber_is_enum_value (pattern->get_enum (), (guint32) instruction->bits));
     default:
       return instruction->op != UMBER_OP_FUNCTION && type_matches (it, pattern, instruction->type);
     }
 }
 
-static UmberFlags
+static UmberValueFlags
 allowed_flags (UmberOp op)
 {
   switch (op)
@@ -261,7 +261,7 @@ gboolean
 umber_op_check (UmberModule       *module,
                 UmberOp            op,
                 UmberType         *type,
-                UmberFlags         flags,
+                UmberValueFlags    flags,
                 const UmberValue  *operands,
                 guint              n_operands,
                 GError           **error)

@@ -27,14 +27,14 @@ typedef enum /*< skip >*/
   UMBER_PROPERTY_JUMP = 1 << 5,        /* operand 0 is a construct, and the rest is carried there */
   UMBER_PROPERTY_DEREF = 1 << 6,       /* a step of a deref chain, from operand 0 */
   UMBER_PROPERTY_FLOATING = 1 << 7,    /* is in no region's list: constants, parameters, results */
-} UmberProperties;
+} UmberOpProperties;
 
 /* It may gain fields at its end. */
 typedef struct
 {
   const char *name;
   UmberEffects effects;
-  UmberProperties properties;
+  UmberOpProperties properties;
   guint n_operands; /* an optional one counts: when it is left out, it is UMBER_NONE */
   guint n_regions;  /* that it is born with */
 } UmberOpInfo;
@@ -64,7 +64,7 @@ UmberOp umber_op_register (const char *name, UmberEffects effects);
 /* Checks an instruction against its row, before it is built. *@type is read if the op states its
  * type, and is set otherwise. What needs the surrounding tree is left to the validator. */
 UMBER_AVAILABLE_IN_1_0
-gboolean umber_op_check (UmberModule *module, UmberOp op, UmberType *type, UmberFlags flags,
+gboolean umber_op_check (UmberModule *module, UmberOp op, UmberType *type, UmberValueFlags flags,
                          const UmberValue *operands, guint n_operands, GError **error);
 
 G_END_DECLS

@@ -1,3 +1,5 @@
+/* Regions, their owners, and what jumps carry. */
+
 #include "umber-module-private.h"
 #include "umber-region.h"
 #include "umber-value.h"
@@ -85,8 +87,8 @@ umber_construct_prune_results (UmberModule *module,
 }
 
 UmberValue
-umber_result_get_construct (UmberModule *module,
-                            UmberValue   result)
+umber_value_get_construct (UmberModule *module,
+                           UmberValue   result)
 {
   g_return_val_if_fail (umber_op_of (module, result) == UMBER_OP_RESULT, UMBER_NONE);
 

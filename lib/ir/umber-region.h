@@ -40,7 +40,7 @@ UmberValue umber_construct_add_result (UmberModule *module, UmberValue construct
 UMBER_AVAILABLE_IN_1_0
 void umber_construct_prune_results (UmberModule *module, UmberValue construct);
 UMBER_AVAILABLE_IN_1_0
-UmberValue umber_result_get_construct (UmberModule *module, UmberValue result);
+UmberValue umber_value_get_construct (UmberModule *module, UmberValue result);
 
 /* Labels are constants of the selector's type. Exactly one case has UMBER_NONE among its labels,
  * and is the default. */

@@ -1,3 +1,5 @@
+/* How the type cache is stored. */
+
 #pragma once
 
 #include "umber-arena-private.h"

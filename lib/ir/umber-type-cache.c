@@ -1,3 +1,5 @@
+/* The table of numeric types, and the interning of all others. */
+
 #include "umber-layout.h"
 #include "umber-type-cache-private.h"
 

@@ -57,12 +57,13 @@ typedef struct
   guint32 offset;        /* or UMBER_NO_OFFSET */
   guint32 matrix_stride; /* of a matrix or of arrays of them; 0 without a layout */
   gboolean row_major;    /* the stride is between rows, not between columns */
+  guint32 padding[4];    /* zero */
 } UmberMember;
 
 /* All that is known of a type. It lives as long as the cache, and may gain fields at its end. */
 typedef struct
 {
-  UmberKind kind;
+  UmberTypeKind kind;
   UmberBase base;          /* scalar, vector, matrix; an image's texels */
   UmberTraits traits;
   guint bits;              /* of the base; 1 for bool */

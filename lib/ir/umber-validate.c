@@ -60,6 +60,43 @@ types_agree (UmberModule      *module,
 }
 
 static gboolean
+is_possible_image (const UmberTypeInfo *image)
+{
+  static const UmberImageFlags allowed[] = {
+    [UMBER_DIMENSION_1D] = UMBER_IMAGE_STORAGE | UMBER_IMAGE_ARRAYED,
+    [UMBER_DIMENSION_2D] = UMBER_IMAGE_STORAGE | UMBER_IMAGE_ARRAYED | UMBER_IMAGE_MULTISAMPLED,
+    [UMBER_DIMENSION_3D] = UMBER_IMAGE_STORAGE,
+    [UMBER_DIMENSION_CUBE] = UMBER_IMAGE_STORAGE | UMBER_IMAGE_ARRAYED,
+    [UMBER_DIMENSION_BUFFER] = UMBER_IMAGE_STORAGE,
+    [UMBER_DIMENSION_SUBPASS] = UMBER_IMAGE_MULTISAMPLED,
+  };
+
+  return image->bits >= 16 && image->dimension < G_N_ELEMENTS (allowed) &&
+         (image->image_flags & ~allowed[image->dimension]) == 0;
+}
+
+static gboolean
+check_attributes (Validator  *v,
+                  UmberValue  value)
+{
+  UmberAttribute attribute;
+  guint32 number;
+
+  for (guint i = 0; umber_value_get_nth_attribute (v->module, value, i, &attribute, &number); i++)
+    {
+      GType type = umber_attribute_get_value_type (attribute);
+
+      if (type == G_TYPE_STRING)
+        REQUIRE (number < v->module->n_values && umber_op_of (v->module, number) == UMBER_OP_STRING,
+                 "an attribute must be a string");
+      else if (type != G_TYPE_UINT && type != G_TYPE_BOOLEAN)
+        REQUIRE (type != G_TYPE_INVALID && umber_is_enum_value (type, number),
+                 "an attribute has a value that it cannot have");
+    }
+  return TRUE;
+}
+
+static gboolean
 check_types (Validator *v)
 {
   UmberModule *module = v->module;
@@ -77,6 +114,8 @@ check_types (Validator *v)
           REQUIRE (umber_module_describe (module, part)->kind != UMBER_KIND_VOID, "a type has a void part");
         }
 
+      if (info->kind == UMBER_KIND_IMAGE)
+        REQUIRE (is_possible_image (info), "no image can have this type");
       if (info->length_value != UMBER_NONE)
         REQUIRE (info->length_value < module->n_values &&
                  umber_value_get_region (module, info->length_value) == UMBER_ROOT_REGION &&
@@ -448,7 +487,8 @@ check_module (Validator *v)
   UMBER_FOREACH_IN (value, module, UMBER_ROOT_REGION)
     {
       v->culprit = value;
-      if (umber_op_of (module, value) != UMBER_OP_ENTRY_POINT && !check_declaration (v, value))
+      if (!check_attributes (v, value) ||
+          (umber_op_of (module, value) != UMBER_OP_ENTRY_POINT && !check_declaration (v, value)))
         return FALSE;
       v->marks[value] |= VISIBLE;
     }

@@ -1,3 +1,5 @@
+/* Reading and editing one instruction. */
+
 #include "umber-deref.h"
 #include "umber-module-private.h"
 #include "umber-value.h"
@@ -30,17 +32,32 @@ umber_value_describe_type (UmberModule *module,
   return umber_info_of (module, value);
 }
 
-UmberEffects
-umber_effects_of (UmberModule *module,
-                  UmberOp      op,
-                  UmberFlags   flags,
-                  UmberValue   first_operand)
+static gboolean
+is_coherent (UmberModule *module,
+             UmberValue   deref)
 {
+  return umber_value_get_attribute (module, umber_deref_get_root (module, deref),
+                                    UMBER_ATTRIBUTE_COHERENT, NULL);
+}
+
+UmberEffects
+umber_effects_of (UmberModule     *module,
+                  UmberOp          op,
+                  UmberValueFlags  flags,
+                  UmberValue       first_operand)
+{
+  if (op == UMBER_OP_IMAGE_LOAD && umber_op_of (module, first_operand) == UMBER_OP_LOAD &&
+      is_coherent (module, umber_operand_of (module, first_operand, 0)))
+    return UMBER_EFFECT_READS | UMBER_EFFECT_WRITES;
   if (op != UMBER_OP_LOAD)
     return umber_op_row (op)->info.effects;
-  if (flags & UMBER_FLAG_VOLATILE)
+
+  if (!(flags & UMBER_FLAG_VOLATILE) && umber_deref_is_read_only (module, first_operand))
+    return 0;
+  if (flags & UMBER_FLAG_VOLATILE ||
+      (umber_deref_get_mode (module, first_operand) == UMBER_MODE_STORAGE && is_coherent (module, first_operand)))
     return UMBER_EFFECT_READS | UMBER_EFFECT_WRITES;
-  return umber_deref_is_read_only (module, first_operand) ? 0 : UMBER_EFFECT_READS;
+  return UMBER_EFFECT_READS;
 }
 
 UmberEffects
@@ -53,7 +70,7 @@ umber_value_get_effects (UmberModule *module,
                            umber_operand_of (module, value, 0));
 }
 
-UmberFlags
+UmberValueFlags
 umber_value_get_flags (UmberModule *module,
                        UmberValue   value)
 {
@@ -61,9 +78,9 @@ umber_value_get_flags (UmberModule *module,
 }
 
 void
-umber_value_set_flags (UmberModule *module,
-                       UmberValue   value,
-                       UmberFlags   flags)
+umber_value_set_flags (UmberModule     *module,
+                       UmberValue       value,
+                       UmberValueFlags  flags)
 {
   module->revision += module->instructions[value].flags != flags;
   module->instructions[value].flags = flags;

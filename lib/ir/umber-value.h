@@ -23,15 +23,15 @@ UmberType umber_value_get_type (UmberModule *module, UmberValue value);
 UMBER_AVAILABLE_IN_1_0
 const UmberTypeInfo *umber_value_describe_type (UmberModule *module, UmberValue value)
   __attribute__ ((returns_nonnull));
-/* The op's effects, except that a load is pure where nothing can write, and that a volatile one
- * counts as a write. */
+/* The op's effects, except that a load is pure where nothing can write, and that a volatile
+ * one, or one of coherent memory, counts as a write: a shader may be waiting on it. */
 UMBER_AVAILABLE_IN_1_0
 UmberEffects umber_value_get_effects (UmberModule *module, UmberValue value);
 
 UMBER_AVAILABLE_IN_1_0
-UmberFlags umber_value_get_flags (UmberModule *module, UmberValue value);
+UmberValueFlags umber_value_get_flags (UmberModule *module, UmberValue value);
 UMBER_AVAILABLE_IN_1_0
-void umber_value_set_flags (UmberModule *module, UmberValue value, UmberFlags flags);
+void umber_value_set_flags (UmberModule *module, UmberValue value, UmberValueFlags flags);
 UMBER_AVAILABLE_IN_1_0
 const char *umber_value_get_name (UmberModule *module, UmberValue value);
 UMBER_AVAILABLE_IN_1_0

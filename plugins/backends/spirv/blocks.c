@@ -23,7 +23,7 @@ static void
 write_loop_merge (SpirvWriter *w)
 {
   Frame *loop = g_steal_pointer (&w->flow.unmerged_loop);
-  UmberFlags flags;
+  UmberValueFlags flags;
 
   if (!loop)
     return;

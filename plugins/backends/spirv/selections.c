@@ -8,7 +8,7 @@ static void
 write_selection_merge (SpirvWriter *w,
                        Frame       *frame)
 {
-  UmberFlags flags = umber_value_get_flags (w->module, frame->construct);
+  UmberValueFlags flags = umber_value_get_flags (w->module, frame->construct);
 
   flow_leave_header (w);
   frame->merge.label = spirv_new_id (w);

@@ -172,7 +172,7 @@ typedef struct
   UmberValue value;
   UmberOp op;
   UmberType type;
-  UmberFlags flags;
+  UmberValueFlags flags;
   const UmberValue *operands;
   guint n_operands;
   guint32 code; /* from the op's row in instructions.c */

@@ -6,6 +6,7 @@ plugins += {
   'include_directories': include_directories('.'),
   'sources': hlsl_preprocess_sources + files(
     'hlsl-frontend.c',
+    'options.c',
     'unit.c',
     'parse/keywords.c',
     'parse/parse-annotation.c',

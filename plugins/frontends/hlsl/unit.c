@@ -1,3 +1,5 @@
+/* Diagnostics, and names for the stages. */
+
 #include "unit.h"
 
 #define DEFINE_REPORTER(name, severity)                                                       \

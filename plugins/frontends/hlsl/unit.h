@@ -2,40 +2,8 @@
 
 #pragma once
 
+#include "options.h"
 #include "preprocess/token.h"
-
-/* DXC's number for the next version of the language. */
-#define HLSL_202X 2029
-
-typedef enum
-{
-  HLSL_LAYOUT_VULKAN,
-  HLSL_LAYOUT_GL,
-  HLSL_LAYOUT_DX,
-  HLSL_LAYOUT_SCALAR,
-} HlslLayout;
-
-/* The feature's properties; hlsl-frontend.c describes each. */
-typedef struct
-{
-  int version;
-  int layout;
-  int globals_set;
-  int globals_binding;
-  guint default_set;
-  gboolean enable_16bit_types;
-  gboolean row_major;
-  gboolean invert_y;
-  gboolean dx_position_w;
-  gboolean nonzero_base_instance;
-  gboolean nonzero_base_vertex;
-  gboolean ieee_strict;
-  gboolean unknown_image_format;
-  gboolean auto_shift_bindings;
-  gboolean alphabetical_locations;
-  char **binding_shifts;
-  char *entry_point_name;
-} HlslOptions;
 
 typedef struct
 {

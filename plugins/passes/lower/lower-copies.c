@@ -14,7 +14,7 @@ typedef struct
   guint n_steps;
 } Path;
 
-static void expand (UmberBuilder *builder, Path target, Path source, UmberFlags flags,
+static void expand (UmberBuilder *builder, Path target, Path source, UmberValueFlags flags,
                     guint budget);
 
 static gboolean
@@ -80,12 +80,12 @@ step_to_element (UmberBuilder *builder,
 }
 
 static void
-expand_element (UmberBuilder *builder,
-                Path          target,
-                Path          source,
-                UmberValue    index,
-                UmberFlags    flags,
-                guint         budget)
+expand_element (UmberBuilder    *builder,
+                Path             target,
+                Path             source,
+                UmberValue       index,
+                UmberValueFlags  flags,
+                guint            budget)
 {
   target = step_to_element (builder, target, index);
   source = step_to_element (builder, source, index);
@@ -94,11 +94,11 @@ expand_element (UmberBuilder *builder,
 
 /* loop (i = 0) { if i == length { exit loop }; element i; continue i } (j) { repeat j + 1 } */
 static void
-expand_as_loop (UmberBuilder *builder,
-                Path          target,
-                Path          source,
-                UmberFlags    flags,
-                guint         length)
+expand_as_loop (UmberBuilder    *builder,
+                Path             target,
+                Path             source,
+                UmberValueFlags  flags,
+                guint            length)
 {
   UmberModule *module = umber_builder_get_module (builder);
   UmberValue zero = umber_constant_u32 (module, 0);
@@ -129,11 +129,11 @@ expand_as_loop (UmberBuilder *builder,
 }
 
 static void
-expand (UmberBuilder *builder,
-        Path          target,
-        Path          source,
-        UmberFlags    flags,
-        guint         budget)
+expand (UmberBuilder    *builder,
+        Path             target,
+        Path             source,
+        UmberValueFlags  flags,
+        guint            budget)
 {
   UmberModule *module = umber_builder_get_module (builder);
   const UmberTypeInfo *array;
@@ -173,9 +173,9 @@ may_overlap (UmberModule *module,
 
 /* A local that holds what @pointer points to now. */
 static UmberValue
-build_snapshot (UmberBuilder *builder,
-                UmberValue    pointer,
-                UmberFlags    flags)
+build_snapshot (UmberBuilder    *builder,
+                UmberValue       pointer,
+                UmberValueFlags  flags)
 {
   UmberModule *module = umber_builder_get_module (builder);
   UmberValue value = umber_build (builder, UMBER_OP_LOAD, UMBER_NONE, flags, &pointer, 1);
@@ -197,7 +197,7 @@ lower_copy (UmberBuilder *builder,
   UmberModule *module = umber_builder_get_module (builder);
   Path target = trace_path (module, arena, umber_value_get_operand (module, copy, 0));
   Path source = trace_path (module, arena, umber_value_get_operand (module, copy, 1));
-  UmberFlags flags = umber_value_get_flags (module, copy);
+  UmberValueFlags flags = umber_value_get_flags (module, copy);
 
   umber_builder_move (builder, umber_value_get_region (module, copy), copy);
   umber_builder_set_location (builder, umber_value_get_location (module, copy));

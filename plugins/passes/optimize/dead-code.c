@@ -20,8 +20,8 @@ typedef struct
 } Marker;
 
 static inline void
-mark (Marker    *self,
-      UmberValue value)
+mark (Marker     *self,
+      UmberValue  value)
 {
   if (!self->is_live[value])
     {
@@ -44,8 +44,8 @@ is_internal_variable (UmberModule *module,
 }
 
 static void
-survey_store (Marker    *self,
-              UmberValue store)
+survey_store (Marker     *self,
+              UmberValue  store)
 {
   UmberModule *module = self->module;
   UmberValue root = umber_deref_get_root (module, umber_value_get_operand (module, store, 0));
@@ -70,8 +70,8 @@ number_receivers (Marker           *self,
 }
 
 static void
-survey_construct (Marker    *self,
-                  UmberValue construct)
+survey_construct (Marker     *self,
+                  UmberValue  construct)
 {
   UmberModule *module = self->module;
   guint n_regions = umber_construct_get_n_regions (module, construct);
@@ -126,8 +126,8 @@ mark_carried (Marker          *self,
 }
 
 static void
-follow_parameter (Marker    *self,
-                  UmberValue parameter)
+follow_parameter (Marker     *self,
+                  UmberValue  parameter)
 {
   UmberModule *module = self->module;
   UmberRegion region = umber_value_get_region (module, parameter);
@@ -158,8 +158,8 @@ follow_parameter (Marker    *self,
 }
 
 static void
-follow (Marker    *self,
-        UmberValue value)
+follow (Marker     *self,
+        UmberValue  value)
 {
   UmberModule *module = self->module;
   UmberOp op = umber_value_get_op (module, value);
@@ -176,7 +176,7 @@ follow (Marker    *self,
     follow_parameter (self, value);
   else if (op == UMBER_OP_RESULT)
     {
-      UmberValue construct = umber_result_get_construct (module, value);
+      UmberValue construct = umber_value_get_construct (module, value);
 
       mark (self, construct);
       mark_carried (self, &jumps_get (&self->jumps, construct)->exits, self->links[value]);
@@ -215,8 +215,8 @@ sweep_receivers (Marker           *self,
 }
 
 static void
-sweep_construct (Marker    *self,
-                 UmberValue construct)
+sweep_construct (Marker     *self,
+                 UmberValue  construct)
 {
   UmberModule *module = self->module;
   gboolean is_function = umber_value_get_op (module, construct) == UMBER_OP_FUNCTION;

@@ -220,10 +220,10 @@ is_same_resource (UmberModule *module,
 
 /* Adds to @sources all that may be given to a result, or to a parameter of a loop. */
 static void
-add_sources (Folder    *folder,
-             UmberValue receiver,
-             UmberValue construct,
-             ValueList *sources)
+add_sources (Folder     *folder,
+             UmberValue  receiver,
+             UmberValue  construct,
+             ValueList  *sources)
 {
   UmberModule *module = folder->module;
   const Jumps *jumps = jumps_get (&folder->jumps, construct);
@@ -249,10 +249,10 @@ add_sources (Folder    *folder,
 
 /* Whether all that reaches a parameter of @loop, by whatever way, is the same as @initial. */
 static gboolean
-stays_the_same (Folder    *folder,
-                UmberValue loop,
-                UmberValue parameter,
-                UmberValue initial)
+stays_the_same (Folder     *folder,
+                UmberValue  loop,
+                UmberValue  parameter,
+                UmberValue  initial)
 {
   UmberModule *module = folder->module;
   g_autoptr (GHashTable) seen = g_hash_table_new (NULL, NULL);
@@ -271,7 +271,7 @@ stays_the_same (Folder    *folder,
         return FALSE;
 
       if (op == UMBER_OP_RESULT)
-        add_sources (folder, value, umber_result_get_construct (module, value), &pending);
+        add_sources (folder, value, umber_value_get_construct (module, value), &pending);
       else if (op == UMBER_OP_PARAMETER
                && umber_value_get_op (module, get_owner (module, value)) == UMBER_OP_LOOP)
         add_sources (folder, value, get_owner (module, value), &pending);
@@ -282,8 +282,8 @@ stays_the_same (Folder    *folder,
 }
 
 static void
-resolve_parameters (Folder    *folder,
-                    UmberValue loop)
+resolve_parameters (Folder     *folder,
+                    UmberValue  loop)
 {
   UmberModule *module = folder->module;
   guint n_parameters;
@@ -302,8 +302,8 @@ resolve_parameters (Folder    *folder,
 }
 
 static void
-resolve_receivers (Folder    *folder,
-                   UmberValue construct)
+resolve_receivers (Folder     *folder,
+                   UmberValue  construct)
 {
   UmberModule *module = folder->module;
   Choice choice = { folder, construct, umber_value_get_next (module, construct),
@@ -337,8 +337,8 @@ resolve_receivers (Folder    *folder,
 
 /* A select becomes an if, so that one rewrite serves both. */
 static UmberValue
-build_branch (Folder    *folder,
-              UmberValue select)
+build_branch (Folder     *folder,
+              UmberValue  select)
 {
   UmberModule *module = folder->module;
   const UmberValue *operands = get_operands (module, select);
@@ -356,8 +356,8 @@ build_branch (Folder    *folder,
 
 /* A copy of resources becomes a load and a store, which promotion can see through. */
 static UmberValue
-build_load_and_store (Folder    *folder,
-                      UmberValue copy)
+build_load_and_store (Folder     *folder,
+                      UmberValue  copy)
 {
   UmberModule *module = folder->module;
   const UmberValue *pointers = get_operands (module, copy);
@@ -376,8 +376,8 @@ build_load_and_store (Folder    *folder,
 
 /* An array that is put together from the loaded elements of another is a load of that. */
 static UmberValue
-build_whole_load (Folder    *folder,
-                  UmberValue construct)
+build_whole_load (Folder     *folder,
+                  UmberValue  construct)
 {
   UmberModule *module = folder->module;
   UmberValue whole = UMBER_NONE;
@@ -402,9 +402,9 @@ build_whole_load (Folder    *folder,
 }
 
 static UmberValue
-resolve_value (Folder    *folder,
-               UmberValue value,
-               UmberOp    op)
+resolve_value (Folder     *folder,
+               UmberValue  value,
+               UmberOp     op)
 {
   UmberModule *module = folder->module;
 

@@ -40,7 +40,7 @@ typedef struct
   UmberType type; /* of the result */
   const Term *next;
   UmberValue letters[4];
-  UmberFlags flags; /* of all the instructions that were matched */
+  UmberValueFlags flags; /* of all the instructions that were matched */
 } Match;
 
 static gboolean
@@ -62,8 +62,8 @@ is_number (UmberModule *module,
 }
 
 static gboolean
-match_term (Match     *match,
-            UmberValue value)
+match_term (Match      *match,
+            UmberValue  value)
 {
   UmberModule *module = match->module;
   Term term = *match->next++;
@@ -135,9 +135,9 @@ may_match (const Term    *term,
 }
 
 UmberValue
-simplify_algebra (Folder    *self,
-                  UmberValue value,
-                  UmberOp    op)
+simplify_algebra (Folder     *self,
+                  UmberValue  value,
+                  UmberOp     op)
 {
   UmberModule *module = self->module;
   UmberOp ops[MAX_OPERANDS];

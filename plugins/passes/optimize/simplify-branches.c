@@ -8,8 +8,8 @@
 #define MAX_SPECULATED_ON_REQUEST 64
 
 void
-simplify_negation (Folder    *self,
-                   UmberValue branch)
+simplify_negation (Folder     *self,
+                   UmberValue  branch)
 {
   UmberModule *module = self->module;
   UmberValue condition = umber_value_get_operand (module, branch, 0);
@@ -86,17 +86,17 @@ static gboolean
 is_selectable (UmberModule *module,
                UmberValue   result)
 {
-  UmberKind kind = umber_value_describe_type (module, result)->kind;
+  UmberTypeKind kind = umber_value_describe_type (module, result)->kind;
 
   return kind == UMBER_KIND_SCALAR || kind == UMBER_KIND_VECTOR;
 }
 
 void
-simplify_to_selects (Folder    *self,
-                     UmberValue branch)
+simplify_to_selects (Folder     *self,
+                     UmberValue  branch)
 {
   UmberModule *module = self->module;
-  UmberFlags flags = umber_value_get_flags (module, branch);
+  UmberValueFlags flags = umber_value_get_flags (module, branch);
   guint budget = flags & UMBER_FLAG_DONT_FLATTEN ? 0
                  : flags & UMBER_FLAG_FLATTEN    ? MAX_SPECULATED_ON_REQUEST
                                                  : MAX_SPECULATED;

@@ -58,7 +58,7 @@ is_result_of (UmberModule *module,
               UmberValue   construct)
 {
   return umber_value_get_op (module, value) == UMBER_OP_RESULT
-         && umber_result_get_construct (module, value) == construct;
+         && umber_value_get_construct (module, value) == construct;
 }
 
 /* The construct or the function that holds @value. */

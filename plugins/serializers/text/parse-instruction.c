@@ -10,16 +10,16 @@ typedef struct
 } Operands;
 
 /* Reads the ".flag.flag" that ends @word. */
-UmberFlags
+UmberValueFlags
 parse_flags (Parser      *parser,
              const Token *word,
              const char  *suffix)
 {
   char *rest = *suffix == '.' ? umber_arena_strdup (parser->arena, suffix + 1) : NULL;
-  UmberFlags flags = 0;
+  UmberValueFlags flags = 0;
 
   while (rest != NULL)
-    flags |= parser_read_nick (parser, word, UMBER_TYPE_FLAGS, strsep (&rest, "."));
+    flags |= parser_read_nick (parser, word, UMBER_TYPE_VALUE_FLAGS, strsep (&rest, "."));
 
   return flags;
 }
@@ -39,8 +39,8 @@ fail_unknown_op (Parser      *parser,
 
 /* A plugin's op has dots of its own, so the flags are taken off the end until an op is left. */
 static UmberOp
-parse_op (Parser     *parser,
-          UmberFlags *flags)
+parse_op (Parser          *parser,
+          UmberValueFlags *flags)
 {
   Token word = parser_expect (parser, TOKEN_WORD, "an op");
   char *name = umber_arena_strdup (parser->arena, word.text);
@@ -68,8 +68,8 @@ parse_op (Parser     *parser,
  *
  * With UMBER_NONE for @value, this and the next only check. */
 static void
-parse_attribute (Parser    *parser,
-                 UmberValue value)
+parse_attribute (Parser     *parser,
+                 UmberValue  value)
 {
   Token start = parser->token;
   UmberAttribute attribute;
@@ -105,8 +105,8 @@ parse_attribute (Parser    *parser,
 
 /* attributes = ["[" attribute {"," attribute} "]"] */
 void
-parse_attributes (Parser    *parser,
-                  UmberValue value)
+parse_attributes (Parser     *parser,
+                  UmberValue  value)
 {
   if (!parser_accept (parser, '['))
     return;
@@ -182,8 +182,8 @@ require_type (Parser         *parser,
 
 /* parameters = ["(" [result ["=" operand] {"," …}] ")"] */
 Receivers
-parse_parameters (Parser  *parser,
-                  gboolean may_initialize)
+parse_parameters (Parser   *parser,
+                  gboolean  may_initialize)
 {
   Receivers parameters = { 0 };
 
@@ -255,8 +255,8 @@ parse_region (Parser          *parser,
 }
 
 static void
-parse_inner_region (Parser     *parser,
-                    UmberRegion region)
+parse_inner_region (Parser      *parser,
+                    UmberRegion  region)
 {
   Receivers parameters = parse_parameters (parser, FALSE);
 
@@ -266,8 +266,8 @@ parse_inner_region (Parser     *parser,
 
 /* case = ("case" label {"," label} | "default") parameters region */
 static void
-parse_case (Parser    *parser,
-            UmberValue construct)
+parse_case (Parser     *parser,
+            UmberValue  construct)
 {
   gboolean is_list = parser_accept_word (parser, "case");
   Operands labels = { 0 };
@@ -340,8 +340,8 @@ sees_operand (Parser *parser)
 
 /* target = [(^NAME | "if" | "switch" | "loop" | "scope") [","]] */
 static UmberValue
-parse_target (Parser *parser,
-              UmberOp jump)
+parse_target (Parser  *parser,
+              UmberOp  jump)
 {
   Token start = parser->token;
   UmberOp kind = start.kind == TOKEN_WORD ? umber_op_from_name (start.text) : UMBER_OP_NONE;
@@ -406,8 +406,8 @@ parse_slot (Parser           *parser,
 
 /* operands = [target] [[WORD ":"] (operand | immediate) {"," …}] */
 static Operands
-parse_operands (Parser *parser,
-                UmberOp op)
+parse_operands (Parser  *parser,
+                UmberOp  op)
 {
   const UmberOpInfo *info = umber_op_describe (op);
   guint n_fixed = info->n_operands - (info->properties & UMBER_PROPERTY_VARIADIC ? 1 : 0);
@@ -449,7 +449,7 @@ typedef struct
   Token start;
   Receivers results;
   UmberOp op;
-  UmberFlags flags;
+  UmberValueFlags flags;
 } Head;
 
 static UmberValue

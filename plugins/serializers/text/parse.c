@@ -39,9 +39,9 @@ parse_version (Parser *parser)
 
 /* Notes where the parser is, and goes on to the end of the line that closes all braces. */
 static void
-defer (Parser  *parser,
-       Backlog *backlog,
-       Deferred deferred)
+defer (Parser   *parser,
+       Backlog  *backlog,
+       Deferred  deferred)
 {
   int depth = 0;
 
@@ -75,7 +75,7 @@ parse_function (Parser  *parser,
                 Backlog *backlog)
 {
   Token keyword = parser_take (parser);
-  UmberFlags flags = parse_flags (parser, &keyword, keyword.text + strlen ("func"));
+  UmberValueFlags flags = parse_flags (parser, &keyword, keyword.text + strlen ("func"));
   Token name = parser_expect (parser, TOKEN_GLOBAL, "a name that starts with '@'");
   Receivers parameters = parse_parameters (parser, FALSE);
   UmberType type = parser_accept (parser, TOKEN_ARROW) ? parse_type (parser) : UMBER_NONE;
@@ -184,11 +184,11 @@ drop_mark (GBytes *text)
 }
 
 gboolean
-text_parse (UmberModule   *module,
-            const char    *name,
-            GBytes        *text,
-            UmberLocation *where,
-            GError       **error)
+text_parse (UmberModule    *module,
+            const char     *name,
+            GBytes         *text,
+            UmberLocation  *where,
+            GError        **error)
 {
   g_autoptr (GBytes) source = drop_mark (text);
   g_autoptr (UmberArena) arena = umber_arena_new ();

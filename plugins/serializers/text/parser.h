@@ -106,7 +106,7 @@ typedef struct
 } Receivers;
 
 /* parse-instruction.c */
-UmberFlags parse_flags (Parser *parser, const Token *word, const char *suffix);
+UmberValueFlags parse_flags (Parser *parser, const Token *word, const char *suffix);
 void parse_attributes (Parser *parser, UmberValue value);
 Receivers parse_parameters (Parser *parser, gboolean may_initialize);
 void parser_add_parameters (Parser *parser, UmberRegion region, const Receivers *parameters);

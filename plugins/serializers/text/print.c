@@ -13,16 +13,16 @@ print_indent (Printer *printer)
 }
 
 static void
-print_flags (Printer   *printer,
-             UmberValue value)
+print_flags (Printer    *printer,
+             UmberValue  value)
 {
-  UmberFlags flags = umber_value_get_flags (printer->module, value);
+  UmberValueFlags flags = umber_value_get_flags (printer->module, value);
 
   if (flags == 0)
     return;
 
   print_text (printer, ".");
-  text_append_nicks (printer->out, UMBER_TYPE_FLAGS, flags, '.');
+  text_append_nicks (printer->out, UMBER_TYPE_VALUE_FLAGS, flags, '.');
 }
 
 /* @name is that of an instruction that has no other place for it, or NULL. */
@@ -62,9 +62,9 @@ print_attributes (Printer    *printer,
 }
 
 static void
-define (Printer   *printer,
-        Namespace *space,
-        UmberValue value)
+define (Printer    *printer,
+        Namespace  *space,
+        UmberValue  value)
 {
   Spelling *spelling = &printer->value_spellings[value];
 
@@ -118,8 +118,8 @@ print_parameters (Printer          *printer,
 }
 
 static void
-print_region (Printer    *printer,
-              UmberRegion region)
+print_region (Printer     *printer,
+              UmberRegion  region)
 {
   if (printer->depth > PRINT_MAX_DEPTH)
     {
@@ -137,8 +137,8 @@ print_region (Printer    *printer,
 }
 
 static void
-print_case (Printer    *printer,
-            UmberRegion region)
+print_case (Printer     *printer,
+            UmberRegion  region)
 {
   guint n_labels;
   const UmberValue *labels = umber_region_get_labels (printer->module, region, &n_labels);
@@ -160,8 +160,8 @@ print_case (Printer    *printer,
 }
 
 static void
-print_cases (Printer   *printer,
-             UmberValue construct)
+print_cases (Printer    *printer,
+             UmberValue  construct)
 {
   print_text (printer, " {\n");
   printer->depth++;
@@ -234,9 +234,9 @@ goes_to_innermost (UmberModule *module,
 
 /* Returns FALSE if the target goes without saying. */
 static gboolean
-print_target (Printer   *printer,
-              UmberValue jump,
-              UmberValue target)
+print_target (Printer    *printer,
+              UmberValue  jump,
+              UmberValue  target)
 {
   UmberModule *module = printer->module;
   UmberOp kind;
@@ -257,9 +257,9 @@ print_target (Printer   *printer,
 }
 
 static void
-print_immediate (Printer   *printer,
-                 GType      type,
-                 UmberValue operand)
+print_immediate (Printer    *printer,
+                 GType       type,
+                 UmberValue  operand)
 {
   UmberModule *module = printer->module;
 
@@ -313,8 +313,8 @@ print_operands (Printer          *printer,
 }
 
 static void
-print_construct (Printer   *printer,
-                 UmberValue construct)
+print_construct (Printer    *printer,
+                 UmberValue  construct)
 {
   UmberModule *module = printer->module;
   UmberOp op = umber_value_get_op (module, construct);
@@ -346,8 +346,8 @@ print_construct (Printer   *printer,
 }
 
 static void
-print_function (Printer   *printer,
-                UmberValue function)
+print_function (Printer    *printer,
+                UmberValue  function)
 {
   UmberRegion body = umber_construct_get_region (printer->module, function, 0);
   UmberType type = umber_value_get_type (printer->module, function);
@@ -370,8 +370,8 @@ print_function (Printer   *printer,
 }
 
 static void
-print_plain (Printer   *printer,
-             UmberValue value)
+print_plain (Printer    *printer,
+             UmberValue  value)
 {
   UmberModule *module = printer->module;
   const UmberOpInfo *info = umber_op_describe (umber_value_get_op (module, value));
@@ -397,8 +397,8 @@ print_plain (Printer   *printer,
 }
 
 static void
-print_instruction (Printer   *printer,
-                   UmberValue value)
+print_instruction (Printer    *printer,
+                   UmberValue  value)
 {
   UmberOp op = umber_value_get_op (printer->module, value);
 

@@ -84,3 +84,19 @@ void clear(RWTexture2D<float4> image) { image[uint2(0, 0)] = 0; }
 [[vk::image_format("rgba9")]] RWTexture2D<float4> a; // error: did you mean 'rgba8'?
 [[vk::image_format("r32ui")]] RWTexture2D<float> b; // error: does not hold this type of texel
 [numthreads(1, 1, 1)] void main() { }
+//--- the parts of a struct take bindings in a row: ps_6_0
+struct Material { Texture2D maps[2]; SamplerState filter; };
+Texture2D fixed : register(t1);
+Material loose;
+Material placed[2] : register(t10);
+float4 main() : SV_Target { return placed[1].maps[0].Sample(loose.filter, 0.5); }
+//: loose.maps binding=2
+//: loose.filter binding=4
+//: placed[1].maps binding=13 used=true
+//--- a tail that Direct3D uses and SPIR-V has not: ps_6_0 --set hlsl.layout=dx
+cbuffer C { row_major float3x2 m; float u; } // error: 'u' at offset 40 overlaps 'm'
+float4 main() : SV_Target { return m[0][0] + u; }
+//--- a wait on coherent memory stays: cs_6_0
+globallycoherent RWStructuredBuffer<uint> flags;
+[numthreads(1, 1, 1)] void main() { while (flags[0] == 0) { } flags[2] = flags[1]; }
+//+ OpLoopMerge

@@ -7,7 +7,7 @@ float4 main(In i, float last : LAST, out bool flag : FLAG) : SV_Position { flag 
 //: last location=8
 //: id builtin=vertex-index
 //: flag location=0 base=u32
-//--- or their semantics: vs_6_0 --set hlsl.alphabetical-locations=true
+//--- or their semantics: vs_6_0 --set hlsl.io-order=alphabetical
 float4 main(float b : B, float a : A) : SV_Position { return a + b; }
 //: a location=0
 //: b location=1

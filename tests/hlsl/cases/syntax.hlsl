@@ -45,3 +45,12 @@ SamplerState s { Filter = MIN_MAG_MIP_LINEAR; }; // warning: state block of an e
 float gain < string UIName = "Gain"; >;
 technique10 T { pass P { } } // warning: technique of an effect is ignored
 float4 main() : SV_Target { return gain; }
+//--- several errors in one run: ps_6_0
+struct S { float a b; float c; }; // error: expected ';' before 'b'
+float f(float x) { return x +; } // error: expected an expression before ';'
+float4 main() : SV_Target
+{
+  for (int i = 0; i < ; i++) { f(i); } // error: expected an expression before ';'
+  if (f(1) { } else { } // error: expected ')' before '{'
+  return f(2)); // error: expected ';' before ')'
+}

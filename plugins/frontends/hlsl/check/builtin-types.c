@@ -1,3 +1,5 @@
+/* The tables of built-in types. */
+
 #include "builtin-types.h"
 
 #define NO_SCALAR HLSL_N_SCALARS

@@ -129,7 +129,7 @@ check_member (Checker       *c,
   if (is_error (object))
     return object;
   if (hlsl_is_numeric (type))
-    return check_swizzle (c, object, syntax);
+    return check_swizzle (c, check_settle_large (c, object), syntax);
 
   if (type->kind == HLSL_TYPE_OBJECT &&
       ((type->object->abilities & HLSL_CAN_LOAD_LEVEL && strcmp (name, "mips") == 0) ||

@@ -1,3 +1,5 @@
+/* Attributes in brackets, by a table of what each applies to and takes. */
+
 #include "checker.h"
 
 #define ON_STAGE_DATA (ON_FIELD | ON_PARAMETER | ON_FUNCTION)

@@ -313,6 +313,40 @@ call_method (Checker *c,
   return check_error (c, call->callee->span);
 }
 
+/* Whether @name is declared somewhere, but not where it could be seen from here. */
+static gboolean
+is_hidden (Checker       *c,
+           const AstExpr *name)
+{
+  return name->left == NULL && name->name->symbol != NULL && check_find_visible (c, name->name) == NULL;
+}
+
+/* Such a function is looked for beside the types of its arguments. */
+static HlslExpr *
+call_by_arguments (Checker       *c,
+                   const AstExpr *syntax,
+                   Call          *call)
+{
+  if (!check_arguments (c, syntax->arguments, &call->arguments, &call->n_arguments))
+    return check_error (c, syntax->span);
+
+  for (guint i = 0; i < call->n_arguments; i++)
+    {
+      const HlslRecord *record = hlsl_type_innermost (call->arguments[i]->type)->record;
+
+      for (HlslScope *scope = record != NULL ? record->scope : NULL; scope != NULL; scope = scope->parent)
+        {
+          const HlslSymbol *symbol = scope->owner == NULL ? check_find_here (scope, call->callee->name) : NULL;
+
+          if (symbol != NULL && symbol->kind == HLSL_SYMBOL_FUNCTION)
+            return call_symbol (c, symbol, call);
+        }
+    }
+
+  check_lookup (c, call->callee, "function");
+  return check_error (c, syntax->span);
+}
+
 HlslExpr *
 check_call (Checker       *c,
             const AstExpr *syntax)
@@ -323,6 +357,8 @@ check_call (Checker       *c,
 
   if (call.callee->kind == AST_MEMBER)
     call.object = check_contents (c, check_expression (c, call.callee->left));
+  else if (call.callee->kind == AST_NAME && is_hidden (c, call.callee))
+    return call_by_arguments (c, syntax, &call);
   else if (call.callee->kind == AST_NAME)
     symbol = check_lookup (c, call.callee, "function");
   else

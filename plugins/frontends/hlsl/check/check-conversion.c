@@ -154,7 +154,7 @@ convert_numeric (Checker        *c,
                  const HlslType *type,
                  HlslSpan        span)
 {
-  if (!hlsl_is_literal (type->scalar) || value->kind == HLSL_EXPR_LITERAL)
+  if (type->scalar != value->type->scalar)
     value = give_type (c, value, type->scalar);
   return value->type == type ? value : check_node (c, HLSL_EXPR_CONVERT, type, span, value);
 }
@@ -247,4 +247,14 @@ check_settle (Checker  *c,
   else
     scalar = value->integer == (guint32) value->integer ? HLSL_UINT : HLSL_INT64;
   return convert_numeric (c, value, hlsl_type_with_scalar (value->type, scalar), value->span);
+}
+
+HlslExpr *
+check_settle_large (Checker  *c,
+                    HlslExpr *value)
+{
+  gboolean is_large = value->kind == HLSL_EXPR_LITERAL && value->type->scalar == HLSL_LITERAL_INT &&
+                      value->integer != (gint32) value->integer;
+
+  return is_large ? check_settle (c, value) : value;
 }

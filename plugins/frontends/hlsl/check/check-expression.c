@@ -70,6 +70,9 @@ check_variable_use (Checker      *c,
   node->variable = variable;
   node->is_constant = variable->constant != UMBER_NONE;
   variable->is_used = TRUE;
+
+  if (c->function != NULL && (variable->storage == HLSL_STORAGE_GROUPSHARED || variable->type->holds_object))
+    umber_arena_append (c->unit->arena, c->function->shared, c->function->n_shared, variable);
   return node;
 }
 

@@ -43,12 +43,8 @@ check_parameter (Checker       *c,
   if (!(parameter->modifiers & HLSL_MODIFIER_OUT))
     parameter->modifiers |= HLSL_MODIFIER_IN;
 
-  if (hlsl_is_unsized (type) && type->holds_object)
-    {
-      check_refuse (c, syntax->span, "unbounded arrays as parameters");
-      parameter->type = &hlsl_error_type;
-    }
-  else if (type != c->scope->owner && !check_is_storable (c, type, syntax->span))
+  if (!(hlsl_is_unsized (type) && type->holds_object) && type != c->scope->owner &&
+      !check_is_storable (c, type, syntax->span))
     parameter->type = &hlsl_error_type;
 
   if (syntax->initializer != NULL)

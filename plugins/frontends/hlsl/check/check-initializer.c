@@ -145,6 +145,8 @@ check_constructor (Checker        *c,
   flatten (c, call->arguments, FALSE, &flat);
   if (flat.failed || type->kind == HLSL_TYPE_ERROR)
     return check_error (c, span);
+  if (!hlsl_is_numeric (type) && flat.n_parts == 1)
+    return check_cast (c, flat.parts[0], type, span);
   if (!hlsl_is_numeric (type))
     return check_fail (c, span, "'%s' has no constructor; initialize it with a list in braces",
                        check_name_of (c, type));

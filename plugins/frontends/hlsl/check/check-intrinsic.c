@@ -13,7 +13,6 @@ typedef struct
   guint n_arguments;
 } Call;
 
-/* @operands have room for the object before them. */
 static HlslExpr *
 finish (const Call      *call,
         const HlslType  *type,
@@ -21,12 +20,13 @@ finish (const Call      *call,
         guint            n_operands)
 {
   gboolean is_pure = (call->row->flags & HLSL_INTRINSIC_PURE) != 0;
-  HlslExpr *node;
+  HlslExpr *with_object[1 + HLSL_MAX_INTRINSIC_OPERANDS], *node;
 
   if (call->object != NULL)
     {
-      *--operands = check_node (call->c, HLSL_EXPR_REFERENCE, call->object->type, call->object->span, call->object);
-      n_operands++;
+      with_object[0] = check_node (call->c, HLSL_EXPR_REFERENCE, call->object->type, call->object->span, call->object);
+      memcpy (with_object + 1, operands, n_operands++ * sizeof (HlslExpr *));
+      operands = with_object;
     }
 
   node = check_new_expression (call->c, HLSL_EXPR_INTRINSIC, type, call->callee->span, operands, n_operands);
@@ -238,7 +238,7 @@ match_forms (const Call *call)
 {
   Checker *c = call->c;
   const guint16 *forms = call->row->parameters;
-  HlslExpr *room[1 + HLSL_MAX_INTRINSIC_OPERANDS] = { NULL }, **placed = room + 1;
+  HlslExpr *placed[HLSL_MAX_INTRINSIC_OPERANDS] = { NULL };
   const HlslType *types[HLSL_MAX_INTRINSIC_OPERANDS] = { NULL };
   const HlslType *generic;
   guint n_parameters;
@@ -367,7 +367,7 @@ match_dimensions (const Call *call)
   guint n_sizes = hlsl_object_coordinates (object) - (object->dimension == UMBER_DIMENSION_CUBE) +
                   !!(object->image_flags & UMBER_IMAGE_MULTISAMPLED);
   gboolean names_level = object->abilities & HLSL_CAN_SAMPLE && call->n_arguments == n_sizes + 2;
-  HlslExpr *room[1 + HLSL_MAX_INTRINSIC_OPERANDS], **operands = room + 1;
+  HlslExpr *operands[HLSL_MAX_INTRINSIC_OPERANDS];
 
   if (!are_numeric (call, names_level ? n_sizes + 2 : n_sizes))
     return NULL;
@@ -396,7 +396,7 @@ match_load_as (const Call *call)
 {
   const HlslType *uint_type = hlsl_scalar_type (HLSL_UINT);
   const HlslType *type = find_raw_type (call, uint_type);
-  HlslExpr *room[3], **operands = room + 1;
+  HlslExpr *operands[2];
 
   if (type == NULL || call->n_arguments < 1 || call->n_arguments > 2)
     return NULL;
@@ -410,7 +410,7 @@ match_load_as (const Call *call)
 static HlslExpr *
 match_store_as (const Call *call)
 {
-  HlslExpr *room[3], **operands = room + 1;
+  HlslExpr *operands[2];
   const HlslType *type;
 
   if (call->n_arguments != 2 ||

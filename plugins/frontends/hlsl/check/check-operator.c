@@ -202,6 +202,13 @@ check_operation (Checker       *c,
   if ((node = check_fold_literals (c, op, left, right, span)) != NULL)
     return node;
 
+  if (type->scalar == HLSL_LITERAL_INT || is_shift (op))
+    {
+      left = check_settle_large (c, left);
+      right = check_settle_large (c, right);
+      type = find_operation_type (c, op, left->type, right->type, span);
+    }
+
   left = convert_operand (c, left, type);
   right = convert_operand (c, right, type);
   node = check_node (c, HLSL_EXPR_BINARY, is_comparison (op) ? hlsl_type_with_scalar (type, HLSL_BOOL) : type,
@@ -236,12 +243,17 @@ check_select (Checker       *c,
               HlslExpr     **operands,
               HlslSpan       span)
 {
-  const HlslType *condition = operands[0]->type, *a = operands[1]->type, *b = operands[2]->type;
-  const HlslType *type = NULL;
+  const HlslType *condition = operands[0]->type, *a, *b, *type = NULL;
 
   if (is_error (operands[0]) || is_error (operands[1]) || is_error (operands[2]))
     return check_error (c, span);
 
+  if (operands[1]->type->scalar == HLSL_LITERAL_INT && operands[2]->type->scalar == HLSL_LITERAL_INT)
+    for (guint i = 1; i <= 2; i++)
+      operands[i] = check_settle_large (c, operands[i]);
+
+  a = operands[1]->type;
+  b = operands[2]->type;
   if (hlsl_type_equal (a, b))
     type = a;
   else if (hlsl_is_numeric (a) && hlsl_is_numeric (b) && (type = check_common_shape (a, b)) != NULL)

@@ -1,3 +1,5 @@
+/* Statements. Blocks leave no trace in the tree, and all three loops become one kind. */
+
 #include "checker.h"
 
 static HlslStmt *check_statement (Checker *c, const AstStmt *syntax);
@@ -54,16 +56,16 @@ check_in_scope (Checker       *c,
   return statements;
 }
 
-static UmberFlags
+static UmberValueFlags
 check_hints (Checker       *c,
              const AstStmt *syntax,
              Subject        subject)
 {
-  static const UmberFlags flags[] = {
+  static const UmberValueFlags flags[] = {
     [HLSL_ATTRIBUTE_UNROLL] = UMBER_FLAG_UNROLL, [HLSL_ATTRIBUTE_LOOP] = UMBER_FLAG_DONT_UNROLL,
     [HLSL_ATTRIBUTE_FLATTEN] = UMBER_FLAG_FLATTEN, [HLSL_ATTRIBUTE_BRANCH] = UMBER_FLAG_DONT_FLATTEN,
   };
-  UmberFlags hints = 0;
+  UmberValueFlags hints = 0;
 
   for (const HlslAttribute *each = check_attributes (c, syntax->attributes, subject); each; each = each->next)
     {

@@ -2,23 +2,8 @@
 
 #include "checker.h"
 
-G_GNUC_PRINTF (3, 4)
-static const HlslType *
-fail (Checker    *c,
-      HlslSpan    span,
-      const char *format,
-      ...)
-{
-  g_autofree char *message = NULL;
-  va_list arguments;
-
-  va_start (arguments, format);
-  message = g_strdup_vprintf (format, arguments);
-  va_end (arguments);
-
-  hlsl_error (c->unit, span, "%s", message);
-  return &hlsl_error_type;
-}
+/* Reports, and gives the type of errors. */
+#define fail(c, span, ...) (check_fail (c, span, __VA_ARGS__)->type)
 
 static guint
 count_arguments (const AstExpr *name)
@@ -224,11 +209,11 @@ check_type (Checker       *c,
   if (innermost->kind == HLSL_TYPE_ERROR)
     return result;
   if ((result.modifiers & HLSL_MODIFIER_MAJORNESS) == HLSL_MODIFIER_MAJORNESS)
-    fail (c, syntax->span, "a matrix is either row_major or column_major");
+    check_fail (c, syntax->span, "a matrix is either row_major or column_major");
   else if (syntax->modifiers & HLSL_MODIFIER_MAJORNESS && innermost->kind != HLSL_TYPE_MATRIX)
-    fail (c, syntax->span, "only a matrix is row_major or column_major");
+    check_fail (c, syntax->span, "only a matrix is row_major or column_major");
   if (syntax->modifiers & HLSL_MODIFIER_NORMALIZED && !hlsl_is_float (innermost->scalar))
-    fail (c, syntax->span, "only a float is snorm or unorm");
+    check_fail (c, syntax->span, "only a float is snorm or unorm");
 
   c->program->is_precise |= (syntax->modifiers & HLSL_MODIFIER_PRECISE) != 0;
   result.type = check_lengths (c, result.type, syntax->lengths);
@@ -276,15 +261,15 @@ check_is_storable (Checker        *c,
     return FALSE;
 
   if (type->kind < HLSL_TYPE_SCALAR)
-    fail (c, span, "nothing can be stored as '%s'", check_name_of (c, type));
+    check_fail (c, span, "nothing can be stored as '%s'", check_name_of (c, type));
   else if (hlsl_is_unsized (type))
-    fail (c, span, "the array needs a length");
+    check_fail (c, span, "the array needs a length");
   else if (type->kind == HLSL_TYPE_STRUCT && !type->record->is_complete)
-    fail (c, span, "'%s' is not defined yet", check_name_of (c, type));
+    check_fail (c, span, "'%s' is not defined yet", check_name_of (c, type));
   else if (type->weight > HLSL_MAX_COMPONENTS)
-    fail (c, span, "the type has more than %u components", HLSL_MAX_COMPONENTS);
+    check_fail (c, span, "the type has more than %u components", HLSL_MAX_COMPONENTS);
   else if (type->depth > HLSL_MAX_TYPE_DEPTH)
-    fail (c, span, "the type nests more than %d levels deep", HLSL_MAX_TYPE_DEPTH);
+    check_fail (c, span, "the type nests more than %d levels deep", HLSL_MAX_TYPE_DEPTH);
   else
     return TRUE;
   return FALSE;

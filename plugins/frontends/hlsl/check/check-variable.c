@@ -2,6 +2,8 @@
 
 #include "checker.h"
 
+#define MAX_GROUP_SIZE 4096
+
 HlslVariable *
 check_new_variable (Checker       *c,
                     const AstDecl *syntax,
@@ -80,6 +82,8 @@ check_attribute_subjects (Checker            *c,
 {
   const HlslType *type = hlsl_type_innermost (variable->type);
   gboolean is_bound = variable->storage == HLSL_STORAGE_RESOURCE && variable != c->push_constants;
+  gboolean is_group = type->kind == HLSL_TYPE_STRUCT && type->holds_object &&
+                      !(variable->modifiers & HLSL_MODIFIER_STATIC);
   gboolean is_image = is_bound && hlsl_is_object (type, HLSL_OBJECT_IMAGE);
   gboolean is_subpass = is_image && type->object->dimension == UMBER_DIMENSION_SUBPASS;
 
@@ -90,7 +94,7 @@ check_attribute_subjects (Checker            *c,
     {
       const char *wanted = NULL;
 
-      if (each->kind == HLSL_ATTRIBUTE_BINDING && !is_bound)
+      if (each->kind == HLSL_ATTRIBUTE_BINDING && !is_bound && !is_group)
         wanted = "a resource or a cbuffer";
       else if (each->kind == HLSL_ATTRIBUTE_COUNTER_BINDING &&
                !(is_bound && type->object->abilities & HLSL_HAS_COUNTER))
@@ -219,6 +223,52 @@ check_spec_constant (Checker       *c,
   declare (c, HLSL_SYMBOL_VARIABLE, variable);
 }
 
+/* Vulkan has no structs of resources. Each part of a global one is a resource of its own, with the
+ * next binding, and the struct is a static that is made of them. */
+static HlslExpr *
+split_resources (Checker        *c,
+                 HlslVariable   *group,
+                 const HlslType *type,
+                 const char     *name,
+                 guint          *offset)
+{
+  guint n_parts = hlsl_type_n_parts (type);
+  HlslVariable *resource;
+  HlslExpr **parts;
+
+  if (hlsl_type_innermost (type)->kind == HLSL_TYPE_OBJECT)
+    {
+      resource = hlsl_new (c->unit, HlslVariable, hlsl_intern (c->unit, name), group->span, type,
+                           .annotations = group->annotations, .attributes = group->attributes,
+                           .group = group, .group_offset = *offset);
+      *offset += type->components;
+      add_global (c, resource, HLSL_STORAGE_RESOURCE);
+      return check_variable_use (c, resource, group->span);
+    }
+
+  if (!type->holds_object || type->components > MAX_GROUP_SIZE)
+    {
+      if (type->kind != HLSL_TYPE_ERROR)
+        hlsl_unsupported (c->unit, group->span, type->holds_object ? "global structs of so many resources"
+                                                                   : "global structs that mix resources and data");
+      return check_error (c, group->span);
+    }
+
+  parts = umber_arena_new0 (c->unit->arena, HlslExpr *, n_parts);
+  for (guint i = 0; i < n_parts; i++)
+    {
+      const char *field = type->kind == HLSL_TYPE_STRUCT ? hlsl_variable_name (type->record->fields[i]) : NULL;
+      const char *part = type->kind == HLSL_TYPE_ARRAY ? umber_arena_printf (c->unit->arena, "%s[%u]", name, i)
+                         : field != NULL               ? umber_arena_printf (c->unit->arena, "%s.%s", name, field)
+                                                       : name;
+
+      parts[i] = split_resources (c, group, hlsl_type_part (type, i), part, offset);
+      if (is_error (parts[i]))
+        return parts[i];
+    }
+  return check_new_expression (c, HLSL_EXPR_COMPOSE, type, group->span, parts, n_parts);
+}
+
 static void
 check_resource (Checker       *c,
                 HlslVariable  *variable,
@@ -226,8 +276,11 @@ check_resource (Checker       *c,
 {
   if (hlsl_type_innermost (variable->type)->kind != HLSL_TYPE_OBJECT)
     {
-      hlsl_unsupported (c->unit, syntax->span, "global structs that hold resources");
-      variable->type = &hlsl_error_type;
+      require_storable (c, variable);
+      variable->initializer = split_resources (c, variable, variable->type, variable->name->text, &(guint) { 0 });
+      variable->modifiers |= HLSL_MODIFIER_CONST;
+      c->program->has_groups = TRUE;
+      add_global (c, variable, HLSL_STORAGE_STATIC);
     }
   else if (syntax->initializer != NULL)
     hlsl_error (c->unit, syntax->span, "a global resource has no initializer, unless it is static");

@@ -119,7 +119,7 @@ HlslSymbol *check_lookup (Checker *c, const AstExpr *name, const char *what);
 HlslScope *check_lookup_scope (Checker *c, const AstExpr *name);
 /* The scope for a member of @home that is defined here, outside it. */
 HlslScope *check_member_scope (Checker *c, HlslScope *home);
-HlslSymbol *check_find_global (Checker *c, HlslName *name);
+HlslSymbol *check_find_visible (Checker *c, HlslName *name);
 void check_suggest_from (UmberSuggestion *suggestion, const HlslScope *scope);
 
 /* check-type.c */
@@ -223,6 +223,9 @@ HlslExpr *check_cast (Checker *c, HlslExpr *value, const HlslType *type, HlslSpa
 HlslExpr *check_condition (Checker *c, HlslExpr *value);
 /* Gives an untyped literal the type that it has when nothing else decides. */
 HlslExpr *check_settle (Checker *c, HlslExpr *value);
+/* The same, but only for an integer that is too large for an int. What is computed at run time
+ * from untyped integers is computed as int. */
+HlslExpr *check_settle_large (Checker *c, HlslExpr *value);
 
 /* check-initializer.c */
 /* *@type may be an array without a length, which it then gets. */

@@ -121,13 +121,24 @@ declare_builtin (Checker  *c,
   return symbol;
 }
 
-HlslSymbol *
-check_find_global (Checker  *c,
-                   HlslName *name)
+static HlslSymbol *
+find_global (Checker  *c,
+             HlslName *name)
 {
   HlslSymbol *symbol = check_find_member (c->global, name);
 
   return symbol != NULL ? symbol : declare_builtin (c, name);
+}
+
+HlslSymbol *
+check_find_visible (Checker  *c,
+                    HlslName *name)
+{
+  HlslSymbol *symbol = NULL;
+
+  for (HlslScope *scope = c->scope; name->symbol != NULL && symbol == NULL && scope != c->global; scope = scope->parent)
+    symbol = check_find_member (scope, name);
+  return symbol != NULL ? symbol : find_global (c, name);
 }
 
 void
@@ -217,13 +228,7 @@ check_lookup (Checker       *c,
       symbol = check_find_member (within, name->name);
     }
   else
-    {
-      if (name->op != HLSL_TOKEN_SCOPE && name->name->symbol != NULL)
-        for (HlslScope *scope = c->scope; symbol == NULL && scope != c->global; scope = scope->parent)
-          symbol = check_find_member (scope, name->name);
-      if (symbol == NULL)
-        symbol = check_find_global (c, name->name);
-    }
+    symbol = name->op == HLSL_TOKEN_SCOPE ? find_global (c, name->name) : check_find_visible (c, name->name);
 
   if (symbol == NULL)
     report_unknown (c, name, within, what);

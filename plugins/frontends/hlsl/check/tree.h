@@ -73,6 +73,8 @@ struct HlslVariable
   guint first_bit;
   const AstAnnotations *annotations;
   const HlslAttribute *attributes;
+  const HlslVariable *group; /* the global struct that a resource is part of */
+  guint group_offset;
   HlslExpr *initializer;   /* or a parameter's default */
   UmberValue constant;     /* the value of a const that is known while checking */
   guint is_used : 1;
@@ -82,6 +84,7 @@ struct HlslVariable
 
   /* Lowering's */
   guint is_value : 1;      /* "lowered" is the value itself, and not a pointer to it */
+  HlslVariable *alias;     /* the global array of resources that it stands for; "lowered" is the row */
   UmberValue lowered;
   UmberValue companion;    /* a buffer's counter, or whether a local static has its value */
 };
@@ -105,6 +108,8 @@ struct HlslFunction
   HlslStmt *body;
   HlslFunction *next_overload;
   HlslCallee *callees;
+  const HlslVariable **shared; /* the groupshared variables and resources that it names */
+  guint n_shared;
 
   /* What it uses that Umber cannot compile. That is an error only if the entry point gets here,
    * since one file often holds the shaders of several stages. */
@@ -113,6 +118,7 @@ struct HlslFunction
 
   enum { HLSL_UNSEEN, HLSL_ON_PATH, HLSL_REACHED } mark;
   guint height; /* of the calls below it */
+  guint last_search; /* through the calls, which so comes by once */
   HlslInstance *instances;
 };
 
@@ -187,7 +193,7 @@ typedef enum
 struct HlslStmt
 {
   HlslStmtKind kind;
-  UmberFlags hints;
+  UmberValueFlags hints;
   UmberLocation location;
   gboolean tests_last;    /* a do-while */
   HlslExpr *expression;   /* or the condition */
@@ -205,6 +211,7 @@ typedef struct
   guint n_globals;
   HlslVariable *loose_globals;
   HlslFunction *entry;
+  gboolean has_groups; /* global structs of resources */
   gboolean is_precise;
 } HlslProgram;
 
@@ -222,4 +229,11 @@ static inline gboolean
 hlsl_is_row_major (const HlslVariable *variable)
 {
   return (variable->modifiers & HLSL_MODIFIER_ROW_MAJOR) != 0;
+}
+
+/* Whether a field is the first in a member of its struct in a buffer. An empty one has no member. */
+static inline gboolean
+hlsl_starts_unit (const HlslVariable *field)
+{
+  return field->first_bit == 0 && field->type->components > 0;
 }

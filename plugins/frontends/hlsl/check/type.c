@@ -1,3 +1,5 @@
+/* The table of numeric types, and what can be asked of any type. */
+
 #include "tree.h"
 
 #define NUMERIC(kind, scalar, rows, columns) \
@@ -169,8 +171,8 @@ hlsl_struct_add_field (HlslUnit     *unit,
   if (field->bits > 0 && last != NULL && last->bits > 0 && last->type->scalar == field->type->scalar &&
       last->first_bit + last->bits + field->bits <= hlsl_scalar_bits (field->type->scalar))
     field->first_bit = last->first_bit + last->bits;
-  record->n_units += field->first_bit == 0;
-  type->is_repacked |= field->bits > 0;
+  record->n_units += hlsl_starts_unit (field);
+  type->is_repacked |= field->bits > 0 || field->type->components == 0;
 
   field->unit = record->n_units - 1;
   field->index = record->n_fields;

@@ -1,5 +1,8 @@
 /* Calls of functions and of intrinsics. Arguments are evaluated from the left; outputs go through
- * copies, which are written back from the left once the callee has returned. */
+ * copies, which are written back from the left once the callee has returned.
+ *
+ * A copy of memory that other invocations share would undo their writes. Such an output is passed
+ * where it is, wherever the callee has no other way to it and so cannot tell. */
 
 #include "intrinsics/table.h"
 
@@ -7,13 +10,15 @@ static gboolean
 takes (Lowerer            *l,
        const HlslInstance *instance,
        const UmberValue   *arguments,
+       HlslVariable      **aliases,
        guint               n_arguments)
 {
   UmberRegion body = umber_construct_get_region (l->module, instance->value, UMBER_REGION_BODY);
   const UmberValue *parameters = umber_region_get_parameters (l->module, body, NULL);
 
   for (guint i = 0; i < n_arguments; i++)
-    if (umber_value_get_type (l->module, parameters[i]) != umber_value_get_type (l->module, arguments[i]))
+    if (umber_value_get_type (l->module, parameters[i]) != umber_value_get_type (l->module, arguments[i]) ||
+        (aliases != NULL ? aliases[i] : NULL) != (instance->aliases != NULL ? instance->aliases[i] : NULL))
       return FALSE;
   return TRUE;
 }
@@ -44,15 +49,17 @@ UmberValue
 lower_invoke (Lowerer          *l,
               HlslFunction     *function,
               const UmberValue *arguments,
+              HlslVariable    **aliases,
               guint             n_arguments)
 {
   HlslInstance *instance = function->instances;
   UmberValue call;
 
-  while (instance != NULL && !takes (l, instance, arguments, n_arguments))
+  while (instance != NULL && !takes (l, instance, arguments, aliases, n_arguments))
     instance = instance->next;
   if (instance == NULL)
     instance = add_instance (l, function, arguments, n_arguments);
+  instance->aliases = aliases;
 
   call = umber_build_call (l->b, instance->value, arguments, n_arguments);
   return function->result.type->kind != HLSL_TYPE_VOID ? call : UMBER_NONE;
@@ -70,20 +77,97 @@ pass_object (Lowerer        *l,
   return lower_spill (l, lower_load (l, &place), NULL);
 }
 
-/* An output that the callee leaves alone is undefined, but shaders count on a local keeping its
- * value, as it does with DXC. */
+static const HlslVariable *
+find_root (const HlslExpr *expression)
+{
+  while (expression->kind != HLSL_EXPR_VARIABLE && expression->n_operands > 0)
+    expression = expression->operands[0];
+  return expression->kind == HLSL_EXPR_VARIABLE ? expression->variable : NULL;
+}
+
+/* Whether @other may be, or lead to, the memory of @root. */
+static gboolean
+may_be_same (const HlslVariable *root,
+             const HlslVariable *other)
+{
+  if (root == other || other == NULL)
+    return TRUE;
+  return root->type->holds_object && other->type->holds_object &&
+         (root->storage != HLSL_STORAGE_RESOURCE || other->storage != HLSL_STORAGE_RESOURCE);
+}
+
+static gboolean
+may_reach (HlslFunction       *function,
+           const HlslVariable *root,
+           guint               search)
+{
+  if (function->last_search == search)
+    return FALSE;
+  function->last_search = search;
+
+  for (guint i = 0; i < function->n_shared; i++)
+    if (may_be_same (root, function->shared[i]))
+      return TRUE;
+  for (const HlslCallee *call = function->callees; call != NULL; call = call->next)
+    if (may_reach (call->function, root, search))
+      return TRUE;
+  return FALSE;
+}
+
+static gboolean
+is_only_way (Lowerer        *l,
+             const HlslExpr *call,
+             const HlslExpr *output)
+{
+  const HlslVariable *root = find_root (output);
+
+  for (guint i = 0; root != NULL && i < call->n_operands; i++)
+    if (call->operands[i] != output && call->operands[i]->kind >= HLSL_EXPR_OUTPUT &&
+        may_be_same (root, find_root (call->operands[i])))
+      return FALSE;
+  return root != NULL && !may_reach (call->function, root, ++l->n_searches);
+}
+
+/* Leaves *@place without a type if nothing is to be written back. An output that the callee leaves
+ * alone is undefined, but shaders count on it keeping its value, as it does with DXC. */
 static UmberValue
 pass_output (Lowerer        *l,
+             const HlslExpr *call,
              const HlslExpr *output,
              Place          *place)
 {
   const HlslType *given = output->operands[0]->type;
+  gboolean is_same = hlsl_type_equal (given, output->type);
+  UmberValue pointer;
 
   *place = lower_place (l, output->operands[0]);
-  if (output->copies_in || (given == output->type && place->kind == PLACE_POINTER &&
-                            umber_deref_get_mode (l->module, place->value) <= UMBER_MODE_PRIVATE))
+  if (is_same && place->kind == PLACE_POINTER && umber_deref_get_mode (l->module, place->value) > UMBER_MODE_PRIVATE &&
+      !(place->is_in_buffer && given->is_repacked) && (pointer = lower_pointer_to (l, place)) != UMBER_NONE &&
+      is_only_way (l, call, output))
+    {
+      place->type = NULL;
+      return pointer;
+    }
+
+  if (output->copies_in || (is_same && place->kind == PLACE_POINTER))
     return lower_spill (l, lower_convert (l, lower_load (l, place), given, output->type), NULL);
   return lower_new_local (l, lower_type (l, output->type), NULL);
+}
+
+/* An array of resources is passed as the number of its row, and is otherwise known to the callee. */
+static UmberValue
+pass_resources (Lowerer            *l,
+                const HlslExpr     *argument,
+                const HlslVariable *parameter,
+                HlslVariable      **alias)
+{
+  Place place = lower_place (l, argument);
+
+  if (!lower_can_alias (parameter, &place))
+    return lower_load (l, &place);
+
+  *alias = place.resource;
+  return place.index != UMBER_NONE ? place.index : umber_constant_u32 (l->module, 0);
 }
 
 static void
@@ -107,6 +191,8 @@ lower_call (Lowerer        *l,
             const HlslExpr *call)
 {
   UmberValue *arguments = umber_arena_new0 (l->unit->arena, UmberValue, call->n_operands);
+  HlslFunction *function = call->function;
+  HlslVariable **aliases = NULL;
   Place *places = NULL;
   UmberValue result;
 
@@ -114,18 +200,24 @@ lower_call (Lowerer        *l,
     if (is_output (call->operands[i]))
       {
         places = places != NULL ? places : umber_arena_new0 (l->unit->arena, Place, call->n_operands);
-        arguments[i] = pass_output (l, call->operands[i], &places[i]);
+        arguments[i] = pass_output (l, call, call->operands[i], &places[i]);
       }
     else if (call->operands[i]->kind == HLSL_EXPR_REFERENCE)
       arguments[i] = pass_object (l, call->operands[i]);
+    else if (call->operands[i]->type->holds_object)
+      {
+        aliases = aliases != NULL ? aliases : umber_arena_new0 (l->unit->arena, HlslVariable *, call->n_operands);
+        arguments[i] = pass_resources (l, call->operands[i], function->parameters[i - (function->self != NULL)],
+                                       &aliases[i]);
+      }
     else
       arguments[i] = lower_expression (l, call->operands[i]);
 
   lower_at (l, call->span);
-  result = lower_invoke (l, call->function, arguments, call->n_operands);
+  result = lower_invoke (l, function, arguments, aliases, call->n_operands);
 
   for (guint i = 0; places != NULL && i < call->n_operands; i++)
-    if (is_output (call->operands[i]))
+    if (places[i].type != NULL)
       write_back (l, call->operands[i], &places[i], umber_build_load (l->b, arguments[i]));
   return result;
 }

@@ -1,3 +1,5 @@
+/* Expressions that give values. An operator on a matrix works on one row at a time. */
+
 #include "lowerer.h"
 
 typedef struct

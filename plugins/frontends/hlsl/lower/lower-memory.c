@@ -1,7 +1,7 @@
 /* How buffers hold values. Mostly that is the value's own type with offsets, but:
  *
  * - a bool is a word;
- * - bit fields share a member, where a value has one for each;
+ * - bit fields share a member, where a value has one for each, and an empty struct has none;
  * - an integer or bool matrix that is stored by column is an array of its columns;
  * - in the DirectX layout, a matrix of one row that is stored by column is an array of scalars, and
  *   so is one of one column that is stored by row. */
@@ -92,7 +92,7 @@ memory_members (Lowerer          *l,
     {
       const HlslVariable *field = record->fields[i];
 
-      if (field->first_bit > 0)
+      if (!hlsl_starts_unit (field))
         continue;
       members[field->unit] = memory_member (l, hlsl_variable_name (field), field->type, hlsl_is_row_major (field));
       members[field->unit].offset = find_offset (field);
@@ -111,14 +111,16 @@ place_in_registers (Lowerer          *l,
   UmberMember last = { .offset = UMBER_NO_OFFSET };
 
   for (guint i = 0; i < record->n_fields; i++)
-    if (record->fields[i]->annotations->register_class == 'c')
+    if (record->fields[i]->annotations->register_class == 'c' && hlsl_starts_unit (record->fields[i]))
       {
-        members[i].offset = MIN (record->fields[i]->annotations->register_number, G_MAXUINT16) * 16;
-        if (last.offset == UMBER_NO_OFFSET || members[i].offset > last.offset)
-          last = members[i];
+        UmberMember *member = &members[record->fields[i]->unit];
+
+        member->offset = MIN (record->fields[i]->annotations->register_number, G_MAXUINT16) * 16;
+        if (last.offset == UMBER_NO_OFFSET || member->offset > last.offset)
+          last = *member;
       }
 
-  for (guint i = 0; i < record->n_fields && last.offset != UMBER_NO_OFFSET; i++)
+  for (guint i = 0; i < record->n_units && last.offset != UMBER_NO_OFFSET; i++)
     if (members[i].offset == UMBER_NO_OFFSET)
       {
         UmberType pair = umber_type_cache_get_struct (types, NULL, (UmberMember[]) { last, members[i] }, 2, FALSE);
@@ -299,9 +301,13 @@ lower_from_memory (Lowerer        *l,
   for (guint i = 0; i < n_parts; i++)
     {
       const HlslVariable *field = type->kind == HLSL_TYPE_STRUCT ? type->record->fields[i] : NULL;
+      const HlslType *part = hlsl_type_part (type, i);
 
-      parts[i] = lower_from_memory (l, umber_build_extract (l->b, stored, field != NULL ? field->unit : i),
-                                    hlsl_type_part (type, i), part_is_row_major (type, i, is_row_major));
+      if (part->components == 0)
+        parts[i] = umber_constant_zero (l->module, lower_type (l, part));
+      else
+        parts[i] = lower_from_memory (l, umber_build_extract (l->b, stored, field != NULL ? field->unit : i), part,
+                                      part_is_row_major (type, i, is_row_major));
       if (field != NULL)
         parts[i] = lower_extract_bits (l, parts[i], field);
     }
@@ -336,10 +342,14 @@ lower_to_memory (Lowerer        *l,
   for (guint i = 0; i < hlsl_type_n_parts (type); i++)
     {
       const HlslVariable *field = type->kind == HLSL_TYPE_STRUCT ? type->record->fields[i] : NULL;
-      UmberValue *unit = &parts[field != NULL ? field->unit : i];
-      UmberValue part = lower_to_memory (l, umber_build_extract (l->b, value, i), hlsl_type_part (type, i),
-                                         part_is_row_major (type, i, is_row_major));
+      UmberValue *unit, part;
 
+      if (field != NULL && field->type->components == 0)
+        continue;
+
+      unit = &parts[field != NULL ? field->unit : i];
+      part = lower_to_memory (l, umber_build_extract (l->b, value, i), hlsl_type_part (type, i),
+                              part_is_row_major (type, i, is_row_major));
       *unit = field != NULL && field->bits > 0 ? lower_insert_bits (l, *unit, part, field) : part;
     }
   return umber_build_construct (l->b, stored->bare, parts, stored->length);

@@ -76,6 +76,8 @@ place_of_variable (Lowerer      *l,
     return value_place (variable->type, variable->constant);
   if (variable->storage == HLSL_STORAGE_RESOURCE)
     return (Place) { PLACE_BINDING, variable->type, .resource = variable };
+  if (variable->alias != NULL)
+    return (Place) { PLACE_BINDING, variable->type, .resource = variable->alias, .index = variable->lowered };
 
   /* A jump to a case may have passed over its declaration. */
   if (variable->storage == HLSL_STORAGE_LOCAL_STATIC && variable->lowered == UMBER_NONE)
@@ -83,7 +85,7 @@ place_of_variable (Lowerer      *l,
   if (variable->is_value)
     return value_place (variable->type, variable->lowered);
 
-  /* A method's object may be in a buffer. */
+  /* A method's object, or an output, may be in a buffer. */
   return (Place) { PLACE_POINTER, variable->type, variable->lowered,
                    .is_in_buffer = umber_deref_get_mode (l->module, variable->lowered) == UMBER_MODE_STORAGE };
 }
@@ -95,6 +97,8 @@ place_of_field (Lowerer        *l,
   const HlslVariable *field = expression->operands[0]->type->record->fields[expression->field];
   Place parent = lower_place (l, expression->operands[0]);
 
+  if (field->type->components == 0)
+    return value_place (field->type, umber_constant_zero (l->module, lower_type (l, field->type)));
   if (parent.kind != PLACE_POINTER)
     return value_place (field->type, umber_build_extract (l->b, lower_load (l, &parent), field->index));
 
@@ -441,6 +445,8 @@ lower_store (Lowerer     *l,
   gboolean covers_all = place->n_picks == place->type->components && place->index == UMBER_NONE;
   UmberValue whole, picked, pointer;
 
+  if (place->type->components == 0)
+    return value;
   if (place->bit_field != NULL)
     value = lower_fit_bits (l, value, place->bit_field);
 

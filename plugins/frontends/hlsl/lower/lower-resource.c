@@ -176,3 +176,10 @@ lower_load_binding (Lowerer     *l,
   pair[1] = lower_buffer_counter (l, place);
   return umber_build_construct (l->b, lower_counted_buffer_type (l, umber_value_get_type (l->module, pair[0])), pair, 2);
 }
+
+gboolean
+lower_can_alias (const HlslVariable *variable,
+                 const Place        *place)
+{
+  return place->kind == PLACE_BINDING && place->type->kind == HLSL_TYPE_ARRAY && !variable->is_written;
+}

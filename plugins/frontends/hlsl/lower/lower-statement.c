@@ -24,9 +24,9 @@ jump (Lowerer    *l,
 }
 
 UmberValue
-lower_begin_if (Lowerer    *l,
-                UmberValue  condition,
-                UmberFlags  hints)
+lower_begin_if (Lowerer         *l,
+                UmberValue       condition,
+                UmberValueFlags  hints)
 {
   UmberValue branch = umber_build (l->b, UMBER_OP_IF, UMBER_NONE, hints, &condition, 1);
 
@@ -88,7 +88,15 @@ lower_declaration (Lowerer      *l,
   if (variable->storage == HLSL_STORAGE_LOCAL_STATIC)
     lower_local_static (l, variable);
   else if (!needs_memory_first)
-    bind_value (l, variable, lower_expression (l, variable->initializer));
+    {
+      Place first = lower_place (l, variable->initializer);
+
+      variable->alias = lower_can_alias (variable, &first) ? first.resource : NULL;
+      if (variable->alias != NULL)
+        variable->lowered = first.index;
+      else
+        bind_value (l, variable, lower_load (l, &first));
+    }
   else
     {
       if (!variable->is_hoisted)
@@ -255,10 +263,17 @@ lower_function (Lowerer            *l,
   if (function->self != NULL)
     bind_pointer (function->self, *parameters++);
   for (guint i = 0; i < function->n_parameters; i++)
-    if (function->parameters[i]->modifiers & HLSL_MODIFIER_OUT)
-      bind_pointer (function->parameters[i], parameters[i]);
-    else
-      bind_value (l, function->parameters[i], parameters[i]);
+    {
+      HlslVariable *parameter = function->parameters[i];
+
+      parameter->alias = instance->aliases != NULL ? instance->aliases[i + (function->self != NULL)] : NULL;
+      if (parameter->alias != NULL)
+        parameter->lowered = hlsl_type_equal (parameter->type, parameter->alias->type) ? UMBER_NONE : parameters[i];
+      else if (parameter->modifiers & HLSL_MODIFIER_OUT)
+        bind_pointer (parameter, parameters[i]);
+      else
+        bind_value (l, parameter, parameters[i]);
+    }
 
   lower_statements (l, function->body);
   if (!umber_builder_is_terminated (l->b))

@@ -16,6 +16,3 @@ void hlsl_evaluator_free (HlslEvaluator *evaluator);
 UmberValue hlsl_evaluate (HlslEvaluator *evaluator, const HlslExpr *expression);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (HlslEvaluator, hlsl_evaluator_free)
-
-/* Reads one of the option binding-shifts, such as "t:10:0". @space is -1 for "all". */
-gboolean hlsl_parse_binding_shift (const char *text, char *register_class, guint32 *shift, gint64 *space);

@@ -12,11 +12,13 @@
 #include "lower.h"
 
 /* A function, for one list of IR types. Those differ where a method's object lies in another kind
- * of memory, or where an image has another format. */
+ * of memory, or where an image has another format. Each global array of resources that is passed
+ * has its own too. */
 struct HlslInstance
 {
   HlslFunction *function;
   UmberValue value;
+  HlslVariable **aliases; /* by parameter, or NULL */
   HlslInstance *next;
   HlslInstance *next_to_lower;
 };
@@ -47,6 +49,7 @@ typedef struct Lowerer
 
   HlslInstance *to_lower;
   HlslInstance **last_to_lower;
+  guint n_searches;
   UmberValue function;
   UmberValue break_target;
   UmberValue continue_target;
@@ -151,12 +154,13 @@ UmberValue lower_dot_product (Lowerer *l, UmberValue a, UmberValue b);
 UmberValue lower_call (Lowerer *l, const HlslExpr *call);
 UmberValue lower_intrinsic (Lowerer *l, const HlslExpr *node);
 /* Calls @function, which is lowered later. */
-UmberValue lower_invoke (Lowerer *l, HlslFunction *function, const UmberValue *arguments, guint n_arguments);
+UmberValue lower_invoke (Lowerer *l, HlslFunction *function, const UmberValue *arguments,
+                         HlslVariable **aliases, guint n_arguments);
 
 /* lower-statement.c */
 void lower_function (Lowerer *l, const HlslInstance *instance);
 /* The three steps of an if. Each branch may give a value, which the last step returns. */
-UmberValue lower_begin_if (Lowerer *l, UmberValue condition, UmberFlags hints);
+UmberValue lower_begin_if (Lowerer *l, UmberValue condition, UmberValueFlags hints);
 void lower_else (Lowerer *l, UmberValue branch, UmberValue result);
 UmberValue lower_end_if (Lowerer *l, UmberValue branch, UmberValue result);
 
@@ -168,6 +172,8 @@ void lower_globals (Lowerer *l);
 void lower_local_static (Lowerer *l, HlslVariable *variable);
 
 /* lower-resource.c */
+/* Whether @variable, given the value of @place, can stand for that global array of resources. */
+gboolean lower_can_alias (const HlslVariable *variable, const Place *place);
 void lower_declare_resource (Lowerer *l, HlslVariable *variable);
 Place lower_binding_element (Lowerer *l, Place array, UmberValue index);
 UmberValue lower_load_binding (Lowerer *l, const Place *place);

@@ -185,7 +185,7 @@ assign_locations (Side *side)
   for (guint i = 0; i < side->n_ports; i++)
     if (has_location (&side->ports[i]))
       umber_arena_append (l->unit->arena, ports, n_ports, &side->ports[i]);
-  if (l->unit->options->alphabetical_locations)
+  if (l->unit->options->io_order == HLSL_IO_ORDER_ALPHABETICAL)
     g_qsort_with_data (ports, (int) n_ports, sizeof (Port *), compare_semantics, l);
 
   for (guint i = 0; i < n_ports; i++)

@@ -1,3 +1,5 @@
+/* The table of system values. */
+
 #include "semantics.h"
 
 #define VALUE(name, sides, builtin, scalar, lanes, kind) \

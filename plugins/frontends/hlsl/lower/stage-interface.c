@@ -171,7 +171,7 @@ lower_stage_interface (Lowerer *l)
         arguments[i] = read_inputs (&inputs, parameter->type);
     }
 
-  result = lower_invoke (l, entry, arguments, entry->n_parameters);
+  result = lower_invoke (l, entry, arguments, NULL, entry->n_parameters);
 
   write_outputs (&outputs, entry->result.type, result);
   for (guint i = 0; i < entry->n_parameters; i++)

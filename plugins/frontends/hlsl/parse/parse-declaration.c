@@ -1,3 +1,5 @@
+/* Declarations: variables, functions, structs, enums, buffers and namespaces. */
+
 #include "parser.h"
 
 AstDecl *

@@ -1,3 +1,5 @@
+/* Expressions. Binary operators go by a table of precedences. */
+
 #include "parser.h"
 
 static const guint8 precedences[HLSL_N_TOKEN_KINDS] = {

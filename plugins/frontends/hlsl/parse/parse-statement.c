@@ -1,3 +1,5 @@
+/* Statements. */
+
 #include "parser.h"
 
 static AstStmt *parse_statement (Parser *p);

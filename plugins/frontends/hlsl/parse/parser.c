@@ -1,3 +1,5 @@
+/* What all rules of the grammar need: errors, recovery, limits and the roles of names. */
+
 #include "parser.h"
 
 void
