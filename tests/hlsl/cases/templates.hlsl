@@ -3,10 +3,10 @@ template <typename T> float first(T x) { return x.nothing; } // error: 'nothing'
 float4 main() : SV_Target { return first(1.0); } // note: in 'float first(float)', which is called here
 //--- a struct's too: ps_6_0
 template <typename T> struct Box { T item; }; // error: nothing can be stored as 'void'
-static Box<void> box; // note: the instance of 'Box' is asked for here
+static Box<void> box; // note: in 'Box<void>', which is needed here
 //--- arguments: ps_6_0
 template <typename T, int N> struct Row { T items[N]; };
-static Row<float> a; // error: needs an argument for 'N' // note: asked for here
+static Row<float> a; // error: needs an argument for 'N'
 static Row<float, 2, 3> b; // error: too many template arguments
 static Row<2, 2> c; // error: expected a type
 //--- nothing to deduce from: ps_6_0
@@ -21,10 +21,10 @@ void f(float x, int i)
 template <typename A, typename B> struct S { };
 template <typename A> struct S<A, int> { };
 template <typename B> struct S<int, B> { };
-static S<int, int> s; // error: several specializations fit // note: asked for here
+static S<int, int> s; // error: several specializations fit // note: needed here
 //--- without end: ps_6_0
 template <int N> struct Up { static const int value = Up<N + 1>::value; }; // error: nest at most 100 levels
-static const int x = Up<0>::value; // note: asked for here
+static const int x = Up<0>::value; // note: needed here
 //--- functions without end: ps_6_0
 template <int N> int up() { return up<N + 1>(); } // error: nest at most 100 // error: cannot be called // note: called here
 float4 main() : SV_Target { return up<0>(); }

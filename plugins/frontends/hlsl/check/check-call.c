@@ -176,6 +176,7 @@ call_function (Checker      *c,
   guint n_operands = 0;
   HlslExpr *node;
 
+  check_complete_signature (c, function);
   if (function->self != NULL)
     {
       HlslExpr *object = call->object != NULL ? check_convert (c, call->object, function->self->type)

@@ -5,7 +5,7 @@
 /* From the mildest to the worst. Any number of one costs less than one of the next. */
 typedef enum
 {
-  COST_FROM_ENUM,
+  COST_RENAME, /* an enum as its integer, or an untyped integer as a uint */
   COST_SPLAT,
   COST_WIDEN,
   COST_TO_SIGNED,
@@ -66,7 +66,7 @@ scalar_cost (HlslScalar from,
       HlslScalar natural = from == HLSL_LITERAL_INT ? HLSL_INT : HLSL_FLOAT;
 
       if (to != natural && to != HLSL_BOOL && hlsl_is_float (to) == hlsl_is_float (natural))
-        return to == HLSL_UINT ? 0 : COST (COST_WIDEN);
+        return to == HLSL_UINT ? COST (COST_RENAME) : COST (COST_WIDEN);
       if (to != HLSL_FLOAT && hlsl_is_float (to))
         return COST (COST_TO_FLOAT) + COST (COST_WIDEN);
       from = natural;
@@ -103,7 +103,7 @@ check_conversion_cost (const HlslType *from,
       if (from->components != to->components)
         cost = COST (from->components < to->components ? COST_SPLAT : COST_TRUNCATE);
       else if (from->record != NULL)
-        cost = COST (COST_FROM_ENUM);
+        cost = COST (COST_RENAME);
       return cost + scalar_cost (from->scalar, to->scalar);
     }
 

@@ -23,12 +23,30 @@ check_signature (Checker            *c,
   return umber_arena_printf (c->unit->arena, "%s)", text->str);
 }
 
+/* A declaration may name a struct that is not complete yet. A call or a body @needs_it. */
+static void
+require_passable (Checker      *c,
+                  HlslVariable *variable,
+                  gboolean      needs_it)
+{
+  if ((variable->type->kind == HLSL_TYPE_STRUCT) == needs_it && !check_is_storable (c, variable->type, variable->span))
+    variable->type = &hlsl_error_type;
+}
+
+void
+check_complete_signature (Checker      *c,
+                          HlslFunction *function)
+{
+  require_passable (c, &function->result, TRUE);
+  for (guint i = 0; i < function->n_parameters; i++)
+    require_passable (c, function->parameters[i], TRUE);
+}
+
 static HlslVariable *
 check_parameter (Checker       *c,
                  const AstDecl *syntax)
 {
   HlslVariable *parameter = check_new_variable (c, syntax, check_type (c, syntax->type), ON_PARAMETER);
-  const HlslType *type = parameter->type;
 
   if (parameter->modifiers & (HLSL_MODIFIER_STATIC | HLSL_MODIFIER_EXTERN))
     hlsl_error (c->unit, syntax->span, "a parameter cannot be static or extern");
@@ -43,9 +61,8 @@ check_parameter (Checker       *c,
   if (!(parameter->modifiers & HLSL_MODIFIER_OUT))
     parameter->modifiers |= HLSL_MODIFIER_IN;
 
-  if (!(hlsl_is_unsized (type) && type->holds_object) && type != c->scope->owner &&
-      !check_is_storable (c, type, syntax->span))
-    parameter->type = &hlsl_error_type;
+  if (!(hlsl_is_unsized (parameter->type) && parameter->type->holds_object))
+    require_passable (c, parameter, FALSE);
 
   if (syntax->initializer != NULL)
     parameter->initializer = check_initializer (c, syntax->initializer, &parameter->type);
@@ -59,13 +76,11 @@ check_header (Checker       *c,
 {
   HlslFunction *function = umber_arena_new0 (c->unit->arena, HlslFunction, 1);
   HlslFunction *outer = c->function;
-  const HlslType *type;
 
   c->function = function;
   function->result = *check_new_variable (c, syntax, result, ON_FUNCTION);
-  type = function->result.type;
-  if (type->kind != HLSL_TYPE_VOID && type != c->scope->owner && !check_is_storable (c, type, syntax->span))
-    function->result.type = &hlsl_error_type;
+  if (function->result.type->kind != HLSL_TYPE_VOID)
+    require_passable (c, &function->result, FALSE);
 
   for (const AstDecl *each = syntax->members; each != NULL; each = each->next)
     umber_arena_append (c->unit->arena, function->parameters, function->n_parameters,
@@ -178,8 +193,10 @@ check_body (Checker       *c,
             const AstStmt *body)
 {
   Checker outside = *c;
-  HlslTypeKind result = function->result.type->kind;
+  HlslTypeKind result;
 
+  check_complete_signature (c, function);
+  result = function->result.type->kind;
   c->function = function;
   c->buffer = NULL;
   c->has_return = FALSE;

@@ -2,6 +2,27 @@
 
 #include "checker.h"
 
+static const HlslType empty_struct = { HLSL_TYPE_STRUCT, .depth = 1 };
+
+static HlslType *
+new_record (Checker    *c,
+            const char *name,
+            HlslType    blank)
+{
+  HlslType *type = umber_arena_memdup (c->unit->arena, &blank, sizeof blank);
+
+  type->record = hlsl_new (c->unit, HlslRecord, name, check_new_scope (c));
+  type->record->scope->owner = type;
+  return type;
+}
+
+HlslType *
+check_new_struct (Checker    *c,
+                  const char *name)
+{
+  return new_record (c, name, empty_struct);
+}
+
 /* The type that an earlier "struct S;" made, or a new one. */
 static HlslType *
 declare_record (Checker       *c,
@@ -16,10 +37,8 @@ declare_record (Checker       *c,
       older->type->record->scope->n_symbols == 0)
     return older->type->record->scope->owner;
 
-  type = umber_arena_memdup (c->unit->arena, &blank, sizeof blank);
-  type->record = hlsl_new (c->unit, HlslRecord, syntax->name != NULL ? syntax->name->text : NULL,
-                           check_new_scope (c), .is_scoped = syntax->is_scoped);
-  type->record->scope->owner = type;
+  type = new_record (c, syntax->name != NULL ? syntax->name->text : NULL, blank);
+  type->record->is_scoped = syntax->is_scoped;
   check_declare (c, c->scope, HLSL_SYMBOL_TYPE, syntax->name, syntax->span)->type = type;
   return type;
 }
@@ -45,13 +64,6 @@ add_base (Checker       *c,
   hlsl_struct_add_field (c->unit, type,
                          hlsl_new (c->unit, HlslVariable, NULL, syntax->span, base, HLSL_STORAGE_FIELD,
                                    .annotations = &hlsl_no_annotations));
-}
-
-HlslType *
-check_declare_struct (Checker       *c,
-                      const AstDecl *syntax)
-{
-  return declare_record (c, syntax, (HlslType) { HLSL_TYPE_STRUCT, .depth = 1 });
 }
 
 void
@@ -152,7 +164,7 @@ check_definition (Checker       *c,
   if (definition->kind == AST_ENUM)
     return check_enum (c, definition);
 
-  type = check_declare_struct (c, definition);
+  type = declare_record (c, definition, empty_struct);
   check_struct_members (c, type, definition);
   return type;
 }

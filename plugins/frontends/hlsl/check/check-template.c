@@ -170,20 +170,15 @@ find_specimen (const HlslTemplate *template,
   return specimen;
 }
 
-/* NULL past a limit, which is reported even in a trial. */
-static HlslSpecimen *
-add_specimen (Checker        *c,
-              HlslTemplate   *template,
-              const Argument *arguments,
-              HlslSpan        span)
+/* Counts one more instance. A limit is reported once, and even in a trial. */
+static gboolean
+is_within_limits (Checker  *c,
+                  HlslSpan  span)
 {
   gboolean was_quiet = c->unit->is_quiet;
 
   if (c->template_depth <= MAX_TEMPLATE_DEPTH && c->n_specimens < MAX_SPECIMENS)
-    {
-      c->n_specimens++;
-      return template->specimens = hlsl_new (c->unit, HlslSpecimen, template, arguments, .next = template->specimens);
-    }
+    return ++c->n_specimens > 0;
 
   c->unit->is_quiet = FALSE;
   if (c->n_specimens <= MAX_SPECIMENS)
@@ -191,7 +186,21 @@ add_specimen (Checker        *c,
                 MAX_TEMPLATE_DEPTH, MAX_SPECIMENS);
   c->unit->is_quiet = was_quiet;
   c->n_specimens = MAX_SPECIMENS + 1;
-  return NULL;
+  return FALSE;
+}
+
+/* NULL past a limit. */
+static HlslSpecimen *
+add_specimen (Checker        *c,
+              HlslTemplate   *template,
+              const Argument *arguments,
+              HlslSpan        span)
+{
+  if (!is_within_limits (c, span))
+    return NULL;
+
+  template->specimens = hlsl_new (c->unit, HlslSpecimen, template, arguments, .next = template->specimens);
+  return template->specimens;
 }
 
 /* Structs and aliases */
@@ -287,20 +296,57 @@ define_struct (Checker      *c,
   Argument *arguments = (Argument *) specimen->arguments;
   const HlslTemplate *definition = choose_definition (c, specimen, &arguments, span);
   const AstDecl *syntax = ast_named_by (definition->syntax);
-  HlslType *type;
+  HlslScope *members = specimen->type->record->scope;
+  HlslSymbol *own_name;
 
-  if (!bind_parameters (c, definition, arguments, span))
+  if (!syntax->has_members || !bind_parameters (c, definition, arguments, span))
     return;
 
   /* Inside, its name is this instance; with arguments, it is the template still. */
-  specimen->type = type = check_declare_struct (c, syntax);
-  check_find_here (c->scope, syntax->name)->templates = specimen->template;
-  type->record->specimen = specimen;
-  type->record->name = spell_specimen (c, specimen);
-  check_struct_members (c, type, syntax);
+  own_name = check_declare (c, c->scope, HLSL_SYMBOL_TYPE, syntax->name, syntax->span);
+  own_name->type = specimen->type;
+  own_name->templates = specimen->template;
 
+  specimen->is_begun = TRUE;
+  members->parent = c->scope;
+  check_struct_members (c, members->owner, syntax);
   for (const HlslTemplate *member = specimen->template->members; member != NULL; member = member->next)
     define_member (c, member, specimen);
+}
+
+void
+check_complete (Checker        *c,
+                const HlslType *type,
+                HlslSpan        span)
+{
+  HlslSpecimen *specimen = type->record != NULL ? type->record->specimen : NULL;
+  Outside outside;
+
+  if (specimen == NULL || specimen->is_begun)
+    return;
+
+  /* An instance is kept, so a fault inside it is an error even in a trial. */
+  outside = go_inside (c, FALSE);
+  define_struct (c, specimen, span);
+  if (!go_outside (c, &outside) && c->template_depth == 0)
+    hlsl_note (c->unit, span, "in '%s', which is needed here", type->record->name);
+}
+
+static const HlslType *
+find_struct (Checker        *c,
+             HlslTemplate   *template,
+             const Argument *arguments,
+             HlslSpan        span)
+{
+  HlslSpecimen *specimen = find_specimen (template, arguments);
+  HlslType *type;
+
+  if (specimen == NULL && (specimen = add_specimen (c, template, arguments, span)) != NULL)
+    {
+      specimen->type = type = check_new_struct (c, spell_specimen (c, specimen));
+      type->record->specimen = specimen;
+    }
+  return specimen != NULL ? specimen->type : &hlsl_error_type;
 }
 
 const HlslType *
@@ -311,7 +357,6 @@ check_type_template (Checker       *c,
   const AstDecl *pattern = template->syntax->pattern;
   Argument *arguments = new_arguments (c, template);
   const HlslType *type = &hlsl_error_type;
-  HlslSpecimen *specimen;
   Outside outside;
 
   if (read_arguments (c, template, name, arguments) < 0)
@@ -321,24 +366,12 @@ check_type_template (Checker       *c,
   c->unit->is_quiet = outside.was_quiet;
   if (bind_parameters (c, template, arguments, name->span))
     {
-      specimen = find_specimen (template, arguments);
-      if (specimen == NULL && (specimen = add_specimen (c, template, arguments, name->span)) != NULL)
-        {
-          /* An instance is kept, so a fault inside it is an error whoever asked. */
-          specimen->type = type;
-          c->unit->is_quiet = outside.was_quiet && pattern->kind == AST_TYPEDEF;
-          if (pattern->kind == AST_TYPEDEF)
-            specimen->type = check_type (c, pattern->type).type;
-          else
-            define_struct (c, specimen, name->span);
-          if (pattern->kind == AST_TYPEDEF && specimen->type == type && template->specimens == specimen)
-            template->specimens = specimen->next;
-        }
-      type = specimen != NULL ? specimen->type : type;
+      if (pattern->kind != AST_TYPEDEF)
+        type = find_struct (c, template, arguments, name->span);
+      else if (is_within_limits (c, name->span))
+        type = check_type (c, pattern->type).type;
     }
-
-  if (!go_outside (c, &outside) && c->template_depth == 0)
-    hlsl_note (c->unit, name->span, "the instance of '%s' is asked for here", name->name->text);
+  go_outside (c, &outside);
   return type;
 }
 
@@ -533,8 +566,7 @@ declare_member_template (Checker       *c,
   member->next = symbol->templates->members;
   symbol->templates->members = member;
   for (const HlslSpecimen *each = symbol->templates->specimens; each != NULL; each = each->next)
-    if (each->type->record != NULL)
-      define_member (c, member, each);
+    define_member (c, member, each);
 }
 
 void

@@ -260,6 +260,7 @@ check_is_storable (Checker        *c,
   if (type->kind == HLSL_TYPE_ERROR)
     return FALSE;
 
+  check_complete (c, type, span);
   if (type->kind < HLSL_TYPE_SCALAR)
     check_fail (c, span, "nothing can be stored as '%s'", check_name_of (c, type));
   else if (hlsl_is_unsized (type))

@@ -12,6 +12,8 @@ check_new_variable (Checker       *c,
 {
   HlslVariable *variable = hlsl_new (c->unit, HlslVariable, syntax->name, syntax->span);
 
+  if (subject != ON_PARAMETER && subject != ON_FUNCTION)
+    check_complete (c, base.type, syntax->span);
   variable->type = check_lengths (c, base.type, syntax->lengths);
   variable->modifiers = check_majorness (c, base.modifiers);
   variable->annotations = syntax->annotations;
@@ -140,11 +142,10 @@ new_buffer (Checker       *c,
             const AstDecl *syntax,
             HlslName      *name)
 {
-  HlslType *contents = hlsl_new (c->unit, HlslType, HLSL_TYPE_STRUCT, .depth = 1);
+  HlslType *contents = check_new_struct (c, name->text);
   HlslVariable *buffer = hlsl_new (c->unit, HlslVariable, name, syntax->span);
 
-  contents->record = hlsl_new (c->unit, HlslRecord, name->text, check_new_scope (c), .is_complete = TRUE);
-  contents->record->scope->owner = contents;
+  contents->record->is_complete = TRUE;
   buffer->type = hlsl_object_type (c->unit, hlsl_constants_object (syntax->is_texture), contents);
   buffer->annotations = syntax->kind == AST_BUFFER ? syntax->annotations : &hlsl_no_annotations;
   return buffer;

@@ -134,12 +134,14 @@ HlslModifiers check_majorness (Checker *c, HlslModifiers modifiers);
 
 /* check-record.c */
 const HlslType *check_definition (Checker *c, const AstDecl *definition);
-HlslType *check_declare_struct (Checker *c, const AstDecl *syntax);
+HlslType *check_new_struct (Checker *c, const char *name);
 void check_struct_members (Checker *c, HlslType *type, const AstDecl *syntax);
 
 /* check-template.c */
 void check_template (Checker *c, const AstDecl *syntax);
 const HlslType *check_type_template (Checker *c, HlslTemplate *template, const AstExpr *name);
+/* Gives an instance of a struct template its members, if @type is one that lacks them. */
+void check_complete (Checker *c, const HlslType *type, HlslSpan span);
 /* The instance of @template for a call, or NULL if it does not fit. */
 HlslFunction *check_function_template (Checker *c, HlslTemplate *template, const AstExpr *callee,
                                        const HlslType *const *types, guint n_types);
@@ -163,6 +165,7 @@ void check_buffer (Checker *c, const AstDecl *syntax);
 /* check-function.c */
 void check_function (Checker *c, const AstDecl *syntax, Qualified result);
 HlslFunction *check_header (Checker *c, const AstDecl *syntax, Qualified result);
+void check_complete_signature (Checker *c, HlslFunction *function);
 gboolean check_have_same_parameters (const HlslFunction *a, const HlslFunction *b);
 HlslSymbol *check_function_symbol (Checker *c, const AstDecl *syntax);
 /* Leaves the body, in the current scope, until @function is called. */

@@ -198,6 +198,7 @@ check_lookup_scope (Checker       *c,
     return symbol->members;
 
   type = check_is_type (symbol) ? check_named_type (c, symbol, name) : &hlsl_void_type;
+  check_complete (c, type, name->span);
   if (type->record != NULL)
     return type->record->scope;
   if (type->kind != HLSL_TYPE_ERROR)

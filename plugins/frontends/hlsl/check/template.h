@@ -19,6 +19,7 @@ struct HlslSpecimen
   HlslTemplate *template;
   const Argument *arguments;
   const HlslType *type;
+  gboolean is_begun;      /* a struct gets its members only when something needs them */
   HlslFunction *function; /* NULL if the arguments do not fit */
   HlslSpecimen *next;
 };

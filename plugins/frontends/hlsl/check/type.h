@@ -96,7 +96,7 @@ typedef struct
 {
   const char *name;
   HlslScope *scope;
-  const HlslSpecimen *specimen; /* if a template made it */
+  HlslSpecimen *specimen; /* if a template made it */
   const HlslType *base;
   HlslVariable **fields;
   guint n_fields;
