@@ -64,5 +64,7 @@ static inline double
 rounded (double number,
          int    bits)
 {
-  return bits == 16 ? half_to_double (half_from_double (number)) : bits == 32 ? (float) number : number;
+  return bits == 16   ? half_to_double (half_from_double (number))
+         : bits == 32 ? (float) number
+                      : number;
 }

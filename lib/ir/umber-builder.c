@@ -191,7 +191,8 @@ share (UmberBuilder         *builder,
   if (set->slots == NULL)
     umber_handle_set_init (set, FIRST_SLOTS);
 
-  for (slot = umber_handle_set_first (set, hash); slot->handle; slot = umber_handle_set_next (set, slot))
+  for (slot = umber_handle_set_first (set, hash); slot->handle;
+       slot = umber_handle_set_next (set, slot))
     if (slot->hash == hash && is_same (module, slot->handle, it, commutes))
       {
         const UmberInstruction *known = &module->instructions[slot->handle];
@@ -344,8 +345,9 @@ umber_build_convert (UmberBuilder *builder,
     return value;
 
   if (base == UMBER_BASE_BOOL)
-    return umber_build (builder, from->traits & UMBER_TRAIT_FLOAT ? UMBER_OP_FNE : UMBER_OP_INE, type, 0,
-                        (UmberValue[]) { value, umber_constant_zero (module, from->bare) }, 2);
+    return umber_build (builder, from->traits & UMBER_TRAIT_FLOAT ? UMBER_OP_FNE : UMBER_OP_INE,
+                        type, 0, (UmberValue[]) { value, umber_constant_zero (module, from->bare) },
+                        2);
   if (from->base == UMBER_BASE_BOOL)
     {
       UmberValue one = umber_constant_from_int (module, type, 1);
@@ -378,7 +380,8 @@ umber_build_deref_part (UmberBuilder *builder,
 {
   UmberModule *module = builder->module;
 
-  if (umber_module_describe (module, umber_deref_get_pointee (module, parent))->kind == UMBER_KIND_STRUCT)
+  if (umber_module_describe (module, umber_deref_get_pointee (module, parent))->kind ==
+      UMBER_KIND_STRUCT)
     return umber_build_deref_member (builder, parent, index);
   return umber_build_deref_array (builder, parent, umber_constant_u32 (module, index));
 }

@@ -55,7 +55,8 @@ UmberValue umber_build (UmberBuilder *builder, UmberOp op, UmberType type, Umber
 /* The same, but never folds or shares: for readers, which must keep what was written. */
 UMBER_AVAILABLE_IN_1_0
 UmberValue umber_build_verbatim (UmberBuilder *builder, UmberOp op, UmberType type,
-                                 UmberValueFlags flags, const UmberValue *operands, guint n_operands);
+                                 UmberValueFlags flags, const UmberValue *operands,
+                                 guint n_operands);
 
 /* For a walk in the order of the text: returns an earlier value that is equal to the instruction
  * @value and visible to it, or else remembers @value and returns it. The cursor plays no part. */

@@ -26,7 +26,8 @@ intern (UmberModule      *module,
   UmberSlot *slot;
 
   hash = umber_hash_mix (umber_hash_mix (hash, (guint32) (bits >> 32)), (guint32) bits);
-  for (slot = umber_handle_set_first (set, hash); slot->handle; slot = umber_handle_set_next (set, slot))
+  for (slot = umber_handle_set_first (set, hash); slot->handle;
+       slot = umber_handle_set_next (set, slot))
     if (slot->hash == hash && module->instructions[slot->handle].bits == bits &&
         umber_instruction_is (module, slot->handle, op, type, parts, n_parts))
       return slot->handle;
@@ -82,8 +83,10 @@ umber_constant_from_int (UmberModule *module,
   const UmberTypeInfo *info = umber_type_info (module->types, type);
 
   if (info->traits & UMBER_TRAIT_FLOAT)
-    return umber_constant_from_float (module, type, info->bits == 32 ? (float) number : (double) number);
-  return umber_constant_from_bits (module, type, info->traits & UMBER_TRAIT_BOOL ? number != 0 : number);
+    return umber_constant_from_float (module, type,
+                                      info->bits == 32 ? (float) number : (double) number);
+  return umber_constant_from_bits (module, type,
+                                   info->traits & UMBER_TRAIT_BOOL ? number != 0 : number);
 }
 
 UmberValue

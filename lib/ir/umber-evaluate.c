@@ -164,7 +164,8 @@ compute_across_lanes (const Problem *problem,
 
     case UMBER_OP_PACK_HALF:
       return umber_constant_u32 (module, half_from_double (float_of (problem, 0, 0)) |
-                                         (guint32) half_from_double (float_of (problem, 0, 1)) << 16);
+                                           (guint32) half_from_double (float_of (problem, 0, 1))
+                                             << 16);
 
     case UMBER_OP_UNPACK_HALF:
       numbers[0] = half_to_double ((guint16) bits_of (module, first));
@@ -229,7 +230,8 @@ find_part (UmberModule *module,
         case UMBER_OP_CONSTRUCT:
           if (n_operands == info->length)
             return umber_operand_of (module, composite, (guint) index);
-          for (; index >= umber_info_of (module, umber_operand_of (module, composite, i))->length; i++)
+          for (; index >= umber_info_of (module, umber_operand_of (module, composite, i))->length;
+               i++)
             index -= umber_info_of (module, umber_operand_of (module, composite, i))->length;
           composite = umber_operand_of (module, composite, i);
           if (umber_type_of (module, composite) == type)
@@ -288,7 +290,8 @@ evaluate_construct (const Problem *problem,
     return umber_constant_from_parts (module, problem->type, problem->operands, problem->n_operands);
 
   for (guint i = 0; i < problem->n_operands; i++)
-    for (guint lane = 0; lane < umber_info_of (module, problem->operands[i])->length && n_lanes < 4; lane++)
+    for (guint lane = 0; lane < umber_info_of (module, problem->operands[i])->length && n_lanes < 4;
+         lane++)
       lanes[n_lanes++] = part_of (module, problem->operands[i], lane);
   return from_lanes (problem, lanes);
 }
@@ -361,7 +364,8 @@ evaluate_select (const Problem *problem,
     return UMBER_NONE;
 
   for (guint i = 0; i < problem->info->length; i++)
-    lanes[i] = part_of (module, operands[bits_of (module, part_of (module, operands[0], i)) ? 1 : 2], i);
+    lanes[i] = part_of (module,
+                        operands[bits_of (module, part_of (module, operands[0], i)) ? 1 : 2], i);
   return from_lanes (problem, lanes);
 }
 
@@ -420,5 +424,6 @@ umber_evaluate (UmberModule      *module,
 
   if (!all_constant || n_operands == 0)
     return UMBER_NONE;
-  return row->compute != NULL ? compute_lanewise (&problem, row) : compute_across_lanes (&problem, op);
+  return row->compute != NULL ? compute_lanewise (&problem, row)
+                              : compute_across_lanes (&problem, op);
 }

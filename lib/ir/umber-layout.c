@@ -51,7 +51,8 @@ repeat (Placement   *item,
 
   if (rules->fills_registers)
     item->alignment = MAX (item->alignment, REGISTER_SIZE);
-  stride = round_up (MAX (item->size, 1), item->alignment); /* 0 would mean that there is no layout */
+  stride = round_up (MAX (item->size, 1),
+                     item->alignment); /* 0 would mean that there is no layout */
 
   if (rules->pads_tails || count == 0)
     item->size = umber_saturate ((guint64) stride * count);
@@ -90,7 +91,9 @@ place_members (UmberTypeCache      *cache,
 {
   const Rules *rules = &rules_of[layout];
   g_autofree UmberMember *members = g_memdup2 (info->members, info->length * sizeof (UmberMember));
-  Placement whole = { .alignment = rules->fills_registers && (info->length || rules->pads_tails) ? REGISTER_SIZE : 1 };
+  Placement whole = { .alignment = rules->fills_registers && (info->length || rules->pads_tails)
+                                     ? REGISTER_SIZE
+                                     : 1 };
   guint32 next = 0;
 
   for (guint i = 0; i < info->length; i++)
@@ -160,7 +163,8 @@ place (UmberTypeCache *cache,
 
     case UMBER_KIND_MATRIX:
       rows = umber_type_info (cache, info->element)->length;
-      result = place (cache, UMBER_VECTOR (info->base, row_major ? info->length : rows), FALSE, layout);
+      result = place (cache, UMBER_VECTOR (info->base, row_major ? info->length : rows), FALSE,
+                      layout);
       result.matrix_stride = repeat (&result, row_major ? rows : info->length, rules);
       result.type = type;
       return result;
@@ -169,7 +173,8 @@ place (UmberTypeCache *cache,
       result = place (cache, info->element, row_major, layout);
       stride = repeat (&result, info->length, rules);
       if (info->length == 0 && info->traits & (UMBER_TRAIT_UNSIZED | UMBER_TRAIT_SPECIALIZED))
-        result.type = umber_type_cache_get_open_array (cache, result.type, info->length_value, stride);
+        result.type = umber_type_cache_get_open_array (cache, result.type, info->length_value,
+                                                       stride);
       else
         result.type = umber_type_cache_get_array (cache, result.type, info->length, stride);
       return result;

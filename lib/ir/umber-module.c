@@ -158,7 +158,8 @@ umber_module_add_value (UmberModule      *module,
   if (G_UNLIKELY (value == module->value_capacity))
     {
       module->value_capacity = MAX (FIRST_VALUE_CAPACITY, 2 * value);
-      module->instructions = g_renew (UmberInstruction, module->instructions, module->value_capacity);
+      module->instructions = g_renew (UmberInstruction, module->instructions,
+                                      module->value_capacity);
       module->annotations = g_renew (UmberAnnotation, module->annotations, module->value_capacity);
     }
 

@@ -62,7 +62,8 @@ umber_rule_variable (UmberCandidate *it)
       REQUIRE (pointer->mode == UMBER_MODE_LOCAL || pointer->mode == UMBER_MODE_PRIVATE,
                "only a local or a private variable has an initializer");
       REQUIRE (umber_op_of (it->module, it->operands[0]) == UMBER_OP_CONSTANT &&
-               type_of (it, 0) == pointer->element, "its initializer must be a constant of its type");
+                 type_of (it, 0) == pointer->element,
+               "its initializer must be a constant of its type");
     }
 
   switch (pointer->mode)
@@ -277,7 +278,8 @@ umber_rule_atomic (UmberCandidate *it)
 
   REQUIRE (value->bits >= 32, "it needs a 32- or 64-bit scalar");
   REQUIRE (target->kind == UMBER_KIND_SCALAR && target->bits == value->bits &&
-           !((target->traits ^ value->traits) & UMBER_TRAIT_FLOAT), "its value does not fit its target");
+             !((target->traits ^ value->traits) & UMBER_TRAIT_FLOAT),
+           "its value does not fit its target");
   REQUIRE (value->traits & UMBER_TRAIT_INTEGER || immediate_of (it, 0) == UMBER_COMBINER_EXCHANGE,
            "a float can only be exchanged");
   return fault != NULL ? fault : check_combiner (it, 3);
@@ -473,7 +475,8 @@ check_sampling (const UmberCandidate *it)
   const UmberTypeInfo *image = info_of (it, 0);
 
   REQUIRE (has_levels (image), "such an image cannot be sampled");
-  REQUIRE (info_of (it, 2)->length == (guint) axes_of[image->dimension] + has_flag (image, UMBER_IMAGE_ARRAYED),
+  REQUIRE (info_of (it, 2)->length ==
+             (guint) axes_of[image->dimension] + has_flag (image, UMBER_IMAGE_ARRAYED),
            "its coordinate does not fit the image");
   REQUIRE (it->operands[3] == UMBER_NONE || image->dimension != UMBER_DIMENSION_3D,
            "a 3D image cannot be compared");
@@ -498,7 +501,8 @@ umber_rule_gather (UmberCandidate *it)
   give_texel (it, 4);
   REQUIRE (dimension == UMBER_DIMENSION_2D || dimension == UMBER_DIMENSION_CUBE,
            "it needs a 2D image or a cube");
-  REQUIRE (immediate_of (it, 5) < (it->operands[3] != UMBER_NONE ? 1 : 4), "there is no such component");
+  REQUIRE (immediate_of (it, 5) < (it->operands[3] != UMBER_NONE ? 1 : 4),
+           "there is no such component");
   return check_sampling (it);
 }
 
@@ -510,7 +514,8 @@ check_texel_access (const UmberCandidate *it,
                     gboolean              is_storage)
 {
   const UmberTypeInfo *image = info_of (it, first);
-  gboolean has_layer = has_flag (image, UMBER_IMAGE_ARRAYED) && image->dimension != UMBER_DIMENSION_CUBE;
+  gboolean has_layer = has_flag (image, UMBER_IMAGE_ARRAYED) &&
+                       image->dimension != UMBER_DIMENSION_CUBE;
 
   REQUIRE (has_flag (image, UMBER_IMAGE_STORAGE) == is_storage,
            is_storage ? "it needs a storage image" : "it cannot take a storage image");

@@ -72,7 +72,8 @@ umber_op_register (const char   *name,
         .operands = &anything,
       };
 
-      g_atomic_pointer_set (&registered[op - UMBER_OP_FIRST_REGISTERED], g_memdup2 (&row, sizeof row));
+      g_atomic_pointer_set (&registered[op - UMBER_OP_FIRST_REGISTERED],
+                            g_memdup2 (&row, sizeof row));
     }
   G_UNLOCK (registered);
 

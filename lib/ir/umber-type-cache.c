@@ -127,7 +127,8 @@ static gboolean
 keys_equal (const UmberTypeInfo *a,
             const UmberTypeInfo *b)
 {
-  const UmberTraits stated = UMBER_TRAIT_BLOCK | (a->kind == UMBER_KIND_ARRAY ? UMBER_TRAIT_UNSIZED : 0);
+  const UmberTraits stated = UMBER_TRAIT_BLOCK |
+                             (a->kind == UMBER_KIND_ARRAY ? UMBER_TRAIT_UNSIZED : 0);
 
   if (a->kind != b->kind || a->element != b->element || a->length != b->length ||
       a->mode != b->mode || a->stride != b->stride || a->length_value != b->length_value ||
@@ -153,7 +154,8 @@ intern (UmberTypeCache      *cache,
   UmberTypeInfo *info;
   UmberSlot *slot;
 
-  for (slot = umber_handle_set_first (set, hash); slot->handle; slot = umber_handle_set_next (set, slot))
+  for (slot = umber_handle_set_first (set, hash); slot->handle;
+       slot = umber_handle_set_next (set, slot))
     if (slot->hash == hash && keys_equal (key, umber_type_info (cache, slot->handle)))
       return slot->handle;
 
@@ -196,7 +198,8 @@ umber_type_cache_get_array (UmberTypeCache *cache,
                             guint           length,
                             guint32         stride)
 {
-  return intern_array (cache, (UmberTypeInfo) { .element = element, .length = length, .stride = stride });
+  return intern_array (cache,
+                       (UmberTypeInfo) { .element = element, .length = length, .stride = stride });
 }
 
 UmberType

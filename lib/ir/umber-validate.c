@@ -101,17 +101,20 @@ check_types (Validator *v)
 {
   UmberModule *module = v->module;
 
-  for (UmberType type = UMBER_N_SHARED_TYPES; type < umber_type_cache_get_bound (module->types); type++)
+  for (UmberType type = UMBER_N_SHARED_TYPES; type < umber_type_cache_get_bound (module->types);
+       type++)
     {
       const UmberTypeInfo *info = umber_module_describe (module, type);
-      guint n_parts = info->kind == UMBER_KIND_STRUCT ? info->length : info->kind == UMBER_KIND_ARRAY;
+      guint n_parts = info->kind == UMBER_KIND_STRUCT ? info->length
+                                                      : info->kind == UMBER_KIND_ARRAY;
 
       REQUIRE (info->depth <= UMBER_MAX_NESTING, "a type nests too deeply");
       for (guint i = 0; i < n_parts; i++)
         {
           UmberType part = info->kind == UMBER_KIND_STRUCT ? info->members[i].type : info->element;
 
-          REQUIRE (umber_module_describe (module, part)->kind != UMBER_KIND_VOID, "a type has a void part");
+          REQUIRE (umber_module_describe (module, part)->kind != UMBER_KIND_VOID,
+                   "a type has a void part");
         }
 
       if (info->kind == UMBER_KIND_IMAGE)
@@ -147,7 +150,8 @@ check_constant (Validator  *v,
       UmberValue part = instruction->operands.items[i];
 
       REQUIRE (part < module->n_values && umber_op_of (module, part) == UMBER_OP_CONSTANT &&
-               umber_type_of (module, part) == umber_type_cache_get_part (module->types, instruction->type, i),
+                 umber_type_of (module, part) ==
+                   umber_type_cache_get_part (module->types, instruction->type, i),
                "a constant does not have the parts of its type");
       if (!check_constant (v, part))
         return FALSE;
@@ -209,7 +213,8 @@ check_jump (Validator  *v,
       REQUIRE (v->depths[target] >= v->fence, "it leaves a continuing region for beyond its loop");
       break;
     case UMBER_OP_CONTINUE:
-      REQUIRE (kind == UMBER_OP_LOOP && v->depths[target] > v->fence, "it must be in its loop's body");
+      REQUIRE (kind == UMBER_OP_LOOP && v->depths[target] > v->fence,
+               "it must be in its loop's body");
       break;
     case UMBER_OP_REPEAT:
       REQUIRE (kind == UMBER_OP_LOOP && region->owner == target &&
@@ -236,7 +241,8 @@ check_labels (Validator  *v,
 
   for (guint i = 0; i < n_cases; i++)
     {
-      const UmberList *labels = &module->regions[umber_construct_get_region (module, construct, i)].labels;
+      const UmberList *labels =
+        &module->regions[umber_construct_get_region (module, construct, i)].labels;
 
       REQUIRE (labels->length > 0, "a case has no label");
       for (guint k = 0; k < labels->length; k++)
@@ -255,7 +261,8 @@ check_labels (Validator  *v,
 
   for (guint i = 0; i < n_cases; i++)
     {
-      const UmberList *labels = &module->regions[umber_construct_get_region (module, construct, i)].labels;
+      const UmberList *labels =
+        &module->regions[umber_construct_get_region (module, construct, i)].labels;
 
       for (guint k = 0; k < labels->length; k++)
         v->marks[labels->items[k]] &= ~IS_LABEL;
@@ -273,8 +280,10 @@ show (Validator        *v,
     {
       UmberType type = umber_type_of (v->module, values[i]);
 
-      REQUIRE (!v->module->instructions[values[i]].removed, "a removed parameter or result was not pruned");
-      if (!umber_op_check (v->module, umber_op_of (v->module, values[i]), &type, 0, NULL, 0, v->error))
+      REQUIRE (!v->module->instructions[values[i]].removed,
+               "a removed parameter or result was not pruned");
+      if (!umber_op_check (v->module, umber_op_of (v->module, values[i]), &type, 0, NULL, 0,
+                           v->error))
         return FALSE;
       v->marks[values[i]] |= VISIBLE;
     }
@@ -357,9 +366,11 @@ check_statement (Validator  *v,
                umber_type_of (module, v->function), "its value is not of the function's type");
     }
   else if (op == UMBER_OP_VARIABLE)
-    REQUIRE (umber_deref_get_mode (module, value) == UMBER_MODE_LOCAL, "in a function, it must be local");
+    REQUIRE (umber_deref_get_mode (module, value) == UMBER_MODE_LOCAL,
+             "in a function, it must be local");
   else
-    REQUIRE (op < UMBER_OP_SPEC_CONSTANT || op > UMBER_OP_ENTRY_POINT, "it belongs in the root region");
+    REQUIRE (op < UMBER_OP_SPEC_CONSTANT || op > UMBER_OP_ENTRY_POINT,
+             "it belongs in the root region");
   return TRUE;
 }
 
@@ -410,11 +421,13 @@ check_entry_point (Validator  *v,
   gboolean has_workgroup;
 
   umber_value_get_attribute (module, entry, UMBER_ATTRIBUTE_STAGE, &stage);
-  has_workgroup = stage == UMBER_STAGE_COMPUTE || stage == UMBER_STAGE_TASK || stage == UMBER_STAGE_MESH;
+  has_workgroup = stage == UMBER_STAGE_COMPUTE || stage == UMBER_STAGE_TASK ||
+                  stage == UMBER_STAGE_MESH;
 
   REQUIRE (stage != UMBER_STAGE_NONE, "it has no stage");
   REQUIRE (umber_type_of (module, operands[0]) == UMBER_NONE &&
-           module->regions[body].parameters.length == 0, "its function must take and return nothing");
+             module->regions[body].parameters.length == 0,
+           "its function must take and return nothing");
   for (guint i = 1; i <= 3; i++)
     REQUIRE ((operands[i] != UMBER_NONE) == has_workgroup,
              "a stage with workgroups, and no other, has three sizes");
@@ -439,7 +452,8 @@ check_declaration (Validator  *v,
     return FALSE;
 
   if (op == UMBER_OP_VARIABLE)
-    REQUIRE (umber_deref_get_mode (module, value) != UMBER_MODE_LOCAL, "a local belongs in a function");
+    REQUIRE (umber_deref_get_mode (module, value) != UMBER_MODE_LOCAL,
+             "a local belongs in a function");
   else if (op == UMBER_OP_SPEC_CONSTANT)
     REQUIRE (umber_info_of (module, value)->kind == UMBER_KIND_SCALAR &&
              umber_value_get_attribute (module, value, UMBER_ATTRIBUTE_SPEC_ID, NULL),

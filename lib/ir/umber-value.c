@@ -55,7 +55,8 @@ umber_effects_of (UmberModule     *module,
   if (!(flags & UMBER_FLAG_VOLATILE) && umber_deref_is_read_only (module, first_operand))
     return 0;
   if (flags & UMBER_FLAG_VOLATILE ||
-      (umber_deref_get_mode (module, first_operand) == UMBER_MODE_STORAGE && is_coherent (module, first_operand)))
+      (umber_deref_get_mode (module, first_operand) == UMBER_MODE_STORAGE &&
+       is_coherent (module, first_operand)))
     return UMBER_EFFECT_READS | UMBER_EFFECT_WRITES;
   return UMBER_EFFECT_READS;
 }
@@ -99,7 +100,8 @@ umber_value_set_name (UmberModule *module,
                       const char  *name)
 {
   /* Constants are shared by all their uses, so none of those may name one. */
-  if (module->instructions[value].region == UMBER_NONE && umber_op_of (module, value) != UMBER_OP_RESULT)
+  if (module->instructions[value].region == UMBER_NONE &&
+      umber_op_of (module, value) != UMBER_OP_RESULT)
     return;
 
   module->revision += name != module->annotations[value].name;

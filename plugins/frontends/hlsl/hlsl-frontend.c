@@ -16,8 +16,10 @@ static void hlsl_frontend_interface_init (UmberFrontendInterface *interface);
 static void hlsl_initable_interface_init (GInitableIface *interface);
 
 G_DEFINE_FINAL_TYPE_WITH_CODE (HlslFrontend, hlsl_frontend, G_TYPE_OBJECT,
-                               G_IMPLEMENT_INTERFACE (UMBER_TYPE_FRONTEND, hlsl_frontend_interface_init)
-                               G_IMPLEMENT_INTERFACE (G_TYPE_INITABLE, hlsl_initable_interface_init))
+                               G_IMPLEMENT_INTERFACE (UMBER_TYPE_FRONTEND,
+                                                      hlsl_frontend_interface_init)
+                                 G_IMPLEMENT_INTERFACE (G_TYPE_INITABLE,
+                                                        hlsl_initable_interface_init))
 
 static void
 hlsl_frontend_get_property (GObject    *object,
@@ -83,7 +85,8 @@ check_stage (HlslUnit *unit)
 
   if (unit->stage == UMBER_STAGE_NONE && profile == NULL)
     hlsl_error (unit, nowhere, "the stage is not known; give a profile, such as ps_6_0");
-  else if (unit->stage != UMBER_STAGE_VERTEX && unit->stage != UMBER_STAGE_FRAGMENT && unit->stage != UMBER_STAGE_COMPUTE)
+  else if (unit->stage != UMBER_STAGE_VERTEX && unit->stage != UMBER_STAGE_FRAGMENT &&
+           unit->stage != UMBER_STAGE_COMPUTE)
     hlsl_error (unit, nowhere, "%s are not supported: only vertex, pixel and compute shaders are",
                 hlsl_stage_plural (unit->stage));
   return unit->n_errors == 0;
@@ -97,11 +100,23 @@ preprocess (HlslUnit *unit)
   char version[32], target[32], major[40], minor[40];
   guint model[2] = { 0, 0 };
   const char *predefined[] = {
-    "__spirv__=1", "__hlsl_dx_compiler=1", version, target, major, minor,
-    "__SHADER_STAGE_PIXEL=0", "__SHADER_STAGE_VERTEX=1", "__SHADER_STAGE_GEOMETRY=2", "__SHADER_STAGE_HULL=3",
-    "__SHADER_STAGE_DOMAIN=4", "__SHADER_STAGE_COMPUTE=5", "__SHADER_STAGE_LIBRARY=6", "__SHADER_STAGE_MESH=13",
+    "__spirv__=1",
+    "__hlsl_dx_compiler=1",
+    version,
+    target,
+    major,
+    minor,
+    "__SHADER_STAGE_PIXEL=0",
+    "__SHADER_STAGE_VERTEX=1",
+    "__SHADER_STAGE_GEOMETRY=2",
+    "__SHADER_STAGE_HULL=3",
+    "__SHADER_STAGE_DOMAIN=4",
+    "__SHADER_STAGE_COMPUTE=5",
+    "__SHADER_STAGE_LIBRARY=6",
+    "__SHADER_STAGE_MESH=13",
     "__SHADER_STAGE_AMPLIFICATION=14",
-    unit->options->enable_16bit_types ? "__HLSL_ENABLE_16_BIT=1" : NULL, NULL,
+    unit->options->enable_16bit_types ? "__HLSL_ENABLE_16_BIT=1" : NULL,
+    NULL,
   };
 
   umber_request_get_shader_model (umber_context_get_request (unit->context), &model[0], &model[1]);

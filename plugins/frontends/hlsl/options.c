@@ -75,7 +75,8 @@ describe (const Option *option)
     case G_TYPE_UINT:
       return g_param_spec_uint (name, NULL, blurb, 0, G_MAXINT, 0, flags);
     case G_TYPE_ENUM:
-      return g_param_spec_enum (name, NULL, blurb, g_enum_register_static (option->enum_name, option->values),
+      return g_param_spec_enum (name, NULL, blurb,
+                                g_enum_register_static (option->enum_name, option->values),
                                 option->values[0].value, flags);
     case G_TYPE_STRING:
       return g_param_spec_string (name, NULL, blurb, NULL, flags);
@@ -148,14 +149,16 @@ hlsl_parse_binding_shift (const char *text,
   g_auto (GStrv) fields = g_strsplit (text, ":", -1);
   guint64 number;
 
-  if (g_strv_length (fields) != 3 || strlen (fields[0]) != 1 || strchr ("bstu", fields[0][0]) == NULL ||
+  if (g_strv_length (fields) != 3 || strlen (fields[0]) != 1 ||
+      strchr ("bstu", fields[0][0]) == NULL ||
       !g_ascii_string_to_unsigned (fields[1], 10, 0, G_MAXINT32, &number, NULL))
     return FALSE;
 
   *register_class = fields[0][0];
   *shift = (guint32) number;
   *space = -1;
-  return strcmp (fields[2], "all") == 0 || g_ascii_string_to_signed (fields[2], 10, 0, G_MAXUINT32, space, NULL);
+  return strcmp (fields[2], "all") == 0 ||
+         g_ascii_string_to_signed (fields[2], 10, 0, G_MAXUINT32, space, NULL);
 }
 
 gboolean

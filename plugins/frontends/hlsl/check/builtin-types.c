@@ -180,7 +180,8 @@ find_lower_case (const HlslName  *name,
       gsize length = scalar_names[i].length;
       const HlslType *shape;
 
-      if (name->text[0] != scalar_names[i].name[0] || strncmp (name->text, scalar_names[i].name, length) != 0 ||
+      if (name->text[0] != scalar_names[i].name[0] ||
+          strncmp (name->text, scalar_names[i].name, length) != 0 ||
           (shape = parse_shape (name->text + length)) == NULL)
         continue;
 
@@ -222,8 +223,10 @@ hlsl_find_builtin_type (const HlslName  *name,
     if (is_named (name, objects[i].name))
       {
         *found = (HlslBuiltinType) {
-          HLSL_BUILTIN_OBJECT, .object = &objects[i],
-          .is_template = objects[i].kind != HLSL_OBJECT_SAMPLER && objects[i].kind != HLSL_OBJECT_BYTES,
+          HLSL_BUILTIN_OBJECT,
+          .object = &objects[i],
+          .is_template = objects[i].kind != HLSL_OBJECT_SAMPLER &&
+                         objects[i].kind != HLSL_OBJECT_BYTES,
         };
         return TRUE;
       }
@@ -231,7 +234,8 @@ hlsl_find_builtin_type (const HlslName  *name,
   for (guint i = 0; i < G_N_ELEMENTS (unsupported); i++)
     if (is_named (name, unsupported[i].name))
       {
-        *found = (HlslBuiltinType) { HLSL_BUILTIN_UNSUPPORTED, TRUE, .family = unsupported[i].family };
+        *found = (HlslBuiltinType) { HLSL_BUILTIN_UNSUPPORTED, TRUE,
+                                    .family = unsupported[i].family };
         return TRUE;
       }
   return FALSE;
@@ -240,7 +244,9 @@ hlsl_find_builtin_type (const HlslName  *name,
 void
 hlsl_suggest_builtin_types (UmberSuggestion *suggestion)
 {
-  static const char *const common[] = { "float2", "float3", "float4", "float3x3", "float4x4", "void" };
+  static const char *const common[] = {
+    "float2", "float3", "float4", "float3x3", "float4x4", "void"
+  };
 
   for (guint i = 0; i < G_N_ELEMENTS (common); i++)
     umber_suggestion_consider (suggestion, common[i]);
@@ -254,7 +260,8 @@ gboolean
 hlsl_is_reserved_type (const HlslName *name,
                        gboolean        for_global_type)
 {
-  static const char *const words[] = { "bool", "double", "float", "int", "void", "dword", "matrix", "string", "vector" };
+  static const char *const words[] = { "bool",  "double", "float",  "int",   "void",
+                                       "dword", "matrix", "string", "vector" };
 
   for (guint i = 0; i < (for_global_type ? G_N_ELEMENTS (words) : 5); i++)
     if (is_named (name, words[i]))

@@ -53,7 +53,8 @@ read_cell (const char     **text,
   const char *digits = *text + 1 + from_zero;
   guint row, column;
 
-  if ((*text)[0] != '_' || ((*text)[1] == 'm') != from_zero || digits[0] == '\0' || digits[1] == '\0')
+  if ((*text)[0] != '_' || ((*text)[1] == 'm') != from_zero || digits[0] == '\0' ||
+      digits[1] == '\0')
     return FALSE;
 
   row = (guint) (digits[0] - (from_zero ? '0' : '1'));
@@ -76,10 +77,13 @@ check_swizzle (Checker       *c,
 
   while (*text != '\0')
     if (n_picks == 4 ||
-        !(type->kind == HLSL_TYPE_MATRIX ? read_cell : read_lane) (&text, first, type, &picks[n_picks++]))
-      return check_fail (c, syntax->span, "'%s' is not a swizzle of '%s'", first, check_name_of (c, type));
+        !(type->kind == HLSL_TYPE_MATRIX ? read_cell : read_lane) (&text, first, type,
+                                                                   &picks[n_picks++]))
+      return check_fail (c, syntax->span, "'%s' is not a swizzle of '%s'", first,
+                         check_name_of (c, type));
 
-  node = check_node (c, HLSL_EXPR_SWIZZLE, hlsl_lanes_type (type->scalar, n_picks), syntax->span, object);
+  node = check_node (c, HLSL_EXPR_SWIZZLE, hlsl_lanes_type (type->scalar, n_picks), syntax->span,
+                     object);
   memcpy (node->picks, picks, sizeof picks);
   return node;
 }
@@ -93,7 +97,8 @@ check_no_member (Checker        *c,
 
   if (type->kind == HLSL_TYPE_OBJECT)
     hlsl_suggest_intrinsics (&suggestion, type->object);
-  for (const HlslType *each = type; each != NULL && each->kind == HLSL_TYPE_STRUCT; each = each->record->base)
+  for (const HlslType *each = type; each != NULL && each->kind == HLSL_TYPE_STRUCT;
+       each = each->record->base)
     check_suggest_from (&suggestion, each->record->scope);
 
   return check_fail (c, syntax->span, "'%s' has no member '%s'%s", check_name_of (c, type),
@@ -108,7 +113,8 @@ check_member_symbol (Checker        *c,
   HlslScope *scope = type->kind == HLSL_TYPE_STRUCT ? type->record->scope : NULL;
   const HlslSymbol *symbol;
 
-  if (scope != NULL && syntax->right != NULL && (scope = check_lookup_scope (c, syntax->right)) == NULL)
+  if (scope != NULL && syntax->right != NULL &&
+      (scope = check_lookup_scope (c, syntax->right)) == NULL)
     return NULL;
 
   symbol = scope != NULL ? check_find_member (scope, syntax->name) : NULL;
@@ -141,7 +147,8 @@ check_member (Checker       *c,
     return check_error (c, syntax->span);
   if (symbol->kind != HLSL_SYMBOL_FIELD)
     return check_symbol_use (c, symbol, syntax);
-  return check_field (c, check_convert (c, object, symbol->type), symbol->variable->index, syntax->span);
+  return check_field (c, check_convert (c, object, symbol->type), symbol->variable->index,
+                      syntax->span);
 }
 
 /* An index keeps its signedness, so that the usual int needs no cast. */
@@ -153,8 +160,8 @@ check_subscript (Checker  *c,
   gboolean is_signed = hlsl_is_numeric (index->type) && index->type->scalar == HLSL_INT;
 
   if (hlsl_is_numeric (index->type) && index->type->components > lanes)
-    return check_fail (c, index->span, "the index must be %s, not '%s'", lanes == 1 ? "a scalar" : "shorter",
-                       check_name_of (c, index->type));
+    return check_fail (c, index->span, "the index must be %s, not '%s'",
+                       lanes == 1 ? "a scalar" : "shorter", check_name_of (c, index->type));
   return check_convert (c, index, hlsl_lanes_type (is_signed ? HLSL_INT : HLSL_UINT, lanes));
 }
 
@@ -176,14 +183,16 @@ check_index (Checker       *c,
   HlslExpr *object = check_expression (c, syntax->left);
   HlslExpr *index = check_expression (c, syntax->right);
   const HlslType *type = object->type;
-  gboolean is_indexed_object = type->kind == HLSL_TYPE_OBJECT && type->object->abilities & HLSL_CAN_INDEX;
+  gboolean is_indexed_object = type->kind == HLSL_TYPE_OBJECT &&
+                               type->object->abilities & HLSL_CAN_INDEX;
   HlslExpr *node;
   guint length;
 
   if (is_error (object) || is_error (index))
     return check_error (c, syntax->span);
 
-  if ((node = check_overloaded_operator (c, HLSL_TOKEN_OPEN_BRACKET, (HlslExpr *[]) { object, index }, 2, syntax->span)))
+  if ((node = check_overloaded_operator (c, HLSL_TOKEN_OPEN_BRACKET,
+                                         (HlslExpr *[]) { object, index }, 2, syntax->span)))
     return node;
   if (object->kind == HLSL_EXPR_SLICE && object->n_operands == 2)
     return check_texel (c, object->operands[0], index, object->operands[1], syntax->span);
@@ -192,12 +201,14 @@ check_index (Checker       *c,
 
   index = check_subscript (c, index, 1);
   if (object->kind == HLSL_EXPR_SLICE)
-    return check_node (c, HLSL_EXPR_SLICE, &hlsl_void_type, syntax->span, object->operands[0], index);
+    return check_node (c, HLSL_EXPR_SLICE, &hlsl_void_type, syntax->span, object->operands[0],
+                       index);
   if (!is_indexed_object && (type->kind < HLSL_TYPE_VECTOR || type->kind > HLSL_TYPE_ARRAY))
     return check_fail (c, syntax->span, "'%s' cannot be indexed", check_name_of (c, type));
 
   length = is_indexed_object ? 0 : hlsl_type_n_parts (type);
-  if (index->kind == HLSL_EXPR_LITERAL && length > 0 && (guint64) index->integer >= length && !c->scope->is_in_template)
+  if (index->kind == HLSL_EXPR_LITERAL && length > 0 && (guint64) index->integer >= length &&
+      !c->scope->is_in_template)
     return check_fail (c, index->span, "the index %d is outside '%s'", (gint32) index->integer,
                        check_name_of (c, type));
   return check_node (c, HLSL_EXPR_INDEX, hlsl_type_part (type, 0), syntax->span, object, index);
@@ -210,7 +221,8 @@ mark_variable (Checker      *c,
   if (variable->modifiers & HLSL_MODIFIER_CONST)
     return umber_arena_printf (c->unit->arena, "'%s' is const", variable->name->text);
   if (variable->storage == HLSL_STORAGE_RESOURCE)
-    return umber_arena_printf (c->unit->arena, "'%s' is bound by the application", variable->name->text);
+    return umber_arena_printf (c->unit->arena, "'%s' is bound by the application",
+                               variable->name->text);
 
   variable->is_written = TRUE;
   return NULL;

@@ -72,8 +72,9 @@ report_unknown (Checker            *c,
     umber_suggestion_consider (&suggestion, row->name);
 
   if (is_refused && suggestion.likely == NULL)
-    check_refuse (c, syntax->span, umber_arena_printf (c->unit->arena, "'%s%s' attributes",
-                                                       rows == vulkan_rows ? "vk::" : "", syntax->name->text));
+    check_refuse (c, syntax->span,
+                  umber_arena_printf (c->unit->arena, "'%s%s' attributes",
+                                      rows == vulkan_rows ? "vk::" : "", syntax->name->text));
   else if (is_refused)
     hlsl_error (c->unit, syntax->span, "unknown attribute '%s'%s", syntax->name->text,
                 hlsl_suggest (c->unit, &suggestion));
@@ -129,8 +130,9 @@ check_attributes (Checker            *c,
 
   for (; syntax != NULL; syntax = syntax->next)
     {
-      const Row *rows = syntax->space != NULL && strcmp (syntax->space->text, "vk") == 0 ? vulkan_rows
-                                                                                         : plain_rows;
+      const Row *rows = syntax->space != NULL && strcmp (syntax->space->text, "vk") == 0
+                          ? vulkan_rows
+                          : plain_rows;
       HlslAttribute attribute = { .span = syntax->span, .next = list };
       const Row *row = rows;
 

@@ -25,8 +25,8 @@ check_output (Checker        *c,
   if (!hlsl_is_numeric (type) || !hlsl_is_numeric (target->type))
     target = check_convert (c, target, type);
   else if (check_conversion_cost (type, target->type) == CHECK_NO_CONVERSION)
-    return check_fail (c, target->span, "the output, '%s', cannot be stored as '%s'", check_name_of (c, type),
-                       check_name_of (c, target->type));
+    return check_fail (c, target->span, "the output, '%s', cannot be stored as '%s'",
+                       check_name_of (c, type), check_name_of (c, target->type));
 
   node = check_node (c, HLSL_EXPR_OUTPUT, type, target->span, target);
   node->copies_in = copies_in;
@@ -37,7 +37,8 @@ static guint64
 rate_argument (const HlslExpr     *argument,
                const HlslVariable *parameter)
 {
-  gboolean converts_back = parameter->modifiers & HLSL_MODIFIER_OUT && hlsl_is_numeric (parameter->type);
+  gboolean converts_back = parameter->modifiers & HLSL_MODIFIER_OUT &&
+                           hlsl_is_numeric (parameter->type);
   guint64 in = 0, out = 0;
 
   if (parameter->modifiers & HLSL_MODIFIER_IN || !converts_back)
@@ -113,10 +114,12 @@ find_candidates (Checker          *c,
     types[i] = call->arguments[i]->type;
   for (HlslTemplate *each = symbol->templates; each != NULL; each = check_next_template (each))
     {
-      HlslFunction *instance = check_function_template (c, each, call->callee, types, call->n_arguments);
+      HlslFunction *instance = check_function_template (c, each, call->callee, types,
+                                                        call->n_arguments);
 
       if (instance != NULL)
-        umber_arena_append (c->unit->arena, found.all, found.count, { instance, each, rate (instance, call) });
+        umber_arena_append (c->unit->arena, found.all, found.count,
+                            { instance, each, rate (instance, call) });
     }
   return found;
 }
@@ -156,9 +159,11 @@ report_candidates (Checker          *c,
                    guint64           lowest)
 {
   HlslExpr *error = check_fail (c, call->callee->span,
-                                lowest == CHECK_NO_CONVERSION ? "'%s' cannot be called with (%s)"
-                                                              : "the call of '%s' with (%s) is ambiguous",
-                                call->callee->name->text, check_argument_types (c, call->arguments, call->n_arguments));
+                                lowest == CHECK_NO_CONVERSION
+                                  ? "'%s' cannot be called with (%s)"
+                                  : "the call of '%s' with (%s) is ambiguous",
+                                call->callee->name->text,
+                                check_argument_types (c, call->arguments, call->n_arguments));
 
   for (guint i = 0; i < candidates->count; i++)
     if (candidates->all[i].cost == lowest)
@@ -200,7 +205,8 @@ call_function (Checker      *c,
     }
 
   check_note_call (c, function, call->callee->span);
-  node = check_new_expression (c, HLSL_EXPR_CALL, function->result.type, call->callee->span, operands, n_operands);
+  node = check_new_expression (c, HLSL_EXPR_CALL, function->result.type, call->callee->span,
+                               operands, n_operands);
   node->function = function;
   return node;
 }
@@ -229,7 +235,8 @@ call_symbol (Checker          *c,
     candidates = find_candidates (c, symbol, call);
   best = choose (&candidates, &is_clear);
 
-  if (symbol->intrinsic != NULL && symbol->scope->owner == NULL && (symbol->scope == c->global || best->function == NULL))
+  if (symbol->intrinsic != NULL && symbol->scope->owner == NULL &&
+      (symbol->scope == c->global || best->function == NULL))
     {
       HlslExpr *node = check_intrinsic (c, symbol->intrinsic, call->callee, NULL, call->arguments,
                                         call->n_arguments, candidates.count > 0);
@@ -239,7 +246,8 @@ call_symbol (Checker          *c,
         return node;
     }
 
-  return is_clear ? call_function (c, best->function, call) : report_candidates (c, &candidates, call, best->cost);
+  return is_clear ? call_function (c, best->function, call)
+                  : report_candidates (c, &candidates, call, best->cost);
 }
 
 HlslExpr *
@@ -259,13 +267,17 @@ check_overloaded_operator (Checker        *c,
     return NULL;
 
   name.name = hlsl_operator_name (c->unit, op);
-  if (first->kind == HLSL_TYPE_STRUCT && (symbol = check_find_member (first->record->scope, name.name)) != NULL)
-    return call_symbol (c, symbol, &(Call) { &name, check_contents (c, operands[0]), operands + 1, n_operands - 1 });
+  if (first->kind == HLSL_TYPE_STRUCT &&
+      (symbol = check_find_member (first->record->scope, name.name)) != NULL)
+    return call_symbol (c, symbol,
+                        &(Call) { &name, check_contents (c, operands[0]), operands + 1,
+                                 n_operands - 1 });
 
   for (HlslScope *scope = c->scope; symbol == NULL && scope != NULL; scope = scope->parent)
     if (scope->owner == NULL)
       symbol = check_find_member (scope, name.name);
-  return symbol != NULL ? call_symbol (c, symbol, &(Call) { &name, NULL, operands, n_operands }) : NULL;
+  return symbol != NULL ? call_symbol (c, symbol, &(Call) { &name, NULL, operands, n_operands })
+                        : NULL;
 }
 
 /* Calls something that is not a function, which takes an operator(). */
@@ -282,7 +294,8 @@ call_value (Checker    *c,
     operands[i + 1] = call->arguments[i];
 
   if (node == NULL)
-    node = check_overloaded_operator (c, HLSL_TOKEN_OPEN_PAREN, operands, call->n_arguments + 1, call->callee->span);
+    node = check_overloaded_operator (c, HLSL_TOKEN_OPEN_PAREN, operands, call->n_arguments + 1,
+                                      call->callee->span);
   return node != NULL ? node : check_fail (c, call->callee->span, "this is a '%s', not a function",
                                            check_name_of (c, value->type));
 }
@@ -301,12 +314,14 @@ call_method (Checker *c,
       symbol = check_member_symbol (c, type, call->callee);
       if (symbol == NULL)
         return check_error (c, call->callee->span);
-      return symbol->kind == HLSL_SYMBOL_FUNCTION ? call_symbol (c, symbol, call)
-                                                  : call_value (c, check_member (c, call->callee), call);
+      return symbol->kind == HLSL_SYMBOL_FUNCTION
+               ? call_symbol (c, symbol, call)
+               : call_value (c, check_member (c, call->callee), call);
     }
 
   if ((intrinsic = hlsl_find_intrinsic (call->callee->name->text, type->object)) != NULL)
-    return check_intrinsic (c, intrinsic, call->callee, call->object, call->arguments, call->n_arguments, FALSE);
+    return check_intrinsic (c, intrinsic, call->callee, call->object, call->arguments,
+                            call->n_arguments, FALSE);
   if ((family = hlsl_find_unsupported_name (call->callee->name->text)) == NULL)
     return check_no_member (c, type, call->callee);
 
@@ -319,7 +334,8 @@ static gboolean
 is_hidden (Checker       *c,
            const AstExpr *name)
 {
-  return name->left == NULL && name->name->symbol != NULL && check_find_visible (c, name->name) == NULL;
+  return name->left == NULL && name->name->symbol != NULL &&
+         check_find_visible (c, name->name) == NULL;
 }
 
 /* Such a function is looked for beside the types of its arguments. */
@@ -335,9 +351,12 @@ call_by_arguments (Checker       *c,
     {
       const HlslRecord *record = hlsl_type_innermost (call->arguments[i]->type)->record;
 
-      for (HlslScope *scope = record != NULL ? record->scope : NULL; scope != NULL; scope = scope->parent)
+      for (HlslScope *scope = record != NULL ? record->scope : NULL; scope != NULL;
+           scope = scope->parent)
         {
-          const HlslSymbol *symbol = scope->owner == NULL ? check_find_here (scope, call->callee->name) : NULL;
+          const HlslSymbol *symbol = scope->owner == NULL
+                                       ? check_find_here (scope, call->callee->name)
+                                       : NULL;
 
           if (symbol != NULL && symbol->kind == HLSL_SYMBOL_FUNCTION)
             return call_symbol (c, symbol, call);
@@ -376,5 +395,6 @@ check_call (Checker       *c,
     return call_value (c, value, &call);
   if (symbol != NULL)
     return call_symbol (c, symbol, &call);
-  return call.object != NULL && !is_error (call.object) ? call_method (c, &call) : check_error (c, syntax->span);
+  return call.object != NULL && !is_error (call.object) ? call_method (c, &call)
+                                                        : check_error (c, syntax->span);
 }

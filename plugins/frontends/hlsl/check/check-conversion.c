@@ -97,7 +97,8 @@ check_conversion_cost (const HlslType *from,
   if (hlsl_is_numeric (from) && hlsl_is_numeric (to))
     {
       /* Nothing turns into an enum by itself, and a scoped enum turns into nothing. */
-      if (!shape_converts (from, to) || to->record != NULL || (from->record != NULL && from->record->is_scoped))
+      if (!shape_converts (from, to) || to->record != NULL ||
+          (from->record != NULL && from->record->is_scoped))
         return CHECK_NO_CONVERSION;
 
       if (from->components != to->components)
@@ -109,7 +110,8 @@ check_conversion_cost (const HlslType *from,
 
   if (hlsl_is_object (from, HLSL_OBJECT_CONSTANTS))
     return check_conversion_cost (from->element, to);
-  for (; from != NULL && from->kind == HLSL_TYPE_STRUCT; from = from->record->base, cost += COST (COST_WIDEN))
+  for (; from != NULL && from->kind == HLSL_TYPE_STRUCT;
+       from = from->record->base, cost += COST (COST_WIDEN))
     if (from == to)
       return cost;
   return CHECK_NO_CONVERSION;
@@ -131,19 +133,22 @@ give_type (Checker    *c,
     return check_convert_literal (c, value, scalar);
 
   /* Arithmetic is done in 32 bits, unless the result is wanted in 64. */
-  if (!only_chooses && (hlsl_is_float (scalar) != hlsl_is_float (value->type->scalar) || hlsl_scalar_bits (scalar) < 64))
+  if (!only_chooses && (hlsl_is_float (scalar) != hlsl_is_float (value->type->scalar) ||
+                        hlsl_scalar_bits (scalar) < 64))
     return value;
   if (!only_chooses && scalar == HLSL_UINT64)
     scalar = HLSL_INT64;
 
-  copy = umber_arena_memdup (c->unit->arena, value, sizeof *value + value->n_operands * sizeof (HlslExpr *));
+  copy = umber_arena_memdup (c->unit->arena, value,
+                             sizeof *value + value->n_operands * sizeof (HlslExpr *));
   copy->type = hlsl_type_with_scalar (value->type, scalar);
   for (guint i = 0; i < value->n_operands; i++)
     {
       const HlslType *type = value->operands[i]->type;
 
       if (hlsl_is_numeric (type) && type->scalar == value->type->scalar)
-        copy->operands[i] = check_cast (c, value->operands[i], hlsl_type_with_scalar (type, scalar), value->span);
+        copy->operands[i] = check_cast (c, value->operands[i], hlsl_type_with_scalar (type, scalar),
+                                        value->span);
     }
   return copy;
 }
@@ -205,7 +210,8 @@ check_cast (Checker        *c,
   value = check_contents (c, value);
   from = value->type;
 
-  if (hlsl_is_numeric (from) && from->components == 1 && !hlsl_is_numeric (type) && type->kind != HLSL_TYPE_OBJECT)
+  if (hlsl_is_numeric (from) && from->components == 1 && !hlsl_is_numeric (type) &&
+      type->kind != HLSL_TYPE_OBJECT)
     {
       /* The literal's whole value is converted for each component. */
       if (value->kind == HLSL_EXPR_LITERAL)
@@ -217,7 +223,8 @@ check_cast (Checker        *c,
       !(hlsl_is_numeric (from) && hlsl_is_numeric (type)) && type->kind != HLSL_TYPE_OBJECT)
     return check_compose (c, type, &value, 1, span);
 
-  return check_fail (c, span, "cannot cast '%s' to '%s'", check_name_of (c, from), check_name_of (c, type));
+  return check_fail (c, span, "cannot cast '%s' to '%s'", check_name_of (c, from),
+                     check_name_of (c, type));
 }
 
 HlslExpr *
@@ -227,7 +234,8 @@ check_condition (Checker  *c,
   if (is_error (value) || (hlsl_is_numeric (value->type) && value->type->components == 1))
     return check_cast (c, value, hlsl_scalar_type (HLSL_BOOL), value->span);
 
-  return check_fail (c, value->span, "a condition must be a scalar, not '%s'%s", check_name_of (c, value->type),
+  return check_fail (c, value->span, "a condition must be a scalar, not '%s'%s",
+                     check_name_of (c, value->type),
                      hlsl_is_numeric (value->type) ? "; use any() or all()" : "");
 }
 

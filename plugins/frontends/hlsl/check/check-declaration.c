@@ -32,7 +32,8 @@ check_typedef (Checker       *c,
 
   symbol = check_declare (c, c->scope, HLSL_SYMBOL_TYPE, syntax->name, syntax->span);
   symbol->type = type;
-  symbol->modifiers = base.modifiers & (HLSL_MODIFIER_CONST | HLSL_MODIFIER_MAJORNESS | HLSL_MODIFIER_COHERENT);
+  symbol->modifiers = base.modifiers &
+                      (HLSL_MODIFIER_CONST | HLSL_MODIFIER_MAJORNESS | HLSL_MODIFIER_COHERENT);
 }
 
 static void
@@ -88,9 +89,11 @@ check_assertion (Checker       *c,
   const AstExpr *message = syntax->initializer->next;
   gint64 holds;
 
-  if (check_integer_constant (c, syntax->initializer, "an assertion's condition", &holds) && holds == 0)
+  if (check_integer_constant (c, syntax->initializer, "an assertion's condition", &holds) &&
+      holds == 0)
     hlsl_error (c->unit, syntax->span, "the assertion fails: %s",
-                message != NULL && message->kind == AST_STRING ? message->name->text : "its condition is false");
+                message != NULL && message->kind == AST_STRING ? message->name->text
+                                                               : "its condition is false");
 }
 
 HlslStmt *
@@ -145,9 +148,10 @@ find_entry (Checker    *c,
   HlslScope *scope = c->global;
   const char *rest = name, *colons;
 
-  while ((colons = strstr (rest, "::")) != NULL &&
-         (symbol = check_find_member (scope, hlsl_names_intern (c->unit->names, rest, colons - rest))) &&
-         symbol->kind == HLSL_SYMBOL_NAMESPACE)
+  while (
+    (colons = strstr (rest, "::")) != NULL &&
+    (symbol = check_find_member (scope, hlsl_names_intern (c->unit->names, rest, colons - rest))) &&
+    symbol->kind == HLSL_SYMBOL_NAMESPACE)
     {
       scope = symbol->members;
       rest = colons + 2;
@@ -163,8 +167,8 @@ find_entry (Checker    *c,
       for (symbol = scope->symbols; symbol != NULL; symbol = symbol->sibling)
         if (symbol->overloads != NULL)
           umber_suggestion_consider (&suggestion, symbol->name->text);
-      hlsl_error (c->unit, (HlslSpan) { 0 }, "there is no function '%s' to be the entry point%s", name,
-                  hlsl_suggest (c->unit, &suggestion));
+      hlsl_error (c->unit, (HlslSpan) { 0 }, "there is no function '%s' to be the entry point%s",
+                  name, hlsl_suggest (c->unit, &suggestion));
     }
   return NULL;
 }

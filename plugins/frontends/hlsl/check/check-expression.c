@@ -10,7 +10,8 @@ check_new_expression (Checker         *c,
                       HlslExpr *const *operands,
                       guint            n_operands)
 {
-  HlslExpr *node = umber_arena_alloc (c->unit->arena, sizeof (HlslExpr) + n_operands * sizeof (HlslExpr *));
+  HlslExpr *node = umber_arena_alloc (c->unit->arena,
+                                      sizeof (HlslExpr) + n_operands * sizeof (HlslExpr *));
 
   node->kind = kind;
   node->type = type;
@@ -71,7 +72,8 @@ check_variable_use (Checker      *c,
   node->is_constant = variable->constant != UMBER_NONE;
   variable->is_used = TRUE;
 
-  if (c->function != NULL && (variable->storage == HLSL_STORAGE_GROUPSHARED || variable->type->holds_object))
+  if (c->function != NULL &&
+      (variable->storage == HLSL_STORAGE_GROUPSHARED || variable->type->holds_object))
     umber_arena_append (c->unit->arena, c->function->shared, c->function->n_shared, variable);
   return node;
 }
@@ -102,11 +104,13 @@ check_symbol_use (Checker          *c,
       return check_variable_use (c, symbol->variable, name->span);
 
     case HLSL_SYMBOL_FIELD:
-      return check_field (c, check_self (c, symbol->type, name), symbol->variable->index, name->span);
+      return check_field (c, check_self (c, symbol->type, name), symbol->variable->index,
+                          name->span);
 
     case HLSL_SYMBOL_UNIFORM:
       node = check_contents (c, check_variable_use (c, symbol->buffer, name->span));
-      return symbol->variable != NULL ? check_field (c, node, symbol->variable->index, name->span) : node;
+      return symbol->variable != NULL ? check_field (c, node, symbol->variable->index, name->span)
+                                      : node;
 
     case HLSL_SYMBOL_ENUMERATOR:
       node = check_new_integer (c, symbol->type->scalar, symbol->value, name->span);

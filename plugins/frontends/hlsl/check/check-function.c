@@ -11,13 +11,16 @@ check_signature (Checker            *c,
 {
   g_autoptr (GString) text = g_string_new (NULL);
 
-  g_string_printf (text, "%s %s(", check_name_of (c, function->result.type), function->result.name->text);
+  g_string_printf (text, "%s %s(", check_name_of (c, function->result.type),
+                   function->result.name->text);
   for (guint i = 0; i < function->n_parameters; i++)
     {
       HlslModifiers modifiers = function->parameters[i]->modifiers;
 
       g_string_append_printf (text, "%s%s%s", i > 0 ? ", " : "",
-                              !(modifiers & HLSL_MODIFIER_OUT) ? "" : modifiers & HLSL_MODIFIER_IN ? "inout " : "out ",
+                              !(modifiers & HLSL_MODIFIER_OUT) ? ""
+                              : modifiers & HLSL_MODIFIER_IN   ? "inout "
+                                                               : "out ",
                               check_name_of (c, function->parameters[i]->type));
     }
   return umber_arena_printf (c->unit->arena, "%s)", text->str);
@@ -29,7 +32,8 @@ require_passable (Checker      *c,
                   HlslVariable *variable,
                   gboolean      needs_it)
 {
-  if ((variable->type->kind == HLSL_TYPE_STRUCT) == needs_it && !check_is_storable (c, variable->type, variable->span))
+  if ((variable->type->kind == HLSL_TYPE_STRUCT) == needs_it &&
+      !check_is_storable (c, variable->type, variable->span))
     variable->type = &hlsl_error_type;
 }
 
@@ -46,7 +50,8 @@ static HlslVariable *
 check_parameter (Checker       *c,
                  const AstDecl *syntax)
 {
-  HlslVariable *parameter = check_new_variable (c, syntax, check_type (c, syntax->type), ON_PARAMETER);
+  HlslVariable *parameter = check_new_variable (c, syntax, check_type (c, syntax->type),
+                                                ON_PARAMETER);
 
   if (parameter->modifiers & (HLSL_MODIFIER_STATIC | HLSL_MODIFIER_EXTERN))
     hlsl_error (c->unit, syntax->span, "a parameter cannot be static or extern");
@@ -56,7 +61,8 @@ check_parameter (Checker       *c,
                                      : "groupshared parameters");
   if (parameter->modifiers & HLSL_MODIFIER_OUT && parameter->modifiers & HLSL_MODIFIER_UNIFORM)
     hlsl_error (c->unit, syntax->span, "an output cannot be uniform");
-  if (syntax->initializer != NULL && (parameter->modifiers & HLSL_MODIFIER_OUT || syntax->initializer->kind == AST_LIST))
+  if (syntax->initializer != NULL &&
+      (parameter->modifiers & HLSL_MODIFIER_OUT || syntax->initializer->kind == AST_LIST))
     hlsl_error (c->unit, syntax->span, "a default is an expression, and an output has none");
   if (!(parameter->modifiers & HLSL_MODIFIER_OUT))
     parameter->modifiers |= HLSL_MODIFIER_IN;
@@ -114,7 +120,8 @@ redeclare (Checker       *c,
 {
   if (!hlsl_type_equal (older->result.type, newer->result.type))
     {
-      hlsl_error (c->unit, syntax->span, "'%s' was declared with another result", syntax->name->text);
+      hlsl_error (c->unit, syntax->span, "'%s' was declared with another result",
+                  syntax->name->text);
       hlsl_note (c->unit, older->result.span, "it is '%s' here", check_signature (c, older));
     }
   if (syntax->body == NULL)
@@ -184,7 +191,8 @@ declare_parameter (Checker      *c,
                    HlslVariable *parameter)
 {
   if (parameter != NULL)
-    check_declare (c, c->scope, HLSL_SYMBOL_VARIABLE, parameter->name, parameter->span)->variable = parameter;
+    check_declare (c, c->scope, HLSL_SYMBOL_VARIABLE, parameter->name, parameter->span)->variable =
+      parameter;
 }
 
 static void
@@ -210,8 +218,9 @@ check_body (Checker       *c,
   check_close_scope (c);
 
   if (result != HLSL_TYPE_VOID && result != HLSL_TYPE_ERROR && check_can_complete (function->body))
-    (c->has_return ? hlsl_warn : hlsl_error) (c->unit, body->span, "'%s' %s without returning a value",
-                                              function->result.name->text, c->has_return ? "may end" : "ends");
+    (c->has_return ? hlsl_warn
+                   : hlsl_error) (c->unit, body->span, "'%s' %s without returning a value",
+                                  function->result.name->text, c->has_return ? "may end" : "ends");
 
   c->function = outside.function;
   c->buffer = outside.buffer;
@@ -246,7 +255,8 @@ check_function (Checker       *c,
   if (inside->is_in_template)
     check_defer_body (c, function, syntax);
   else if (syntax->body != NULL && home->owner != NULL && !home->owner->record->is_complete)
-    c->method_bodies = hlsl_new (c->unit, HlslPendingBody, function, home, syntax, .next = c->method_bodies);
+    c->method_bodies = hlsl_new (c->unit, HlslPendingBody, function, home, syntax,
+                                 .next = c->method_bodies);
   else if (syntax->body != NULL)
     check_body (c, function, syntax->body);
   c->scope = outer;
@@ -312,7 +322,8 @@ check_template_bodies (Checker *c)
       c->scope = body->scope;
       check_body (c, body->function, body->syntax->body);
       if (c->unit->n_errors > 0)
-        hlsl_note (c->unit, body->call, "in '%s', which is called here", check_signature (c, body->function));
+        hlsl_note (c->unit, body->call, "in '%s', which is called here",
+                   check_signature (c, body->function));
     }
   c->scope = c->global;
 }
@@ -338,7 +349,8 @@ check_reach (Checker      *c,
   if (function->unsupported != NULL)
     hlsl_unsupported (c->unit, function->unsupported_span, function->unsupported);
 
-  for (const HlslCallee *call = function->callees; call != NULL && c->unit->n_errors == 0; call = call->next)
+  for (const HlslCallee *call = function->callees; call != NULL && c->unit->n_errors == 0;
+       call = call->next)
     {
       HlslFunction *callee = call->function;
       const char *name = callee->result.name->text;

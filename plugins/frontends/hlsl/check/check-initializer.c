@@ -9,7 +9,8 @@ objects_line_up (const HlslType *type,
 {
   for (guint32 i = 0; i < part->components && position + i < type->components; i++)
     {
-      const HlslType *wanted = hlsl_type_leaf (type, position + i), *given = hlsl_type_leaf (part, i);
+      const HlslType *wanted = hlsl_type_leaf (type, position + i),
+                     *given = hlsl_type_leaf (part, i);
 
       if ((wanted->holds_object || given->holds_object) && !hlsl_type_equal (wanted, given))
         return FALSE;
@@ -40,7 +41,8 @@ check_compose (Checker         *c,
           HlslScalar scalar = hlsl_type_leaf (type, position)->scalar;
 
           if (part->components == 1 || hlsl_is_numeric (hlsl_type_innermost (type)))
-            parts[i] = check_cast (c, parts[i], hlsl_type_with_scalar (part, scalar), parts[i]->span);
+            parts[i] = check_cast (c, parts[i], hlsl_type_with_scalar (part, scalar),
+                                   parts[i]->span);
         }
     }
   return check_new_expression (c, HLSL_EXPR_COMPOSE, type, span, parts, n_parts);
@@ -122,7 +124,8 @@ check_initializer (Checker         *c,
   else
     {
       value = check_expression (c, syntax);
-      if (lacks_length && value->type->kind == HLSL_TYPE_ARRAY && hlsl_type_equal (value->type->element, (*type)->element))
+      if (lacks_length && value->type->kind == HLSL_TYPE_ARRAY &&
+          hlsl_type_equal (value->type->element, (*type)->element))
         *type = value->type;
       else if (lacks_length && !is_error (value))
         value = check_fail (c, value->span, "an array without a length needs a list to give it one");
@@ -151,8 +154,9 @@ check_constructor (Checker        *c,
     return check_fail (c, span, "'%s' has no constructor; initialize it with a list in braces",
                        check_name_of (c, type));
 
-  if (flat.n_parts == 1 && flat.components == type->components && hlsl_is_numeric (flat.parts[0]->type) &&
-      !hlsl_is_grid (type) && flat.parts[0]->type->kind != HLSL_TYPE_MATRIX)
+  if (flat.n_parts == 1 && flat.components == type->components &&
+      hlsl_is_numeric (flat.parts[0]->type) && !hlsl_is_grid (type) &&
+      flat.parts[0]->type->kind != HLSL_TYPE_MATRIX)
     return check_cast (c, flat.parts[0], type, span);
   return compose_exactly (c, type, &flat, span);
 }

@@ -24,12 +24,14 @@ finish (const Call      *call,
 
   if (call->object != NULL)
     {
-      with_object[0] = check_node (call->c, HLSL_EXPR_REFERENCE, call->object->type, call->object->span, call->object);
+      with_object[0] = check_node (call->c, HLSL_EXPR_REFERENCE, call->object->type,
+                                   call->object->span, call->object);
       memcpy (with_object + 1, operands, n_operands++ * sizeof (HlslExpr *));
       operands = with_object;
     }
 
-  node = check_new_expression (call->c, HLSL_EXPR_INTRINSIC, type, call->callee->span, operands, n_operands);
+  node = check_new_expression (call->c, HLSL_EXPR_INTRINSIC, type, call->callee->span, operands,
+                               n_operands);
   node->intrinsic = call->row;
   node->is_constant &= is_pure;
   node->has_effects |= !is_pure;
@@ -105,9 +107,12 @@ static const HlslType *
 meet (const HlslType *a,
       const HlslType *b)
 {
-  if (a->kind == HLSL_TYPE_MATRIX && b->kind == HLSL_TYPE_MATRIX && a->components > 1 && b->components > 1)
+  if (a->kind == HLSL_TYPE_MATRIX && b->kind == HLSL_TYPE_MATRIX && a->components > 1 &&
+      b->components > 1)
     return hlsl_matrix_type (a->scalar, MIN (a->rows, b->rows), MIN (a->columns, b->columns));
-  return a->kind == b->kind || a->kind == HLSL_TYPE_SCALAR || b->kind == HLSL_TYPE_SCALAR ? check_common_shape (a, b) : NULL;
+  return a->kind == b->kind || a->kind == HLSL_TYPE_SCALAR || b->kind == HLSL_TYPE_SCALAR
+           ? check_common_shape (a, b)
+           : NULL;
 }
 
 /* T, for the arguments as they are placed by parameter; or NULL. */
@@ -124,16 +129,20 @@ deduce (const Call      *call,
       HlslForm form = row->parameters[i] & (HLSL_FORM_MASK | HLSL_FORM_OUT);
       const HlslType *type = placed[i] != NULL ? placed[i]->type : NULL;
 
-      if (type == NULL || (form != HLSL_FORM_GENERIC && form != HLSL_FORM_SHAPED && form != HLSL_FORM_TARGET))
+      if (type == NULL ||
+          (form != HLSL_FORM_GENERIC && form != HLSL_FORM_SHAPED && form != HLSL_FORM_TARGET))
         continue;
       if (!hlsl_is_numeric (type) || (shape = meet (shape, type)) == NULL)
         return NULL;
 
       if (form == HLSL_FORM_TARGET)
-        return type->kind == HLSL_TYPE_SCALAR && type->scalar != HLSL_BOOL && hlsl_scalar_bits (type->scalar) >= 32
-                 ? hlsl_scalar_type (type->scalar) : NULL;
+        return type->kind == HLSL_TYPE_SCALAR && type->scalar != HLSL_BOOL &&
+                   hlsl_scalar_bits (type->scalar) >= 32
+                 ? hlsl_scalar_type (type->scalar)
+                 : NULL;
       if (form == HLSL_FORM_GENERIC)
-        scalar = scalar == HLSL_N_SCALARS ? type->scalar : hlsl_scalar_combine (scalar, type->scalar);
+        scalar = scalar == HLSL_N_SCALARS ? type->scalar
+                                          : hlsl_scalar_combine (scalar, type->scalar);
     }
 
   if (scalar == HLSL_N_SCALARS)
@@ -142,9 +151,11 @@ deduce (const Call      *call,
   scalar = admit (row->takes, settle (call, scalar));
   if (scalar == HLSL_N_SCALARS || (row->flags & HLSL_INTRINSIC_NO_MATRIX && hlsl_is_grid (shape)))
     return NULL;
-  if (row->lanes > 1 && shape->kind != HLSL_TYPE_SCALAR && (shape->kind != HLSL_TYPE_VECTOR || shape->columns < row->lanes))
+  if (row->lanes > 1 && shape->kind != HLSL_TYPE_SCALAR &&
+      (shape->kind != HLSL_TYPE_VECTOR || shape->columns < row->lanes))
     return NULL;
-  return row->lanes != 0 ? hlsl_lanes_type (scalar, row->lanes) : hlsl_type_with_scalar (shape, scalar);
+  return row->lanes != 0 ? hlsl_lanes_type (scalar, row->lanes)
+                         : hlsl_type_with_scalar (shape, scalar);
 }
 
 static const HlslType *
@@ -162,7 +173,8 @@ resolve_by_object (const Call     *call,
       return hlsl_vector_type (type->element->scalar, 4);
     case HLSL_FORM_SAMPLER:
     case HLSL_FORM_COMPARER:
-      return hlsl_object_type (call->c->unit, hlsl_sampler_object (form == HLSL_FORM_COMPARER), NULL);
+      return hlsl_object_type (call->c->unit, hlsl_sampler_object (form == HLSL_FORM_COMPARER),
+                               NULL);
     case HLSL_FORM_POSITION:
       return hlsl_lanes_type (HLSL_FLOAT, hlsl_object_coordinates (object));
     case HLSL_FORM_DIRECTION:
@@ -170,7 +182,8 @@ resolve_by_object (const Call     *call,
     case HLSL_FORM_OFFSET:
       return hlsl_lanes_type (HLSL_INT, hlsl_object_axes (object));
     default:
-      return hlsl_lanes_type (HLSL_INT, hlsl_object_coordinates (object) + !!(object->abilities & HLSL_CAN_LOAD_LEVEL));
+      return hlsl_lanes_type (HLSL_INT, hlsl_object_coordinates (object) +
+                                          !!(object->abilities & HLSL_CAN_LOAD_LEVEL));
     }
 }
 
@@ -193,8 +206,9 @@ resolve (const Call     *call,
     case HLSL_FORM_SHAPED:
       return hlsl_type_with_scalar (generic, HLSL_FORM_SCALAR (form));
     default:
-      return call->object != NULL ? resolve_by_object (call, form & HLSL_FORM_MASK, call->object->type)
-                                  : &hlsl_error_type;
+      return call->object != NULL
+               ? resolve_by_object (call, form & HLSL_FORM_MASK, call->object->type)
+               : &hlsl_error_type;
     }
 }
 
@@ -204,7 +218,8 @@ place_arguments (const Call  *call,
                  HlslExpr   **placed,
                  guint       *n_parameters)
 {
-  gboolean is_cube = call->object != NULL && call->object->type->object->dimension == UMBER_DIMENSION_CUBE;
+  gboolean is_cube = call->object != NULL &&
+                     call->object->type->object->dimension == UMBER_DIMENSION_CUBE;
   guint next = 0, i;
 
   for (i = 0; i < HLSL_MAX_INTRINSIC_OPERANDS && call->row->parameters[i] != HLSL_FORM_END; i++)
@@ -226,9 +241,11 @@ convert_for_atomic (const Call     *call,
                     HlslExpr       *value,
                     const HlslType *type)
 {
-  gboolean is_signed = call->row->detail[0] == UMBER_COMBINER_MIN || call->row->detail[0] == UMBER_COMBINER_MAX;
+  gboolean is_signed = call->row->detail[0] == UMBER_COMBINER_MIN ||
+                       call->row->detail[0] == UMBER_COMBINER_MAX;
 
-  if (hlsl_is_float (value->type->scalar) && !hlsl_is_float (type->scalar) && hlsl_scalar_bits (type->scalar) == 32)
+  if (hlsl_is_float (value->type->scalar) && !hlsl_is_float (type->scalar) &&
+      hlsl_scalar_bits (type->scalar) == 32)
     value = check_convert (call->c, value, hlsl_scalar_type (is_signed ? HLSL_INT : HLSL_UINT));
   return check_convert (call->c, value, type);
 }
@@ -252,8 +269,9 @@ match_forms (const Call *call)
         types[i] = resolve (call, forms[i], generic);
         if (forms[i] == HLSL_FORM_LANE && placed[i]->type->components > 1)
           return NULL;
-        if ((forms[i] & HLSL_FORM_OUT ? check_conversion_cost (types[i], placed[i]->type)
-                                      : check_conversion_cost (placed[i]->type, types[i])) == CHECK_NO_CONVERSION)
+        if ((forms[i] & HLSL_FORM_OUT
+               ? check_conversion_cost (types[i], placed[i]->type)
+               : check_conversion_cost (placed[i]->type, types[i])) == CHECK_NO_CONVERSION)
           return NULL;
       }
 
@@ -291,21 +309,25 @@ match_mul (const Call *call)
   b = call->arguments[1]->type;
   scalar = admit (HLSL_TAKES_NUMBERS, settle (call, hlsl_scalar_combine (a->scalar, b->scalar)));
   if (a->kind == HLSL_TYPE_SCALAR || b->kind == HLSL_TYPE_SCALAR)
-    return check_operation (call->c, HLSL_TOKEN_STAR, call->arguments[0], call->arguments[1], call->callee->span);
+    return check_operation (call->c, HLSL_TOKEN_STAR, call->arguments[0], call->arguments[1],
+                            call->callee->span);
 
   a_is_matrix = a->kind == HLSL_TYPE_MATRIX;
   b_is_matrix = b->kind == HLSL_TYPE_MATRIX;
   inner = MIN (a->columns, b_is_matrix ? b->rows : b->columns);
 
   if (a_is_matrix)
-    result = b_is_matrix ? hlsl_matrix_type (scalar, a->rows, b->columns) : hlsl_vector_type (scalar, a->rows);
+    result = b_is_matrix ? hlsl_matrix_type (scalar, a->rows, b->columns)
+                         : hlsl_vector_type (scalar, a->rows);
   else
     result = b_is_matrix ? hlsl_vector_type (scalar, b->columns) : hlsl_scalar_type (scalar);
 
-  operands[0] = check_convert (call->c, call->arguments[0], a_is_matrix ? hlsl_matrix_type (scalar, a->rows, inner)
-                                                                        : hlsl_vector_type (scalar, inner));
-  operands[1] = check_convert (call->c, call->arguments[1], b_is_matrix ? hlsl_matrix_type (scalar, inner, b->columns)
-                                                                        : hlsl_vector_type (scalar, inner));
+  operands[0] = check_convert (call->c, call->arguments[0],
+                               a_is_matrix ? hlsl_matrix_type (scalar, a->rows, inner)
+                                           : hlsl_vector_type (scalar, inner));
+  operands[1] = check_convert (call->c, call->arguments[1],
+                               b_is_matrix ? hlsl_matrix_type (scalar, inner, b->columns)
+                                           : hlsl_vector_type (scalar, inner));
   return finish (call, result, operands, 2);
 }
 
@@ -318,7 +340,9 @@ match_transpose (const Call *call)
     return NULL;
 
   matrix = check_settle (call->c, call->arguments[0]);
-  return finish (call, hlsl_matrix_type (matrix->type->scalar, matrix->type->columns, matrix->type->rows), &matrix, 1);
+  return finish (call,
+                 hlsl_matrix_type (matrix->type->scalar, matrix->type->columns, matrix->type->rows),
+                 &matrix, 1);
 }
 
 static HlslExpr *
@@ -341,7 +365,9 @@ match_determinant (const Call *call)
 static HlslExpr *
 match_select (const Call *call)
 {
-  return call->n_arguments == 3 ? check_select (call->c, HLSL_EXPR_SELECT, call->arguments, call->callee->span) : NULL;
+  return call->n_arguments == 3
+           ? check_select (call->c, HLSL_EXPR_SELECT, call->arguments, call->callee->span)
+           : NULL;
 }
 
 static HlslExpr *
@@ -373,8 +399,9 @@ match_dimensions (const Call *call)
     return NULL;
 
   for (guint i = 0; i < call->n_arguments; i++)
-    operands[i] = i == 0 && names_level ? check_convert (call->c, call->arguments[i], uint_type)
-                                        : check_output (call->c, call->arguments[i], uint_type, FALSE);
+    operands[i] = i == 0 && names_level
+                    ? check_convert (call->c, call->arguments[i], uint_type)
+                    : check_output (call->c, call->arguments[i], uint_type, FALSE);
   return finish (call, &hlsl_void_type, operands, call->n_arguments);
 }
 
@@ -414,7 +441,8 @@ match_store_as (const Call *call)
   const HlslType *type;
 
   if (call->n_arguments != 2 ||
-      (type = find_raw_type (call, check_settle (call->c, check_contents (call->c, call->arguments[1]))->type)) == NULL)
+      (type = find_raw_type (
+         call, check_settle (call->c, check_contents (call->c, call->arguments[1]))->type)) == NULL)
     return NULL;
 
   operands[0] = check_convert (call->c, call->arguments[0], hlsl_scalar_type (HLSL_UINT));
@@ -445,17 +473,20 @@ check_intrinsic (Checker              *c,
   Call call = { c, rows, callee, object, arguments, n_arguments };
   HlslExpr *node;
 
-  if (callee->has_template_arguments && rows->rule != HLSL_RULE_LOAD_AS && rows->rule != HLSL_RULE_STORE_AS)
+  if (callee->has_template_arguments && rows->rule != HLSL_RULE_LOAD_AS &&
+      rows->rule != HLSL_RULE_STORE_AS)
     return check_fail (c, callee->span, "'%s' takes no template arguments here", rows->name);
 
   do
     if ((node = rules[call.row->rule] (&call)) != NULL)
       return node;
-  while ((call.row = hlsl_next_overload (call.row, object != NULL ? object->type->object : NULL)) != NULL);
+  while ((call.row = hlsl_next_overload (call.row, object != NULL ? object->type->object : NULL)) !=
+         NULL);
 
   if (may_fail)
     return NULL;
-  return check_fail (c, callee->span, "'%s'%s%s cannot be called with (%s)", rows->name, object != NULL ? " of " : "",
+  return check_fail (c, callee->span, "'%s'%s%s cannot be called with (%s)", rows->name,
+                     object != NULL ? " of " : "",
                      object != NULL ? check_name_of (c, object->type) : "",
                      check_argument_types (c, arguments, n_arguments));
 }

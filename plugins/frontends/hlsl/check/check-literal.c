@@ -12,7 +12,8 @@ check_new_integer (Checker    *c,
                    gint64      integer,
                    HlslSpan    span)
 {
-  HlslExpr *node = check_new_expression (c, HLSL_EXPR_LITERAL, hlsl_scalar_type (scalar), span, NULL, 0);
+  HlslExpr *node = check_new_expression (c, HLSL_EXPR_LITERAL, hlsl_scalar_type (scalar), span,
+                                         NULL, 0);
   guint spare = scalar == HLSL_LITERAL_INT ? 0 : 64 - hlsl_scalar_bits (scalar);
   guint64 bits = (guint64) integer << spare;
 
@@ -29,7 +30,8 @@ new_float (Checker    *c,
            double      number,
            HlslSpan    span)
 {
-  HlslExpr *node = check_new_expression (c, HLSL_EXPR_LITERAL, hlsl_scalar_type (scalar), span, NULL, 0);
+  HlslExpr *node = check_new_expression (c, HLSL_EXPR_LITERAL, hlsl_scalar_type (scalar), span,
+                                         NULL, 0);
 
   node->number = number;
   return node;
@@ -52,7 +54,8 @@ check_convert_literal (Checker        *c,
 
   limit = ldexp (1, (int) hlsl_scalar_bits (scalar) - !is_unsigned);
   number = isnan (number) ? 0 : CLAMP (number, is_unsigned ? 0 : -limit, nextafter (limit, 0));
-  return check_new_integer (c, scalar, is_unsigned ? (gint64) (guint64) number : (gint64) number, literal->span);
+  return check_new_integer (c, scalar, is_unsigned ? (gint64) (guint64) number : (gint64) number,
+                            literal->span);
 }
 
 static HlslExpr *
@@ -115,16 +118,18 @@ check_integer (Checker       *c,
     const char *suffix;
     HlslScalar scalar;
   } suffixes[] = {
-    { "", HLSL_LITERAL_INT }, { "u", HLSL_UINT }, { "l", HLSL_INT }, { "ul", HLSL_UINT }, { "lu", HLSL_UINT },
-    { "ll", HLSL_INT64 }, { "ull", HLSL_UINT64 }, { "llu", HLSL_UINT64 },
+    { "", HLSL_LITERAL_INT }, { "u", HLSL_UINT },   { "l", HLSL_INT },      { "ul", HLSL_UINT },
+    { "lu", HLSL_UINT },      { "ll", HLSL_INT64 }, { "ull", HLSL_UINT64 }, { "llu", HLSL_UINT64 },
   };
   const char *text = syntax->name->text;
-  gboolean is_binary = text[0] == '0' && g_ascii_tolower (text[1]) == 'b' && g_ascii_isdigit (text[2]);
+  gboolean is_binary = text[0] == '0' && g_ascii_tolower (text[1]) == 'b' &&
+                       g_ascii_isdigit (text[2]);
   guint64 integer;
   char *suffix;
 
   errno = 0;
-  integer = is_binary ? g_ascii_strtoull (text + 2, &suffix, 2) : g_ascii_strtoull (text, &suffix, 0);
+  integer = is_binary ? g_ascii_strtoull (text + 2, &suffix, 2)
+                      : g_ascii_strtoull (text, &suffix, 0);
   if (errno == ERANGE)
     return check_fail (c, syntax->span, "'%s' does not fit in 64 bits", text);
 
@@ -135,7 +140,8 @@ check_integer (Checker       *c,
         gboolean is_decimal = text[0] != '0' || suffix == text + 1;
 
         if (c->unit->options->version >= HLSL_202X)
-          scalar = find_first_fit (strpbrk (suffix, "lL") != NULL, strpbrk (suffix, "uU") != NULL, is_decimal, integer);
+          scalar = find_first_fit (strpbrk (suffix, "lL") != NULL, strpbrk (suffix, "uU") != NULL,
+                                   is_decimal, integer);
         else if (scalar == HLSL_INT && !is_decimal)
           scalar = HLSL_UINT;
         return check_new_integer (c, scalar, (gint64) integer, syntax->span);
@@ -147,7 +153,8 @@ HlslExpr *
 check_string (Checker       *c,
               const AstExpr *syntax)
 {
-  HlslExpr *node = check_new_expression (c, HLSL_EXPR_STRING, &hlsl_string_type, syntax->span, NULL, 0);
+  HlslExpr *node = check_new_expression (c, HLSL_EXPR_STRING, &hlsl_string_type, syntax->span, NULL,
+                                         0);
   g_autofree char *text = g_strcompress (syntax->name->text);
 
   node->text = umber_arena_strdup (c->unit->arena, text);

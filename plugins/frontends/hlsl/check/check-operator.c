@@ -46,7 +46,9 @@ find_operation_scalar (HlslTokenKind op,
   if (is_logical (op))
     return HLSL_BOOL;
   if (is_shift (op))
-    scalar = left != HLSL_LITERAL_INT || right == left ? left : right == HLSL_UINT ? HLSL_UINT : HLSL_INT;
+    scalar = left != HLSL_LITERAL_INT || right == left ? left
+             : right == HLSL_UINT                      ? HLSL_UINT
+                                                       : HLSL_INT;
   if (scalar == HLSL_BOOL && op != HLSL_TOKEN_EQUAL && op != HLSL_TOKEN_NOT_EQUAL)
     return HLSL_INT;
   return scalar;
@@ -91,8 +93,8 @@ check_update (Checker       *c,
   if (type == NULL || !check_writable (c, target))
     return check_error (c, span);
   if (check_conversion_cost (type, target->type) == CHECK_NO_CONVERSION)
-    return check_fail (c, span, "the result, '%s', cannot be stored as '%s'", check_name_of (c, type),
-                       check_name_of (c, target->type));
+    return check_fail (c, span, "the result, '%s', cannot be stored as '%s'",
+                       check_name_of (c, type), check_name_of (c, target->type));
 
   value = convert_operand (c, value, hlsl_type_with_scalar (target->type, type->scalar));
   node = check_node (c, HLSL_EXPR_UPDATE, target->type, span, target, value);
@@ -108,10 +110,12 @@ check_step (Checker       *c,
   HlslExpr *node;
 
   if (target->type->scalar == HLSL_BOOL)
-    return check_fail (c, syntax->span, "'%s' does not apply to a bool", hlsl_token_kind_spelling (syntax->op));
+    return check_fail (c, syntax->span, "'%s' does not apply to a bool",
+                       hlsl_token_kind_spelling (syntax->op));
 
-  node = check_update (c, syntax->op == HLSL_TOKEN_INCREMENT ? HLSL_TOKEN_PLUS : HLSL_TOKEN_MINUS, target,
-                       check_new_integer (c, HLSL_LITERAL_INT, 1, syntax->span), syntax->span);
+  node = check_update (c, syntax->op == HLSL_TOKEN_INCREMENT ? HLSL_TOKEN_PLUS : HLSL_TOKEN_MINUS,
+                       target, check_new_integer (c, HLSL_LITERAL_INT, 1, syntax->span),
+                       syntax->span);
   node->is_postfix = syntax->kind == AST_POSTFIX;
   return node;
 }
@@ -156,7 +160,8 @@ check_assignment (Checker       *c,
   HlslExpr *value = check_expression (c, syntax->right);
 
   if (syntax->op != HLSL_TOKEN_ASSIGN)
-    return check_update (c, syntax->op - HLSL_TOKEN_PLUS_ASSIGN + HLSL_TOKEN_PLUS, target, value, syntax->span);
+    return check_update (c, syntax->op - HLSL_TOKEN_PLUS_ASSIGN + HLSL_TOKEN_PLUS, target, value,
+                         syntax->span);
   if (!check_writable (c, target))
     return check_error (c, syntax->span);
 
@@ -211,8 +216,9 @@ check_operation (Checker       *c,
 
   left = convert_operand (c, left, type);
   right = convert_operand (c, right, type);
-  node = check_node (c, HLSL_EXPR_BINARY, is_comparison (op) ? hlsl_type_with_scalar (type, HLSL_BOOL) : type,
-                     span, left, right);
+  node = check_node (c, HLSL_EXPR_BINARY,
+                     is_comparison (op) ? hlsl_type_with_scalar (type, HLSL_BOOL) : type, span,
+                     left, right);
   node->op = op;
   return node;
 }
@@ -227,7 +233,8 @@ check_binary (Checker       *c,
     return check_assignment (c, syntax, left);
 
   right = check_expression (c, syntax->right);
-  if ((node = check_overloaded_operator (c, syntax->op, (HlslExpr *[]) { left, right }, 2, syntax->span)) != NULL)
+  if ((node = check_overloaded_operator (c, syntax->op, (HlslExpr *[]) { left, right }, 2,
+                                         syntax->span)) != NULL)
     return node;
   if (syntax->op != HLSL_TOKEN_COMMA)
     return check_operation (c, syntax->op, left, right, syntax->span);
@@ -271,8 +278,8 @@ check_select (Checker       *c,
     operands[0] = check_condition (c, operands[0]);
 
   if (type == NULL || type->kind == HLSL_TYPE_STRING)
-    return check_fail (c, span, "'%s' cannot choose between '%s' and '%s'", check_name_of (c, condition),
-                       check_name_of (c, a), check_name_of (c, b));
+    return check_fail (c, span, "'%s' cannot choose between '%s' and '%s'",
+                       check_name_of (c, condition), check_name_of (c, a), check_name_of (c, b));
 
   operands[1] = convert_operand (c, operands[1], type);
   operands[2] = convert_operand (c, operands[2], type);
@@ -291,6 +298,8 @@ check_conditional (Checker       *c,
   operands[2] = check_expression (c, syntax->right);
 
   if (is_lazy && hlsl_is_numeric (operands[0]->type) && operands[0]->type->components > 1)
-    return check_fail (c, syntax->span, "since HLSL 2021, '?' takes a scalar condition; for vectors, use select()");
-  return check_select (c, is_lazy ? HLSL_EXPR_CONDITIONAL : HLSL_EXPR_SELECT, operands, syntax->span);
+    return check_fail (c, syntax->span,
+                       "since HLSL 2021, '?' takes a scalar condition; for vectors, use select()");
+  return check_select (c, is_lazy ? HLSL_EXPR_CONDITIONAL : HLSL_EXPR_SELECT, operands,
+                       syntax->span);
 }

@@ -55,15 +55,16 @@ add_base (Checker       *c,
     return;
   if (base->kind != HLSL_TYPE_STRUCT)
     {
-      hlsl_error (c->unit, syntax->span, "a base must be a struct, not '%s'", check_name_of (c, base));
+      hlsl_error (c->unit, syntax->span, "a base must be a struct, not '%s'",
+                  check_name_of (c, base));
       return;
     }
 
   type->record->base = base;
   umber_arena_append (c->unit->arena, scope->imports, scope->n_imports, base->record->scope);
   hlsl_struct_add_field (c->unit, type,
-                         hlsl_new (c->unit, HlslVariable, NULL, syntax->span, base, HLSL_STORAGE_FIELD,
-                                   .annotations = &hlsl_no_annotations));
+                         hlsl_new (c->unit, HlslVariable, NULL, syntax->span, base,
+                                   HLSL_STORAGE_FIELD, .annotations = &hlsl_no_annotations));
 }
 
 void
@@ -155,7 +156,8 @@ check_definition (Checker       *c,
 
       if (symbol == NULL || symbol->kind != HLSL_SYMBOL_TYPE)
         continue;
-      if (symbol->type->record == NULL || !g_str_has_prefix (symbol->type->record->name, symbol->name->text))
+      if (symbol->type->record == NULL ||
+          !g_str_has_prefix (symbol->type->record->name, symbol->name->text))
         hlsl_error (c->unit, definition->span, "'%s' is a typedef", symbol->name->text);
       return symbol->type;
     }

@@ -51,7 +51,8 @@ check_in_scope (Checker       *c,
     return NULL;
 
   c->scope = check_new_scope (c);
-  statements = syntax->kind == AST_BLOCK ? check_statements (c, syntax->body) : check_statement (c, syntax);
+  statements = syntax->kind == AST_BLOCK ? check_statements (c, syntax->body)
+                                         : check_statement (c, syntax);
   check_close_scope (c);
   return statements;
 }
@@ -67,7 +68,8 @@ check_hints (Checker       *c,
   };
   UmberValueFlags hints = 0;
 
-  for (const HlslAttribute *each = check_attributes (c, syntax->attributes, subject); each; each = each->next)
+  for (const HlslAttribute *each = check_attributes (c, syntax->attributes, subject); each;
+       each = each->next)
     {
       if (hints != 0 && hints != flags[each->kind])
         hlsl_error (c->unit, each->span, "the attributes contradict each other");
@@ -178,7 +180,8 @@ add_label (Checker        *c,
     {
       if (!check_integer_constant (c, syntax->expression, "a case", &number))
         return;
-      label = umber_constant_from_int (c->unit->module, UMBER_SCALAR (hlsl_scalar_base (type->scalar)), number);
+      label = umber_constant_from_int (c->unit->module,
+                                       UMBER_SCALAR (hlsl_scalar_base (type->scalar)), number);
     }
 
   if (!g_hash_table_add (seen, GUINT_TO_POINTER (label)))
@@ -196,7 +199,8 @@ hoist_declarations (Checker        *c,
     if (statements->kind == HLSL_STMT_DECLARE && statements->variable->storage == HLSL_STORAGE_LOCAL)
       {
         statements->variable->is_hoisted = TRUE;
-        statement->other = hlsl_new (c->unit, HlslStmt, HLSL_STMT_DECLARE, .location = statements->location,
+        statement->other = hlsl_new (c->unit, HlslStmt, HLSL_STMT_DECLARE,
+                                     .location = statements->location,
                                      .variable = statements->variable, .next = statement->other);
       }
 }
@@ -218,7 +222,8 @@ check_switch (Checker       *c,
       selector = check_cast (c, selector, type, selector->span);
     }
   else if (!is_error (selector))
-    hlsl_error (c->unit, selector->span, "a switch needs an integer, not '%s'", check_name_of (c, selector->type));
+    hlsl_error (c->unit, selector->span, "a switch needs an integer, not '%s'",
+                check_name_of (c, selector->type));
 
   statement->hints = check_hints (c, syntax, ON_BRANCH);
   statement->expression = selector;
@@ -366,7 +371,8 @@ check_can_complete (const HlslStmt *statements)
       const HlslStmt *last = each->body;
 
       if (each->kind == HLSL_STMT_RETURN ||
-          (each->kind == HLSL_STMT_IF && !check_can_complete (each->body) && !check_can_complete (each->other)))
+          (each->kind == HLSL_STMT_IF && !check_can_complete (each->body) &&
+           !check_can_complete (each->other)))
         return FALSE;
 
       if (each->kind == HLSL_STMT_LOOP && !has_break (each->body) &&

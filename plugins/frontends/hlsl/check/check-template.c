@@ -33,14 +33,16 @@ read_argument (Checker       *c,
                const AstExpr *syntax,
                Argument      *argument)
 {
-  *argument = (Argument) { hlsl_scalar_type (HLSL_INT), .is_value = parameter->kind == AST_VARIABLE };
+  *argument = (Argument) { hlsl_scalar_type (HLSL_INT),
+                          .is_value = parameter->kind == AST_VARIABLE };
   if (!argument->is_value)
     argument->type = check_type_argument (c, syntax);
   else if (syntax->kind == AST_TYPE && syntax->type->name != NULL)
     syntax = syntax->type->name;
 
-  return argument->is_value ? check_integer_constant (c, syntax, "the template's argument", &argument->value)
-                            : argument->type->kind != HLSL_TYPE_ERROR;
+  return argument->is_value
+           ? check_integer_constant (c, syntax, "the template's argument", &argument->value)
+           : argument->type->kind != HLSL_TYPE_ERROR;
 }
 
 /* Reads the arguments that @name states, and returns how many; or -1 after an error. */
@@ -53,7 +55,8 @@ read_arguments (Checker            *c,
   const AstDecl *parameter = template->syntax->members;
   int count = 0;
 
-  for (const AstExpr *each = name->arguments; each != NULL; each = each->next, parameter = parameter->next)
+  for (const AstExpr *each = name->arguments; each != NULL;
+       each = each->next, parameter = parameter->next)
     {
       if (parameter == NULL)
         hlsl_error (c->unit, each->span, "'%s' has too many template arguments", name->name->text);
@@ -74,13 +77,15 @@ bind_value (Checker       *c,
   if (type->kind != HLSL_TYPE_SCALAR || hlsl_is_float (type->scalar))
     {
       if (type->kind != HLSL_TYPE_ERROR)
-        hlsl_error (c->unit, parameter->span, "a template's value is an integer, not '%s'", check_name_of (c, type));
+        hlsl_error (c->unit, parameter->span, "a template's value is an integer, not '%s'",
+                    check_name_of (c, type));
       return FALSE;
     }
 
   symbol = check_declare (c, c->scope, HLSL_SYMBOL_ENUMERATOR, parameter->name, parameter->span);
   symbol->type = argument->type = type;
-  symbol->value = argument->value = check_new_integer (c, type->scalar, argument->value, parameter->span)->integer;
+  symbol->value = argument->value =
+    check_new_integer (c, type->scalar, argument->value, parameter->span)->integer;
   return TRUE;
 }
 
@@ -99,18 +104,23 @@ bind_parameters (Checker            *c,
   c->scope->is_in_template = TRUE;
   c->scope->owner = template->scope->owner;
 
-  for (const AstDecl *each = template->syntax->members; each != NULL; each = each->next, first = first->next, arguments++)
+  for (const AstDecl *each = template->syntax->members; each != NULL;
+       each = each->next, first = first->next, arguments++)
     {
       const AstExpr *fallback = each->initializer != NULL ? each->initializer : first->initializer;
 
       if (arguments->type == NULL && fallback == NULL)
-        hlsl_error (c->unit, span, "the template needs an argument for '%s'", each->name != NULL ? each->name->text : "");
-      if (arguments->type == NULL && (fallback == NULL || !read_argument (c, each, fallback, arguments)))
+        hlsl_error (c->unit, span, "the template needs an argument for '%s'",
+                    each->name != NULL ? each->name->text : "");
+      if (arguments->type == NULL &&
+          (fallback == NULL || !read_argument (c, each, fallback, arguments)))
         return FALSE;
-      if (arguments->is_value != (each->kind == AST_VARIABLE) || (arguments->is_value && !bind_value (c, each, arguments)))
+      if (arguments->is_value != (each->kind == AST_VARIABLE) ||
+          (arguments->is_value && !bind_value (c, each, arguments)))
         return FALSE;
       if (!arguments->is_value)
-        check_declare (c, c->scope, HLSL_SYMBOL_TYPE, each->name, each->span)->type = arguments->type;
+        check_declare (c, c->scope, HLSL_SYMBOL_TYPE, each->name, each->span)->type =
+          arguments->type;
     }
   return TRUE;
 }
@@ -131,7 +141,8 @@ static Outside
 go_inside (Checker  *c,
            gboolean  is_trial)
 {
-  Outside outside = { c->scope, c->function, c->buffer, c->unit->is_quiet, is_trial, c->unit->n_errors };
+  Outside outside = { c->scope,          c->function, c->buffer,
+                      c->unit->is_quiet, is_trial,    c->unit->n_errors };
 
   c->function = NULL;
   c->buffer = NULL;
@@ -165,7 +176,8 @@ find_specimen (const HlslTemplate *template,
 {
   HlslSpecimen *specimen = template->specimens;
 
-  while (specimen != NULL && !arguments_equal (specimen->arguments, arguments, template->n_parameters))
+  while (specimen != NULL &&
+         !arguments_equal (specimen->arguments, arguments, template->n_parameters))
     specimen = specimen->next;
   return specimen;
 }
@@ -182,7 +194,8 @@ is_within_limits (Checker  *c,
 
   c->unit->is_quiet = FALSE;
   if (c->n_specimens <= MAX_SPECIMENS)
-    hlsl_error (c->unit, span, "templates nest at most %d levels deep, and have at most %d instances",
+    hlsl_error (c->unit, span,
+                "templates nest at most %d levels deep, and have at most %d instances",
                 MAX_TEMPLATE_DEPTH, MAX_SPECIMENS);
   c->unit->is_quiet = was_quiet;
   c->n_specimens = MAX_SPECIMENS + 1;
@@ -199,7 +212,8 @@ add_specimen (Checker        *c,
   if (!is_within_limits (c, span))
     return NULL;
 
-  template->specimens = hlsl_new (c->unit, HlslSpecimen, template, arguments, .next = template->specimens);
+  template->specimens = hlsl_new (c->unit, HlslSpecimen, template, arguments,
+                                  .next = template->specimens);
   return template->specimens;
 }
 
@@ -216,8 +230,10 @@ fit (Checker            *c,
   const HlslTemplate *template = specimen->template;
   Argument *deduced = new_arguments (c, pattern), *spelled = new_arguments (c, template);
   Outside outside = go_inside (c, TRUE);
-  gboolean fits = deduce_from_arguments (c, pattern, deduced, name->arguments, specimen->arguments, template->n_parameters) &&
-                  bind_parameters (c, pattern, deduced, name->span) && read_arguments (c, template, name, spelled) >= 0 &&
+  gboolean fits = deduce_from_arguments (c, pattern, deduced, name->arguments, specimen->arguments,
+                                         template->n_parameters) &&
+                  bind_parameters (c, pattern, deduced, name->span) &&
+                  read_arguments (c, template, name, spelled) >= 0 &&
                   bind_parameters (c, template, spelled, name->span) &&
                   arguments_equal (spelled, specimen->arguments, template->n_parameters);
 
@@ -241,7 +257,8 @@ choose_definition (Checker             *c,
       if (deduced == NULL)
         continue;
       umber_arena_append (c->unit->arena, fitting, n_fitting, each);
-      if (n_fitting == 1 || (best->n_parameters > 0 && (each->n_parameters == 0 || check_is_more_specialized (each, best))))
+      if (n_fitting == 1 || (best->n_parameters > 0 &&
+                             (each->n_parameters == 0 || check_is_more_specialized (each, best))))
         {
           best = each;
           *arguments = deduced;
@@ -280,7 +297,8 @@ define_member (Checker            *c,
                const HlslSpecimen *specimen)
 {
   const AstExpr *owner = ast_named_by (member->syntax)->qualifier;
-  Argument *arguments = specimen->type->record->is_complete ? fit (c, member, owner, specimen) : NULL;
+  Argument *arguments = specimen->type->record->is_complete ? fit (c, member, owner, specimen)
+                                                            : NULL;
   Outside outside = go_inside (c, FALSE);
 
   if (arguments != NULL && bind_parameters (c, member, arguments, owner->span))
@@ -310,7 +328,8 @@ define_struct (Checker      *c,
   specimen->is_begun = TRUE;
   members->parent = c->scope;
   check_struct_members (c, members->owner, syntax);
-  for (const HlslTemplate *member = specimen->template->members; member != NULL; member = member->next)
+  for (const HlslTemplate *member = specimen->template->members; member != NULL;
+       member = member->next)
     define_member (c, member, specimen);
 }
 
@@ -395,8 +414,10 @@ instantiate_function (Checker               *c,
   n_stated = read_arguments (c, template, callee, arguments);
   c->function = NULL;
 
-  if (n_stated >= 0 && deduce_from_call (c, template, arguments, (guint) n_stated, types, n_types) &&
-      bind_parameters (c, template, arguments, callee->span) && (specimen = find_specimen (template, arguments)) == NULL &&
+  if (n_stated >= 0 &&
+      deduce_from_call (c, template, arguments, (guint) n_stated, types, n_types) &&
+      bind_parameters (c, template, arguments, callee->span) &&
+      (specimen = find_specimen (template, arguments)) == NULL &&
       (specimen = add_specimen (c, template, arguments, callee->span)) != NULL)
     {
       function = check_header (c, pattern, check_type (c, pattern->type));
@@ -427,7 +448,8 @@ specialize_function (Checker          *c,
                      const AstDecl    *pattern)
 {
   HlslFunction *function = check_header (c, pattern, check_type (c, pattern->type));
-  const HlslType **types = umber_arena_new0 (c->unit->arena, const HlslType *, function->n_parameters);
+  const HlslType **types = umber_arena_new0 (c->unit->arena, const HlslType *,
+                                             function->n_parameters);
   AstExpr plain = { AST_NAME, .span = pattern->span, .name = pattern->name };
   HlslSpecimen *best = NULL;
 
@@ -436,10 +458,12 @@ specialize_function (Checker          *c,
 
   for (HlslTemplate *each = symbol->templates; each != NULL; each = each->next)
     {
-      HlslSpecimen *specimen = instantiate_function (c, each, pattern->specialized ? pattern->specialized : &plain,
-                                                     types, function->n_parameters);
+      HlslSpecimen *specimen =
+        instantiate_function (c, each, pattern->specialized ? pattern->specialized : &plain, types,
+                              function->n_parameters);
 
-      if (specimen != NULL && specimen->function != NULL && check_have_same_parameters (specimen->function, function) &&
+      if (specimen != NULL && specimen->function != NULL &&
+          check_have_same_parameters (specimen->function, function) &&
           (best == NULL || check_is_more_specialized (each, best->template)))
         best = specimen;
     }
@@ -478,7 +502,8 @@ define_function_template (Checker      *c,
       if (each->function != NULL && !each->function->is_defined &&
           bind_parameters (c, older, (Argument *) each->arguments, pattern->span))
         {
-          each->function->parameters = check_header (c, pattern, check_type (c, pattern->type))->parameters;
+          each->function->parameters =
+            check_header (c, pattern, check_type (c, pattern->type))->parameters;
           check_defer_body (c, each->function, pattern);
         }
       go_outside (c, &outside);
@@ -532,7 +557,9 @@ declare_type_template (Checker       *c,
                        const AstDecl *named)
 {
   const HlslSymbol *symbol = check_find_here (c->scope, named->name);
-  HlslTemplate *older = symbol != NULL && symbol->kind == HLSL_SYMBOL_TYPE_TEMPLATE ? symbol->templates : NULL;
+  HlslTemplate *older = symbol != NULL && symbol->kind == HLSL_SYMBOL_TYPE_TEMPLATE
+                          ? symbol->templates
+                          : NULL;
 
   if (named->specialized != NULL && older == NULL)
     hlsl_error (c->unit, named->span, "'%s' is not a template of this scope", named->name->text);
@@ -545,7 +572,8 @@ declare_type_template (Checker       *c,
            !(named->has_members && ast_named_by (older->syntax)->has_members))
     older->syntax = named->has_members ? template->syntax : older->syntax;
   else
-    check_declare (c, c->scope, HLSL_SYMBOL_TYPE_TEMPLATE, named->name, named->span)->templates = template;
+    check_declare (c, c->scope, HLSL_SYMBOL_TYPE_TEMPLATE, named->name, named->span)->templates =
+      template;
 }
 
 static void
@@ -573,7 +601,8 @@ void
 check_template (Checker       *c,
                 const AstDecl *syntax)
 {
-  HlslTemplate *template = hlsl_new (c->unit, HlslTemplate, syntax, syntax, c->scope, count_members (syntax));
+  HlslTemplate *template = hlsl_new (c->unit, HlslTemplate, syntax, syntax, c->scope,
+                                     count_members (syntax));
   const AstDecl *named = ast_named_by (syntax);
   HlslScope *outer = c->scope;
 

@@ -83,8 +83,8 @@ check_object_template (Checker          *c,
   if (n_arguments > (object->image_flags & UMBER_IMAGE_MULTISAMPLED ? 2 : 1))
     return fail (c, name->span, "'%s' has too many template arguments", object->name);
   if (n_arguments == 0 && (!is_image || object->abilities & HLSL_CAN_WRITE))
-    return fail (c, name->span, "'%s' needs the type of what it holds, as in %s<float4>", object->name,
-                 object->name);
+    return fail (c, name->span, "'%s' needs the type of what it holds, as in %s<float4>",
+                 object->name, object->name);
 
   if (n_arguments > 0)
     element = check_qualified_argument (c, name->arguments);
@@ -102,7 +102,8 @@ check_object_template (Checker          *c,
                  check_name_of (c, element.type));
 
   type = hlsl_object_type (c->unit, object, element.type);
-  if (n_arguments == 2 && check_integer_constant (c, name->arguments->next, "the number of samples", &samples))
+  if (n_arguments == 2 &&
+      check_integer_constant (c, name->arguments->next, "the number of samples", &samples))
     type->length = (guint32) samples;
   type->is_row_major = hlsl_type_innermost (element.type)->kind == HLSL_TYPE_MATRIX &&
                        check_majorness (c, element.modifiers) & HLSL_MODIFIER_ROW_MAJOR;
@@ -132,7 +133,8 @@ check_builtin_type (Checker               *c,
     case HLSL_BUILTIN_VOID:
       return &hlsl_void_type;
     case HLSL_BUILTIN_AUTO:
-      return c->unit->options->version >= 2021 ? &hlsl_auto_type : fail (c, name->span, "'auto' needs HLSL 2021");
+      return c->unit->options->version >= 2021 ? &hlsl_auto_type
+                                               : fail (c, name->span, "'auto' needs HLSL 2021");
     case HLSL_BUILTIN_STRING:
       return &hlsl_string_type;
     default:
@@ -148,8 +150,9 @@ check_named_type (Checker          *c,
 {
   if (symbol->kind == HLSL_SYMBOL_BUILTIN_TYPE)
     return check_builtin_type (c, symbol->builtin, name);
-  if (symbol->kind == HLSL_SYMBOL_TYPE_TEMPLATE || (symbol->templates != NULL && name->has_template_arguments &&
-                                                    symbol->kind == HLSL_SYMBOL_TYPE))
+  if (symbol->kind == HLSL_SYMBOL_TYPE_TEMPLATE ||
+      (symbol->templates != NULL && name->has_template_arguments &&
+       symbol->kind == HLSL_SYMBOL_TYPE))
     return check_type_template (c, symbol->templates, name);
   if (symbol->kind == HLSL_SYMBOL_TYPE)
     return symbol->type;
@@ -226,7 +229,8 @@ check_majorness (Checker       *c,
 {
   if (modifiers & HLSL_MODIFIER_MAJORNESS)
     return modifiers;
-  return modifiers | (c->unit->options->row_major ? HLSL_MODIFIER_ROW_MAJOR : HLSL_MODIFIER_COLUMN_MAJOR);
+  return modifiers |
+         (c->unit->options->row_major ? HLSL_MODIFIER_ROW_MAJOR : HLSL_MODIFIER_COLUMN_MAJOR);
 }
 
 const HlslType *
@@ -245,7 +249,8 @@ check_lengths (Checker        *c,
       if (!check_integer_constant (c, lengths, "an array's length", &length))
         return &hlsl_error_type;
       if (length < 1 || length > HLSL_MAX_COMPONENTS)
-        return fail (c, lengths->span, "an array's length must be from 1 to %u", HLSL_MAX_COMPONENTS);
+        return fail (c, lengths->span, "an array's length must be from 1 to %u",
+                     HLSL_MAX_COMPONENTS);
     }
   if (!check_is_storable (c, element, lengths->span))
     return &hlsl_error_type;

@@ -23,8 +23,10 @@ check_new_variable (Checker       *c,
     hlsl_error (c->unit, syntax->span, "only a parameter is in or out");
   if (subject == ON_FUNCTION && base.modifiers & (HLSL_MODIFIER_UNIFORM | HLSL_MODIFIER_GROUPSHARED))
     hlsl_error (c->unit, syntax->span, "a function cannot be uniform or groupshared");
-  if (syntax->annotations->bits != NULL && (subject != ON_FIELD || base.modifiers & HLSL_MODIFIER_STATIC))
-    hlsl_error (c->unit, syntax->annotations->bits->span, "only a struct's field can be a bit field");
+  if (syntax->annotations->bits != NULL &&
+      (subject != ON_FIELD || base.modifiers & HLSL_MODIFIER_STATIC))
+    hlsl_error (c->unit, syntax->annotations->bits->span,
+                "only a struct's field can be a bit field");
   if (syntax->annotations->has_offset && (c->buffer == NULL || subject != ON_GLOBAL))
     hlsl_error (c->unit, syntax->annotations->register_span, "packoffset applies only in a cbuffer");
   return variable;
@@ -64,7 +66,8 @@ initialize (Checker       *c,
             HlslVariable  *variable,
             const AstExpr *initializer)
 {
-  if (initializer == NULL || !(hlsl_is_unsized (variable->type) || variable->type->kind == HLSL_TYPE_AUTO))
+  if (initializer == NULL ||
+      !(hlsl_is_unsized (variable->type) || variable->type->kind == HLSL_TYPE_AUTO))
     require_storable (c, variable);
   if (initializer == NULL)
     return;
@@ -109,14 +112,16 @@ check_attribute_subjects (Checker            *c,
         wanted = "a member of a struct or a cbuffer";
       else if (each->kind == HLSL_ATTRIBUTE_PUSH_CONSTANT && variable != c->push_constants)
         wanted = "one global struct";
-      else if (each->kind == HLSL_ATTRIBUTE_CONSTANT_ID && variable->storage != HLSL_STORAGE_SPEC_CONSTANT)
+      else if (each->kind == HLSL_ATTRIBUTE_CONSTANT_ID &&
+               variable->storage != HLSL_STORAGE_SPEC_CONSTANT)
         wanted = "a global scalar that is not static";
 
       if (wanted != NULL)
         hlsl_error (c->unit, each->span, "this attribute applies only to %s", wanted);
     }
 
-  if (is_subpass && hlsl_find_attribute (variable->attributes, HLSL_ATTRIBUTE_INPUT_ATTACHMENT) == NULL)
+  if (is_subpass &&
+      hlsl_find_attribute (variable->attributes, HLSL_ATTRIBUTE_INPUT_ATTACHMENT) == NULL)
     hlsl_error (c->unit, variable->span, "a subpass input needs a vk::input_attachment_index");
 }
 
@@ -132,8 +137,9 @@ add_resource (Checker      *c,
       hlsl_find_attribute (variable->attributes, HLSL_ATTRIBUTE_PUSH_CONSTANT) != NULL)
     c->push_constants = variable;
   else if (register_class != 0 && register_class != object->register_class)
-    hlsl_error (c->unit, variable->annotations->register_span, "a %s takes a '%c' register, not a '%c' one",
-                object->name, object->register_class, register_class);
+    hlsl_error (c->unit, variable->annotations->register_span,
+                "a %s takes a '%c' register, not a '%c' one", object->name, object->register_class,
+                register_class);
 }
 
 /* The variable behind a cbuffer. Its struct grows as the members are declared. */
@@ -186,7 +192,8 @@ check_uniform (Checker       *c,
 
   initialize (c, variable, syntax->initializer);
   if (syntax->initializer != NULL)
-    hlsl_warn (c->unit, syntax->span, "'%s' is a uniform, so its initializer is ignored; make it static",
+    hlsl_warn (c->unit, syntax->span,
+               "'%s' is a uniform, so its initializer is ignored; make it static",
                variable->name->text);
 
   variable->storage = HLSL_STORAGE_FIELD;
@@ -204,7 +211,8 @@ check_push_constants (Checker      *c,
 
   variable->type = hlsl_object_type (c->unit, hlsl_constants_object (FALSE), variable->type);
   add_resource (c, variable);
-  check_declare (c, c->scope, HLSL_SYMBOL_UNIFORM, variable->name, variable->span)->buffer = variable;
+  check_declare (c, c->scope, HLSL_SYMBOL_UNIFORM, variable->name, variable->span)->buffer =
+    variable;
 }
 
 static void
@@ -214,7 +222,8 @@ check_spec_constant (Checker       *c,
 {
   variable->modifiers |= HLSL_MODIFIER_CONST;
   initialize (c, variable, syntax->initializer);
-  if (variable->constant == UMBER_NONE && (variable->initializer == NULL || !is_error (variable->initializer)))
+  if (variable->constant == UMBER_NONE &&
+      (variable->initializer == NULL || !is_error (variable->initializer)))
     hlsl_error (c->unit, syntax->span, "a specialization constant needs a constant as its default");
 
   /* The default is not its value. */
@@ -250,18 +259,22 @@ split_resources (Checker        *c,
   if (!type->holds_object || type->components > MAX_GROUP_SIZE)
     {
       if (type->kind != HLSL_TYPE_ERROR)
-        hlsl_unsupported (c->unit, group->span, type->holds_object ? "global structs of so many resources"
-                                                                   : "global structs that mix resources and data");
+        hlsl_unsupported (c->unit, group->span,
+                          type->holds_object ? "global structs of so many resources"
+                                             : "global structs that mix resources and data");
       return check_error (c, group->span);
     }
 
   parts = umber_arena_new0 (c->unit->arena, HlslExpr *, n_parts);
   for (guint i = 0; i < n_parts; i++)
     {
-      const char *field = type->kind == HLSL_TYPE_STRUCT ? hlsl_variable_name (type->record->fields[i]) : NULL;
-      const char *part = type->kind == HLSL_TYPE_ARRAY ? umber_arena_printf (c->unit->arena, "%s[%u]", name, i)
-                         : field != NULL               ? umber_arena_printf (c->unit->arena, "%s.%s", name, field)
-                                                       : name;
+      const char *field = type->kind == HLSL_TYPE_STRUCT
+                            ? hlsl_variable_name (type->record->fields[i])
+                            : NULL;
+      const char *part = type->kind == HLSL_TYPE_ARRAY
+                           ? umber_arena_printf (c->unit->arena, "%s[%u]", name, i)
+                         : field != NULL ? umber_arena_printf (c->unit->arena, "%s.%s", name, field)
+                                         : name;
 
       parts[i] = split_resources (c, group, hlsl_type_part (type, i), part, offset);
       if (is_error (parts[i]))
@@ -278,7 +291,8 @@ check_resource (Checker       *c,
   if (hlsl_type_innermost (variable->type)->kind != HLSL_TYPE_OBJECT)
     {
       require_storable (c, variable);
-      variable->initializer = split_resources (c, variable, variable->type, variable->name->text, &(guint) { 0 });
+      variable->initializer = split_resources (c, variable, variable->type, variable->name->text,
+                                               &(guint) { 0 });
       variable->modifiers |= HLSL_MODIFIER_CONST;
       c->program->has_groups = TRUE;
       add_global (c, variable, HLSL_STORAGE_STATIC);
@@ -292,7 +306,8 @@ check_resource (Checker       *c,
   if (c->buffer != NULL && variable->annotations->register_class == 0 &&
       hlsl_find_attribute (variable->attributes, HLSL_ATTRIBUTE_BINDING) == NULL &&
       (c->buffer->annotations->register_class != 0 || c->buffer->attributes != NULL))
-    hlsl_unsupported (c->unit, syntax->span, "resources without a register inside a cbuffer that has one");
+    hlsl_unsupported (c->unit, syntax->span,
+                      "resources without a register inside a cbuffer that has one");
   declare (c, HLSL_SYMBOL_VARIABLE, variable);
 }
 
@@ -304,7 +319,8 @@ check_static (Checker       *c,
   gboolean is_shared = (variable->modifiers & HLSL_MODIFIER_GROUPSHARED) != 0;
 
   if (variable->modifiers & (HLSL_MODIFIER_UNIFORM | HLSL_MODIFIER_EXTERN))
-    hlsl_error (c->unit, syntax->span, "a static or groupshared variable cannot be uniform or extern");
+    hlsl_error (c->unit, syntax->span,
+                "a static or groupshared variable cannot be uniform or extern");
   if (is_shared && variable->type->holds_object)
     hlsl_error (c->unit, syntax->span, "a groupshared variable cannot hold a resource");
   if (is_shared && c->buffer != NULL)
@@ -337,14 +353,17 @@ check_global (Checker       *c,
     check_static (c, variable, syntax);
   else if (type->holds_object)
     check_resource (c, variable, syntax);
-  else if (type->kind == HLSL_TYPE_SCALAR && hlsl_find_attribute (variable->attributes, HLSL_ATTRIBUTE_CONSTANT_ID))
+  else if (type->kind == HLSL_TYPE_SCALAR &&
+           hlsl_find_attribute (variable->attributes, HLSL_ATTRIBUTE_CONSTANT_ID))
     check_spec_constant (c, variable, syntax);
-  else if (type->kind == HLSL_TYPE_STRUCT && hlsl_find_attribute (variable->attributes, HLSL_ATTRIBUTE_PUSH_CONSTANT))
+  else if (type->kind == HLSL_TYPE_STRUCT &&
+           hlsl_find_attribute (variable->attributes, HLSL_ATTRIBUTE_PUSH_CONSTANT))
     check_push_constants (c, variable);
   else
     check_uniform (c, variable, syntax);
 
-  check_attribute_subjects (c, variable, variable->storage == HLSL_STORAGE_FIELD && c->buffer != NULL);
+  check_attribute_subjects (c, variable,
+                            variable->storage == HLSL_STORAGE_FIELD && c->buffer != NULL);
 }
 
 static void
@@ -355,15 +374,19 @@ check_bit_field (Checker       *c,
   const HlslType *type = field->type;
   gint64 bits;
 
-  if (type->kind == HLSL_TYPE_ERROR || !check_integer_constant (c, width, "a bit field's width", &bits))
+  if (type->kind == HLSL_TYPE_ERROR ||
+      !check_integer_constant (c, width, "a bit field's width", &bits))
     return;
 
   if (c->unit->options->version < 2021)
     hlsl_error (c->unit, width->span, "bit fields need HLSL 2021");
-  else if (type->kind != HLSL_TYPE_SCALAR || hlsl_is_float (type->scalar) || type->scalar == HLSL_BOOL)
-    hlsl_error (c->unit, field->span, "a bit field is an integer, not '%s'", check_name_of (c, type));
+  else if (type->kind != HLSL_TYPE_SCALAR || hlsl_is_float (type->scalar) ||
+           type->scalar == HLSL_BOOL)
+    hlsl_error (c->unit, field->span, "a bit field is an integer, not '%s'",
+                check_name_of (c, type));
   else if (bits < 1 || bits > hlsl_scalar_bits (type->scalar))
-    hlsl_error (c->unit, width->span, "this bit field has 1 to %u bits", hlsl_scalar_bits (type->scalar));
+    hlsl_error (c->unit, width->span, "this bit field has 1 to %u bits",
+                hlsl_scalar_bits (type->scalar));
   else
     field->bits = (guint) bits;
 }
@@ -381,7 +404,8 @@ check_struct_member (Checker       *c,
 
   if (syntax->initializer != NULL)
     hlsl_error (c->unit, syntax->span, "a field has no initializer");
-  if (variable->modifiers & (HLSL_MODIFIER_UNIFORM | HLSL_MODIFIER_EXTERN | HLSL_MODIFIER_GROUPSHARED))
+  if (variable->modifiers &
+      (HLSL_MODIFIER_UNIFORM | HLSL_MODIFIER_EXTERN | HLSL_MODIFIER_GROUPSHARED))
     hlsl_error (c->unit, syntax->span, "a field cannot be uniform, extern or groupshared");
 
   require_storable (c, variable);
@@ -414,7 +438,8 @@ check_member_definition (Checker       *c,
       add_global (c, symbol->variable, HLSL_STORAGE_STATIC);
     }
   else if (home != NULL)
-    hlsl_error (c->unit, syntax->span, "'%s' is not a static member that lacks a value", syntax->name->text);
+    hlsl_error (c->unit, syntax->span, "'%s' is not a static member that lacks a value",
+                syntax->name->text);
 }
 
 static HlslStmt *
@@ -422,7 +447,8 @@ check_local (Checker       *c,
              HlslVariable  *variable,
              const AstDecl *syntax)
 {
-  if (variable->modifiers & (HLSL_MODIFIER_UNIFORM | HLSL_MODIFIER_EXTERN | HLSL_MODIFIER_GROUPSHARED))
+  if (variable->modifiers &
+      (HLSL_MODIFIER_UNIFORM | HLSL_MODIFIER_EXTERN | HLSL_MODIFIER_GROUPSHARED))
     hlsl_error (c->unit, syntax->span, "a local variable cannot be uniform, extern or groupshared");
   if ((variable->modifiers & (HLSL_MODIFIER_CONST | HLSL_MODIFIER_STATIC)) == HLSL_MODIFIER_CONST &&
       syntax->initializer == NULL)

@@ -113,7 +113,8 @@ void check_close_scope (Checker *c);
 HlslSymbol *check_find_here (HlslScope *scope, const HlslName *name);
 HlslSymbol *check_find_member (HlslScope *scope, const HlslName *name);
 /* A second symbol of one name is reported, and goes nowhere. */
-HlslSymbol *check_declare (Checker *c, HlslScope *scope, HlslSymbolKind kind, HlslName *name, HlslSpan span);
+HlslSymbol *check_declare (Checker *c, HlslScope *scope, HlslSymbolKind kind, HlslName *name,
+                           HlslSpan span);
 /* NULL after an error, which calls the name a @what. */
 HlslSymbol *check_lookup (Checker *c, const AstExpr *name, const char *what);
 HlslScope *check_lookup_scope (Checker *c, const AstExpr *name);
@@ -158,7 +159,8 @@ HlslStmt *check_declarations (Checker *c, const AstDecl *declarations);
 void check_refuse (Checker *c, HlslSpan span, const char *what);
 
 /* check-variable.c */
-HlslVariable *check_new_variable (Checker *c, const AstDecl *syntax, Qualified base, Subject subject);
+HlslVariable *check_new_variable (Checker *c, const AstDecl *syntax, Qualified base,
+                                  Subject subject);
 HlslStmt *check_variable (Checker *c, const AstDecl *syntax, Qualified base);
 void check_buffer (Checker *c, const AstDecl *syntax);
 
@@ -191,8 +193,10 @@ HlslExpr *check_variable_use (Checker *c, HlslVariable *variable, HlslSpan span)
 HlslExpr *check_symbol_use (Checker *c, const HlslSymbol *symbol, const AstExpr *name);
 HlslExpr *check_self (Checker *c, const HlslType *owner, const AstExpr *name);
 /* Checks a list into an array. FALSE if any of it is an error. */
-gboolean check_arguments (Checker *c, const AstExpr *list, HlslExpr ***arguments, guint *n_arguments);
-gboolean check_integer_constant (Checker *c, const AstExpr *syntax, const char *what, gint64 *number);
+gboolean check_arguments (Checker *c, const AstExpr *list, HlslExpr ***arguments,
+                          guint *n_arguments);
+gboolean check_integer_constant (Checker *c, const AstExpr *syntax, const char *what,
+                                 gint64 *number);
 
 /* check-literal.c */
 HlslExpr *check_literal (Checker *c, const AstExpr *syntax);
@@ -200,7 +204,8 @@ HlslExpr *check_string (Checker *c, const AstExpr *syntax);
 HlslExpr *check_new_integer (Checker *c, HlslScalar scalar, gint64 integer, HlslSpan span);
 HlslExpr *check_convert_literal (Checker *c, const HlslExpr *literal, HlslScalar scalar);
 /* Operators on untyped literals compute in 64 bits. NULL if this one does not. */
-HlslExpr *check_fold_literals (Checker *c, HlslTokenKind op, HlslExpr *a, HlslExpr *b, HlslSpan span);
+HlslExpr *check_fold_literals (Checker *c, HlslTokenKind op, HlslExpr *a, HlslExpr *b,
+                               HlslSpan span);
 
 /* check-access.c */
 HlslExpr *check_member (Checker *c, const AstExpr *syntax);
@@ -233,28 +238,32 @@ HlslExpr *check_settle_large (Checker *c, HlslExpr *value);
 /* check-initializer.c */
 /* *@type may be an array without a length, which it then gets. */
 HlslExpr *check_initializer (Checker *c, const AstExpr *syntax, const HlslType **type);
-HlslExpr *check_compose (Checker *c, const HlslType *type, HlslExpr **parts, guint n_parts, HlslSpan span);
+HlslExpr *check_compose (Checker *c, const HlslType *type, HlslExpr **parts, guint n_parts,
+                         HlslSpan span);
 HlslExpr *check_constructor (Checker *c, const HlslType *type, const AstExpr *call);
 
 /* check-operator.c */
 HlslExpr *check_unary (Checker *c, const AstExpr *syntax);
 HlslExpr *check_binary (Checker *c, const AstExpr *syntax);
-HlslExpr *check_operation (Checker *c, HlslTokenKind op, HlslExpr *left, HlslExpr *right, HlslSpan span);
+HlslExpr *check_operation (Checker *c, HlslTokenKind op, HlslExpr *left, HlslExpr *right,
+                           HlslSpan span);
 HlslExpr *check_conditional (Checker *c, const AstExpr *syntax);
 HlslExpr *check_select (Checker *c, HlslExprKind kind, HlslExpr **operands, HlslSpan span);
 
 /* check-call.c */
 HlslExpr *check_call (Checker *c, const AstExpr *syntax);
 /* NULL if no operand is a struct with such an operator. */
-HlslExpr *check_overloaded_operator (Checker *c, HlslTokenKind op, HlslExpr **operands, guint n_operands, HlslSpan span);
+HlslExpr *check_overloaded_operator (Checker *c, HlslTokenKind op, HlslExpr **operands,
+                                     guint n_operands, HlslSpan span);
 HlslExpr *check_output (Checker *c, HlslExpr *target, const HlslType *type, gboolean copies_in);
 const char *check_argument_types (Checker *c, HlslExpr *const *arguments, guint n_arguments);
 
 /* check-intrinsic.c */
 /* @rows is the first with the callee's name. If none fits, that is an error, unless the call
  * @may_fail: then it gives NULL. */
-HlslExpr *check_intrinsic (Checker *c, const HlslIntrinsic *rows, const AstExpr *callee, HlslExpr *object,
-                           HlslExpr **arguments, guint n_arguments, gboolean may_fail);
+HlslExpr *check_intrinsic (Checker *c, const HlslIntrinsic *rows, const AstExpr *callee,
+                           HlslExpr *object, HlslExpr **arguments, guint n_arguments,
+                           gboolean may_fail);
 
 #define check_node(c, kind, type, span, ...)                                 \
   check_new_expression (c, kind, type, span, (HlslExpr *[]) { __VA_ARGS__ }, \

@@ -58,8 +58,10 @@ take_apart (const HlslType  *type,
             Argument        *room,
             const Argument **arguments)
 {
-  for (const HlslType *each = type; each != NULL && each->kind == HLSL_TYPE_STRUCT; each = each->record->base)
-    if (each->record->specimen != NULL && ast_named_by (each->record->specimen->template->syntax)->name == name)
+  for (const HlslType *each = type; each != NULL && each->kind == HLSL_TYPE_STRUCT;
+       each = each->record->base)
+    if (each->record->specimen != NULL &&
+        ast_named_by (each->record->specimen->template->syntax)->name == name)
       {
         *arguments = each->record->specimen->arguments;
         return each->record->specimen->template->n_parameters;
@@ -67,7 +69,9 @@ take_apart (const HlslType  *type,
 
   *arguments = room;
   room[0] = (Argument) { hlsl_is_numeric (type) ? hlsl_scalar_type (type->scalar) : type->element };
-  room[1] = number (type->kind == HLSL_TYPE_MATRIX ? type->rows : type->kind == HLSL_TYPE_VECTOR ? type->columns : type->length);
+  room[1] = number (type->kind == HLSL_TYPE_MATRIX   ? type->rows
+                    : type->kind == HLSL_TYPE_VECTOR ? type->columns
+                                                     : type->length);
   room[2] = number (type->columns);
 
   if (type->kind == HLSL_TYPE_OBJECT)
@@ -77,7 +81,8 @@ take_apart (const HlslType  *type,
   return type->kind == HLSL_TYPE_MATRIX && strcmp (name->text, "matrix") == 0 ? 3 : 0;
 }
 
-static gboolean match_list (Deduction *d, const AstExpr *patterns, const Argument *given, guint n_given);
+static gboolean match_list (Deduction *d, const AstExpr *patterns, const Argument *given,
+                            guint n_given);
 static gboolean match (Deduction *d, const AstExpr *pattern, Argument given);
 
 /* @lengths are those of a declarator or of an abstract type. */
@@ -160,7 +165,8 @@ deduce_from_call (Checker               *c,
 
         if (is_untyped)
           type = hlsl_type_with_scalar (type, hlsl_is_float (type->scalar) ? HLSL_FLOAT : HLSL_INT);
-        if (is_untyped == (pass == 1) && !match_type (&d, parameter->type, parameter->lengths, type) && !is_untyped)
+        if (is_untyped == (pass == 1) &&
+            !match_type (&d, parameter->type, parameter->lengths, type) && !is_untyped)
           return FALSE;
       }
   return TRUE;
@@ -202,9 +208,11 @@ covers (Ordering      *o,
     return FALSE;
   if (general->kind == AST_TYPE || general->kind == AST_CAST)
     return covers (o, general->type->name, special->type->name) &&
-           covers_list (o, general->type->lengths, special->type->lengths) && covers (o, general->left, special->left);
-  return general->name == special->name && general->op == special->op && covers (o, general->left, special->left) &&
-         covers (o, general->right, special->right) && covers_list (o, general->arguments, special->arguments);
+           covers_list (o, general->type->lengths, special->type->lengths) &&
+           covers (o, general->left, special->left);
+  return general->name == special->name && general->op == special->op &&
+         covers (o, general->left, special->left) && covers (o, general->right, special->right) &&
+         covers_list (o, general->arguments, special->arguments);
 }
 
 static gboolean

@@ -68,8 +68,8 @@ add_symbol (Checker        *c,
             HlslName       *name,
             HlslSpan        span)
 {
-  scope->symbols = name->symbol = hlsl_new (c->unit, HlslSymbol, kind, name, span, scope, name->symbol,
-                                            scope->symbols);
+  scope->symbols = name->symbol = hlsl_new (c->unit, HlslSymbol, kind, name, span, scope,
+                                            name->symbol, scope->symbols);
   scope->n_symbols++;
   return scope->symbols;
 }
@@ -84,7 +84,8 @@ check_declare (Checker        *c,
   const HlslSymbol *older = name != NULL ? check_find_here (scope, name) : NULL;
 
   /* A shader may take a built-in's name, and a variable may hide the type that it is of. */
-  gboolean clashes = older != NULL && older->span.location != UMBER_NONE && !older->is_loop_counter &&
+  gboolean clashes = older != NULL && older->span.location != UMBER_NONE &&
+                     !older->is_loop_counter &&
                      !(older->kind == HLSL_SYMBOL_TYPE && older->type->record != NULL &&
                        kind <= HLSL_SYMBOL_UNIFORM);
 
@@ -136,7 +137,8 @@ check_find_visible (Checker  *c,
 {
   HlslSymbol *symbol = NULL;
 
-  for (HlslScope *scope = c->scope; name->symbol != NULL && symbol == NULL && scope != c->global; scope = scope->parent)
+  for (HlslScope *scope = c->scope; name->symbol != NULL && symbol == NULL && scope != c->global;
+       scope = scope->parent)
     symbol = check_find_member (scope, name);
   return symbol != NULL ? symbol : find_global (c, name);
 }
@@ -202,7 +204,8 @@ check_lookup_scope (Checker       *c,
   if (type->record != NULL)
     return type->record->scope;
   if (type->kind != HLSL_TYPE_ERROR)
-    hlsl_error (c->unit, name->span, "'%s' is not a namespace, a struct or an enum", name->name->text);
+    hlsl_error (c->unit, name->span, "'%s' is not a namespace, a struct or an enum",
+                name->name->text);
   return NULL;
 }
 
@@ -216,8 +219,9 @@ check_lookup (Checker       *c,
 
   if (name->left != NULL && is_builtin_namespace (name->left) && name->left->name->symbol == NULL)
     {
-      check_refuse (c, name->span, umber_arena_printf (c->unit->arena, "Vulkan built-ins such as 'vk::%s'",
-                                                       name->name->text));
+      check_refuse (c, name->span,
+                    umber_arena_printf (c->unit->arena, "Vulkan built-ins such as 'vk::%s'",
+                                        name->name->text));
       return NULL;
     }
 
@@ -229,7 +233,8 @@ check_lookup (Checker       *c,
       symbol = check_find_member (within, name->name);
     }
   else
-    symbol = name->op == HLSL_TOKEN_SCOPE ? find_global (c, name->name) : check_find_visible (c, name->name);
+    symbol = name->op == HLSL_TOKEN_SCOPE ? find_global (c, name->name)
+                                          : check_find_visible (c, name->name);
 
   if (symbol == NULL)
     report_unknown (c, name, within, what);

@@ -40,8 +40,8 @@ struct HlslTemplate
  * disagree. What is deduced need not fit: the caller checks the patterns with it. */
 gboolean deduce_from_arguments (Checker *c, const HlslTemplate *template, Argument *arguments,
                                 const AstExpr *patterns, const Argument *given, guint n_given);
-gboolean deduce_from_call (Checker *c, const HlslTemplate *template, Argument *arguments, guint n_stated,
-                           const HlslType *const *types, guint n_types);
+gboolean deduce_from_call (Checker *c, const HlslTemplate *template, Argument *arguments,
+                           guint n_stated, const HlslType *const *types, guint n_types);
 gboolean arguments_equal (const Argument *a, const Argument *b, guint count);
 /* Whether each use of @b is one of @a too. */
 gboolean template_covers (const HlslTemplate *a, const HlslTemplate *b);

@@ -84,7 +84,7 @@ struct HlslVariable
 
   /* Lowering's */
   guint is_value : 1;      /* "lowered" is the value itself, and not a pointer to it */
-  HlslVariable *alias;     /* the global array of resources that it stands for; "lowered" is the row */
+  HlslVariable *alias; /* the global array of resources that it stands for; "lowered" is the row */
   UmberValue lowered;
   UmberValue companion;    /* a buffer's counter, or whether a local static has its value */
 };

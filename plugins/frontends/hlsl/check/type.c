@@ -168,7 +168,8 @@ hlsl_struct_add_field (HlslUnit     *unit,
   const HlslVariable *last = record->n_fields > 0 ? record->fields[record->n_fields - 1] : NULL;
 
   /* A bit field joins the one before it, if that is of its type and has room. */
-  if (field->bits > 0 && last != NULL && last->bits > 0 && last->type->scalar == field->type->scalar &&
+  if (field->bits > 0 && last != NULL && last->bits > 0 &&
+      last->type->scalar == field->type->scalar &&
       last->first_bit + last->bits + field->bits <= hlsl_scalar_bits (field->type->scalar))
     field->first_bit = last->first_bit + last->bits;
   record->n_units += hlsl_starts_unit (field);
@@ -222,7 +223,9 @@ hlsl_type_name (HlslUnit       *unit,
         name = umber_arena_printf (unit->arena, "%s[%.0u]", name, type->length);
       return name;
     default:
-      return type->kind == HLSL_TYPE_STRING ? "string" : type->kind == HLSL_TYPE_AUTO ? "auto" : "void";
+      return type->kind == HLSL_TYPE_STRING ? "string"
+             : type->kind == HLSL_TYPE_AUTO ? "auto"
+                                            : "void";
     }
 }
 

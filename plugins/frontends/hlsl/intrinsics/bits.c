@@ -39,7 +39,9 @@ pack_half (HlslCall   *call,
            UmberValue  x,
            UmberValue  unused)
 {
-  return umber_build_pack_half (call->b, lower_vector (call->l, (UmberValue[]) { x, float_like (call, x, 0) }, 2));
+  return umber_build_pack_half (call->b,
+                                lower_vector (call->l, (UmberValue[]) { x, float_like (call, x, 0) },
+                                              2));
 }
 
 static UmberValue
@@ -64,7 +66,9 @@ low_word (HlslCall   *call,
           UmberValue  x,
           UmberValue  unused)
 {
-  return umber_build_extract (call->b, umber_build_bitcast (call->b, UMBER_VECTOR (UMBER_BASE_U32, 2), x), 0);
+  return umber_build_extract (call->b,
+                              umber_build_bitcast (call->b, UMBER_VECTOR (UMBER_BASE_U32, 2), x),
+                              0);
 }
 
 static UmberValue
@@ -72,7 +76,9 @@ high_word (HlslCall   *call,
            UmberValue  x,
            UmberValue  unused)
 {
-  return umber_build_extract (call->b, umber_build_bitcast (call->b, UMBER_VECTOR (UMBER_BASE_U32, 2), x), 1);
+  return umber_build_extract (call->b,
+                              umber_build_bitcast (call->b, UMBER_VECTOR (UMBER_BASE_U32, 2), x),
+                              1);
 }
 
 static UmberValue
@@ -132,7 +138,8 @@ lower_firstbitlow (HlslCall *call)
   if (high == UMBER_NONE)
     return position;
 
-  high = umber_build_ior (call->b, umber_build_find_lsb (call->b, high), int_like (call, position, 32));
+  high = umber_build_ior (call->b, umber_build_find_lsb (call->b, high),
+                          int_like (call, position, 32));
   return umber_build_umin (call->b, position, high);
 }
 
@@ -144,7 +151,8 @@ lower_firstbithigh (HlslCall *call)
   const UmberTypeInfo *info = describe (call, x);
 
   if (info->traits & UMBER_TRAIT_SIGNED && info->bits <= 32)
-    return reinterpret (call, umber_build_find_smsb (b, umber_build_convert (b, x, UMBER_BASE_I32)), UMBER_BASE_U32);
+    return reinterpret (call, umber_build_find_smsb (b, umber_build_convert (b, x, UMBER_BASE_I32)),
+                        UMBER_BASE_U32);
 
   /* A negative number's highest zero is the highest one of its complement. */
   if (info->traits & UMBER_TRAIT_SIGNED)
@@ -172,7 +180,9 @@ lower_reversebits (HlslCall *call)
     {
       reversed = umber_build_convert (b, reversed, UMBER_BASE_U64);
       reversed = umber_build_shl (b, reversed, int_like (call, reversed, 32));
-      reversed = umber_build_ior (b, reversed, umber_build_convert (b, umber_build_bit_reverse (b, high), UMBER_BASE_U64));
+      reversed = umber_build_ior (b, reversed,
+                                  umber_build_convert (b, umber_build_bit_reverse (b, high),
+                                                       UMBER_BASE_U64));
     }
   return umber_build_convert (b, reversed, info->base);
 }

@@ -18,7 +18,8 @@ lower_load_element (HlslCall *call)
   Place element = lower_buffer_element (call->l, &call->place, call->arguments[0]);
 
   if (call->operands[1] != NULL)
-    hlsl_unsupported (call->l->unit, call->operands[1]->span, "residency checks on structured buffers");
+    hlsl_unsupported (call->l->unit, call->operands[1]->span,
+                      "residency checks on structured buffers");
   return lower_load (call->l, &element);
 }
 
@@ -26,10 +27,12 @@ static UmberValue
 lower_element_dimensions (HlslCall *call)
 {
   UmberValue block = lower_buffer_block (call->l, &call->place);
-  const UmberTypeInfo *info = umber_module_describe (call->module, umber_deref_get_pointee (call->module, block));
+  const UmberTypeInfo *info = umber_module_describe (call->module,
+                                                     umber_deref_get_pointee (call->module, block));
 
   call->arguments[0] = umber_build_array_length (call->b, block);
-  call->arguments[1] = u32 (call, umber_module_describe (call->module, info->members[0].type)->stride);
+  call->arguments[1] = u32 (call,
+                            umber_module_describe (call->module, info->members[0].type)->stride);
   return UMBER_NONE;
 }
 
@@ -38,12 +41,14 @@ static UmberValue
 step_counter (HlslCall *call,
               int       step)
 {
-  UmberValue counter = umber_build_deref_member (call->b, lower_buffer_counter (call->l, &call->place), 0);
+  UmberValue counter = umber_build_deref_member (call->b,
+                                                 lower_buffer_counter (call->l, &call->place), 0);
   UmberValue change = umber_constant_from_int (call->module, UMBER_I32, step);
   UmberValue count = umber_build_atomic (call->b, UMBER_COMBINER_ADD, counter, change, UMBER_NONE,
                                          UMBER_SCOPE_DEVICE, 0);
 
-  return umber_build_convert (call->b, step < 0 ? umber_build_iadd (call->b, count, change) : count, UMBER_BASE_U32);
+  return umber_build_convert (call->b, step < 0 ? umber_build_iadd (call->b, count, change) : count,
+                              UMBER_BASE_U32);
 }
 
 static UmberValue
@@ -97,8 +102,11 @@ word_around (HlslCall   *call,
 {
   UmberValue address = umber_build_iadd (call->b, call->arguments[0], u32 (call, offset));
 
-  *shift = umber_build_shl (call->b, umber_build_iand (call->b, address, u32 (call, 2)), u32 (call, 3));
-  return lower_buffer_element (call->l, &call->place, umber_build_ushr (call->b, address, u32 (call, 2))).value;
+  *shift = umber_build_shl (call->b, umber_build_iand (call->b, address, u32 (call, 2)),
+                            u32 (call, 3));
+  return lower_buffer_element (call->l, &call->place,
+                               umber_build_ushr (call->b, address, u32 (call, 2)))
+    .value;
 }
 
 static UmberValue
@@ -140,7 +148,8 @@ store_scalar (HlslCall   *call,
 
   for (guint i = 0; i < info->bits / 32; i++)
     {
-      UmberValue words = umber_build_bitcast (b, UMBER_VECTOR (UMBER_BASE_U32, info->bits / 32), value);
+      UmberValue words = umber_build_bitcast (b, UMBER_VECTOR (UMBER_BASE_U32, info->bits / 32),
+                                              value);
 
       word = word_at (call, offset + 4 * i);
       umber_build_store (b, word, lower_lane (call->l, words, i));
@@ -151,7 +160,8 @@ store_scalar (HlslCall   *call,
     {
       word = word_around (call, offset, &shift);
       kept = umber_build_inot (b, umber_build_shl (b, u32 (call, 0xffff), shift));
-      value = umber_build_convert (b, umber_build_bitcast (b, UMBER_SCALAR (UMBER_BASE_U16), value), UMBER_BASE_U32);
+      value = umber_build_convert (b, umber_build_bitcast (b, UMBER_SCALAR (UMBER_BASE_U16), value),
+                                   UMBER_BASE_U32);
       value = umber_build_shl (b, value, shift);
       umber_build_atomic (b, UMBER_COMBINER_AND, word, kept, UMBER_NONE, UMBER_SCOPE_DEVICE, 0);
       umber_build_atomic (b, UMBER_COMBINER_OR, word, value, UMBER_NONE, UMBER_SCOPE_DEVICE, 0);
@@ -218,25 +228,29 @@ transfer (HlslCall       *call,
             continue;
         }
 
-      parts[i] = transfer (call, part, field != NULL ? hlsl_is_row_major (field) : is_row_major, offset, stored);
+      parts[i] = transfer (call, part, field != NULL ? hlsl_is_row_major (field) : is_row_major,
+                           offset, stored);
       if (value == UMBER_NONE && field != NULL)
         parts[i] = lower_extract_bits (l, parts[i], field);
     }
-  return value != UMBER_NONE ? UMBER_NONE : umber_build_construct (l->b, lower_type (l, type), parts, n_parts);
+  return value != UMBER_NONE ? UMBER_NONE
+                             : umber_build_construct (l->b, lower_type (l, type), parts, n_parts);
 }
 
 static UmberValue
 lower_load_bytes (HlslCall *call)
 {
   if (call->n_arguments > 1 && call->operands[1] != NULL)
-    hlsl_unsupported (call->l->unit, call->operands[1]->span, "residency checks on byte-address buffers");
+    hlsl_unsupported (call->l->unit, call->operands[1]->span,
+                      "residency checks on byte-address buffers");
   return transfer (call, call->node->type, call->l->unit->options->row_major, 0, UMBER_NONE);
 }
 
 static UmberValue
 lower_store_bytes (HlslCall *call)
 {
-  return transfer (call, call->operands[1]->type, call->l->unit->options->row_major, 0, call->arguments[1]);
+  return transfer (call, call->operands[1]->type, call->l->unit->options->row_major, 0,
+                   call->arguments[1]);
 }
 
 static UmberValue

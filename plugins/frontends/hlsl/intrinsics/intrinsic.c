@@ -45,7 +45,8 @@ const HlslIntrinsic *
 hlsl_find_intrinsic (const char       *name,
                      const HlslObject *object)
 {
-  for (const HlslIntrinsic *const *table = object != NULL ? methods : functions; *table != NULL; table++)
+  for (const HlslIntrinsic *const *table = object != NULL ? methods : functions; *table != NULL;
+       table++)
     for (const HlslIntrinsic *row = *table; row->name != NULL; row++)
       if (row->name[0] == name[0] && row->name[1] == name[1] && applies (row, object) &&
           strcmp (row->name, name) == 0)
@@ -67,7 +68,8 @@ void
 hlsl_suggest_intrinsics (UmberSuggestion  *suggestion,
                          const HlslObject *object)
 {
-  for (const HlslIntrinsic *const *table = object != NULL ? methods : functions; *table != NULL; table++)
+  for (const HlslIntrinsic *const *table = object != NULL ? methods : functions; *table != NULL;
+       table++)
     for (const HlslIntrinsic *row = *table; row->name != NULL; row++)
       if (applies (row, object))
         umber_suggestion_consider (suggestion, row->name);

@@ -48,7 +48,8 @@ lower_rcp (HlslCall *call)
 static UmberValue
 lower_ldexp (HlslCall *call)
 {
-  return umber_build_fmul (call->b, call->arguments[0], umber_build_exp2 (call->b, call->arguments[1]));
+  return umber_build_fmul (call->b, call->arguments[0],
+                           umber_build_exp2 (call->b, call->arguments[1]));
 }
 
 /* A precise mad may not be fused in one shader and not in another, so it never is. */
@@ -59,7 +60,8 @@ lower_mad (HlslCall *call)
 
   if (describe (call, x[0])->traits & UMBER_TRAIT_FLOAT && !call->l->is_precise)
     return umber_build_ffma (call->b, x[0], x[1], x[2]);
-  return lower_operator (call->l, HLSL_TOKEN_PLUS, lower_operator (call->l, HLSL_TOKEN_STAR, x[0], x[1]), x[2]);
+  return lower_operator (call->l, HLSL_TOKEN_PLUS,
+                         lower_operator (call->l, HLSL_TOKEN_STAR, x[0], x[1]), x[2]);
 }
 
 static UmberValue
@@ -77,7 +79,9 @@ lower_isfinite (HlslCall *call)
 {
   UmberValue is_nan = umber_build_is_nan (call->b, call->arguments[0]);
 
-  return umber_build_not (call->b, umber_build_or (call->b, is_nan, umber_build_is_inf (call->b, call->arguments[0])));
+  return umber_build_not (call->b,
+                          umber_build_or (call->b, is_nan,
+                                          umber_build_is_inf (call->b, call->arguments[0])));
 }
 
 static UmberValue
@@ -87,7 +91,8 @@ lower_isnormal (HlslCall *call)
   UmberValue smallest = float_like (call, x, describe (call, x)->bits == 16 ? 0x1p-14 : 0x1p-126);
   UmberValue is_finite = lower_isfinite (call);
 
-  return umber_build_and (call->b, is_finite, umber_build_fle (call->b, smallest, umber_build_fabs (call->b, x)));
+  return umber_build_and (call->b, is_finite,
+                          umber_build_fle (call->b, smallest, umber_build_fabs (call->b, x)));
 }
 
 static UmberValue
@@ -125,7 +130,8 @@ lower_frexp (HlslCall *call)
   exponent = umber_build_isub (b, exponent, int_like (call, bits, 126));
   fraction = umber_build_ior (b, fraction, int_like (call, bits, 126 << 23));
 
-  call->arguments[1] = umber_build_select (b, is_zero, zero, umber_build_convert (b, exponent, info->base));
+  call->arguments[1] = umber_build_select (b, is_zero, zero,
+                                           umber_build_convert (b, exponent, info->base));
   return umber_build_select (b, is_zero, x, umber_build_bitcast (b, info->bare, fraction));
 }
 
@@ -223,14 +229,16 @@ lower_derivative (HlslCall *call)
   UmberValue x = call->arguments[0];
   UmberValue wide = umber_build_convert (call->b, x, UMBER_BASE_F32);
 
-  return umber_build_convert (call->b, umber_build (call->b, call->detail[0], UMBER_NONE, 0, &wide, 1),
+  return umber_build_convert (call->b,
+                              umber_build (call->b, call->detail[0], UMBER_NONE, 0, &wide, 1),
                               describe (call, x)->base);
 }
 
 static UmberValue
 lower_printf (HlslCall *call)
 {
-  return umber_build_debug_print (call->b, call->arguments[0], call->arguments + 1, call->n_arguments - 1);
+  return umber_build_debug_print (call->b, call->arguments[0], call->arguments + 1,
+                                  call->n_arguments - 1);
 }
 
 #define EACH(name, function, takes, result, ...) \

@@ -45,7 +45,8 @@ multiply_by_cells (HlslCall     *call,
         {
           UmberValue *sum = &cells[row * b->columns + column];
           UmberValue left = get_cell (call, a, row, k);
-          UmberValue product = lower_operator (call->l, HLSL_TOKEN_STAR, left, get_cell (call, b, k, column));
+          UmberValue product = lower_operator (call->l, HLSL_TOKEN_STAR, left,
+                                               get_cell (call, b, k, column));
 
           *sum = k == 0 ? product : lower_operator (call->l, HLSL_TOKEN_PLUS, *sum, product);
         }
@@ -78,8 +79,9 @@ lower_transpose (HlslCall *call)
 static UmberValue
 lower_determinant (HlslCall *call)
 {
-  return hlsl_is_grid (call->operands[0]->type) ? umber_build_determinant (call->b, call->arguments[0])
-                                                : call->arguments[0];
+  return hlsl_is_grid (call->operands[0]->type)
+           ? umber_build_determinant (call->b, call->arguments[0])
+           : call->arguments[0];
 }
 
 const HlslIntrinsic hlsl_matrix_intrinsics[] = {

@@ -21,12 +21,16 @@ hlsl_lower_atomic (HlslCall   *call,
   UmberValue original;
 
   if (target == UMBER_NONE)
-    original = umber_build_image_atomic (call->b, combiner, call->place.value, call->place.coordinate,
-                                         UMBER_NONE, arguments[0], comparand, UMBER_SCOPE_DEVICE, 0);
+    original = umber_build_image_atomic (call->b, combiner, call->place.value,
+                                         call->place.coordinate, UMBER_NONE, arguments[0],
+                                         comparand, UMBER_SCOPE_DEVICE, 0);
   else
     original = umber_build_atomic (call->b, combiner, target, arguments[0], comparand,
-                                   umber_deref_get_mode (call->module, target) == UMBER_MODE_WORKGROUP
-                                     ? UMBER_SCOPE_WORKGROUP : UMBER_SCOPE_DEVICE, 0);
+                                   umber_deref_get_mode (call->module, target) ==
+                                       UMBER_MODE_WORKGROUP
+                                     ? UMBER_SCOPE_WORKGROUP
+                                     : UMBER_SCOPE_DEVICE,
+                                   0);
 
   if (arguments + 1 < call->arguments + call->n_arguments)
     arguments[1] = original;

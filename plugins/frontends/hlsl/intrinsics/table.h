@@ -38,7 +38,8 @@ struct HlslCall
   HlslExpr *const *operands; /* by parameter too, for their types */
 };
 
-/* Builds the op that the row gives for the first argument's class. With none, gives that argument. */
+/* Builds the op that the row gives for the first argument's class. With none, gives that argument.
+ */
 UmberValue hlsl_lower_by_class (HlslCall *call);
 
 UmberValue hlsl_lower_atomic (HlslCall *call, UmberValue target, UmberValue *arguments);

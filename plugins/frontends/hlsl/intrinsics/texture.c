@@ -2,7 +2,8 @@
 
 #include "table.h"
 
-/* Builds a read, and gives its texel. The status, which is the last parameter, asks for residency. */
+/* Builds a read, and gives its texel. The status, which is the last parameter, asks for residency.
+ */
 static UmberValue
 read_texel (HlslCall         *call,
             UmberOp           op,
@@ -11,8 +12,8 @@ read_texel (HlslCall         *call,
   guint last = call->n_arguments - 1;
   gboolean is_sparse = call->n_arguments > 0 && call->operands[last] != NULL &&
                        call->operands[last]->kind == HLSL_EXPR_OUTPUT;
-  UmberValue result = umber_build (call->b, op, UMBER_NONE, is_sparse ? UMBER_FLAG_SPARSE : 0, operands,
-                                   umber_op_describe (op)->n_operands);
+  UmberValue result = umber_build (call->b, op, UMBER_NONE, is_sparse ? UMBER_FLAG_SPARSE : 0,
+                                   operands, umber_op_describe (op)->n_operands);
 
   if (!is_sparse)
     return result;
@@ -45,7 +46,8 @@ lower_sample (HlslCall *call)
 {
   Sampling sampling = call->detail[0];
   const UmberValue *next = call->arguments + 2;
-  UmberValue operands[8] = { lower_load (call->l, &call->place), call->arguments[0], call->arguments[1] };
+  UmberValue operands[8] = { lower_load (call->l, &call->place), call->arguments[0],
+                             call->arguments[1] };
 
   if (sampling & COMPARES)
     operands[3] = *next++;
@@ -61,7 +63,8 @@ lower_sample (HlslCall *call)
     return finish_read (call, UMBER_OP_SAMPLE_LOD, operands);
 
   operands[sampling & HAS_GRADIENTS ? 7 : 6] = *next;
-  return finish_read (call, sampling & HAS_GRADIENTS ? UMBER_OP_SAMPLE_GRAD : UMBER_OP_SAMPLE, operands);
+  return finish_read (call, sampling & HAS_GRADIENTS ? UMBER_OP_SAMPLE_GRAD : UMBER_OP_SAMPLE,
+                      operands);
 }
 
 /* With four offsets, texel N is the Nth of a gather at offset N. */
@@ -71,8 +74,12 @@ lower_gather (HlslCall *call)
   gboolean compares = call->detail[1];
   const UmberValue *offsets = call->arguments + 2 + compares;
   UmberValue operands[] = {
-    lower_load (call->l, &call->place), call->arguments[0], call->arguments[1],
-    compares ? call->arguments[2] : UMBER_NONE, offsets[0], umber_constant_u32 (call->module, call->detail[0]),
+    lower_load (call->l, &call->place),
+    call->arguments[0],
+    call->arguments[1],
+    compares ? call->arguments[2] : UMBER_NONE,
+    offsets[0],
+    umber_constant_u32 (call->module, call->detail[0]),
   };
   UmberValue *status = &call->arguments[call->n_arguments - 1];
   UmberValue lanes[4], worst = UMBER_NONE;
@@ -85,7 +92,8 @@ lower_gather (HlslCall *call)
       operands[4] = offsets[i];
       lanes[i] = umber_build_extract (call->b, read_texel (call, UMBER_OP_GATHER, operands), i);
       if (worst != UMBER_NONE)
-        *status = umber_build_select (call->b, umber_build_is_resident (call->b, worst), *status, worst);
+        *status = umber_build_select (call->b, umber_build_is_resident (call->b, worst), *status,
+                                      worst);
       worst = *status;
     }
   return lower_from_texel (call->l, lower_vector (call->l, lanes, 4), call->node->type);
@@ -110,7 +118,8 @@ lower_load_sample (HlslCall *call)
   const UmberValue *x = call->arguments;
 
   return finish_read (call, UMBER_OP_FETCH,
-                      (UmberValue[]) { lower_load (call->l, &call->place), x[0], x[2], UMBER_NONE, x[1] });
+                      (UmberValue[]) { lower_load (call->l, &call->place), x[0], x[2], UMBER_NONE,
+                                      x[1] });
 }
 
 static UmberValue
@@ -137,7 +146,9 @@ lower_level_of_detail (HlslCall *call)
 {
   UmberValue image = lower_load (call->l, &call->place);
 
-  return umber_build_extract (call->b, umber_build_image_lod (call->b, image, call->arguments[0], call->arguments[1]),
+  return umber_build_extract (call->b,
+                              umber_build_image_lod (call->b, image, call->arguments[0],
+                                                     call->arguments[1]),
                               call->detail[0]);
 }
 
@@ -149,7 +160,9 @@ lower_dimensions (HlslCall *call)
   gboolean names_level = call->operands[0]->kind != HLSL_EXPR_OUTPUT;
   UmberValue image = lower_load (call->l, &call->place);
   UmberValue level = names_level ? call->arguments[0] : umber_constant_u32 (call->module, 0);
-  UmberValue size = umber_build_image_size (call->b, image, object->abilities & HLSL_CAN_SAMPLE ? level : UMBER_NONE);
+  UmberValue size = umber_build_image_size (call->b, image,
+                                            object->abilities & HLSL_CAN_SAMPLE ? level
+                                                                                : UMBER_NONE);
   UmberValue *output = call->arguments + names_level;
 
   for (guint i = 0; i < describe (call, size)->length; i++)

@@ -28,7 +28,8 @@ lower_all_equal (HlslCall *call)
 static UmberValue
 lower_count_bits (HlslCall *call)
 {
-  return umber_build_wave_count_bits (call->b, call->detail[0], umber_build_wave_ballot (call->b, call->arguments[0]));
+  return umber_build_wave_count_bits (call->b, call->detail[0],
+                                      umber_build_wave_ballot (call->b, call->arguments[0]));
 }
 
 static UmberValue

@@ -50,15 +50,18 @@ find_stated_slot (Lowerer          *l,
   const HlslOptions *options = l->unit->options;
   const HlslVariable *owner = descriptor->owner;
   const AstAnnotations *annotations = owner->annotations;
-  HlslAttributeKind kind = descriptor->is_counter ? HLSL_ATTRIBUTE_COUNTER_BINDING : HLSL_ATTRIBUTE_BINDING;
+  HlslAttributeKind kind = descriptor->is_counter ? HLSL_ATTRIBUTE_COUNTER_BINDING
+                                                  : HLSL_ATTRIBUTE_BINDING;
   const HlslAttribute *attribute = hlsl_find_attribute (owner->attributes, kind);
   gboolean is_loose = owner == l->program->loose_globals;
 
-  slot->set = is_loose && options->globals_set >= 0 ? (guint32) options->globals_set : find_set (options, owner);
+  slot->set = is_loose && options->globals_set >= 0 ? (guint32) options->globals_set
+                                                    : find_set (options, owner);
   if (attribute != NULL)
     slot->binding = attribute->numbers[0];
   else if (!descriptor->is_counter && annotations->register_class != 0)
-    slot->binding = annotations->register_number + find_shift (options, annotations->register_class, slot->set);
+    slot->binding = annotations->register_number +
+                    find_shift (options, annotations->register_class, slot->set);
   else if (is_loose && options->globals_binding >= 0)
     slot->binding = (guint32) options->globals_binding;
   else
@@ -81,7 +84,8 @@ static guint32
 look_on (GHashTable *taken,
          Slot        slot)
 {
-  return GPOINTER_TO_UINT (g_hash_table_lookup (taken, &(guint64) { (guint64) slot.set << 32 | slot.binding }));
+  return GPOINTER_TO_UINT (
+    g_hash_table_lookup (taken, &(guint64) { (guint64) slot.set << 32 | slot.binding }));
 }
 
 static void
@@ -151,13 +155,15 @@ lower_assign_bindings (Lowerer *l)
       if (find_stated_slot (l, descriptor, &slot))
         continue;
 
-      slot.binding = options->auto_shift_bindings ? find_shift (options, register_class, slot.set) : 0;
+      slot.binding = options->auto_shift_bindings ? find_shift (options, register_class, slot.set)
+                                                  : 0;
       if (descriptor->is_counter)
         slot.binding = find_free (l, taken, slot, count_slots (l, owner));
       else
         {
           if (owner->group_offset == 0)
-            start = find_free (l, taken, slot, count_slots (l, owner->group != NULL ? owner->group : owner));
+            start = find_free (l, taken, slot,
+                               count_slots (l, owner->group != NULL ? owner->group : owner));
           slot.binding = start + owner->group_offset;
         }
       assign (l, taken, descriptor, slot);

@@ -17,8 +17,10 @@ takes (Lowerer            *l,
   const UmberValue *parameters = umber_region_get_parameters (l->module, body, NULL);
 
   for (guint i = 0; i < n_arguments; i++)
-    if (umber_value_get_type (l->module, parameters[i]) != umber_value_get_type (l->module, arguments[i]) ||
-        (aliases != NULL ? aliases[i] : NULL) != (instance->aliases != NULL ? instance->aliases[i] : NULL))
+    if (umber_value_get_type (l->module, parameters[i]) !=
+          umber_value_get_type (l->module, arguments[i]) ||
+        (aliases != NULL ? aliases[i] : NULL) !=
+          (instance->aliases != NULL ? instance->aliases[i] : NULL))
       return FALSE;
   return TRUE;
 }
@@ -141,9 +143,10 @@ pass_output (Lowerer        *l,
   UmberValue pointer;
 
   *place = lower_place (l, output->operands[0]);
-  if (is_same && place->kind == PLACE_POINTER && umber_deref_get_mode (l->module, place->value) > UMBER_MODE_PRIVATE &&
-      !(place->is_in_buffer && given->is_repacked) && (pointer = lower_pointer_to (l, place)) != UMBER_NONE &&
-      is_only_way (l, call, output))
+  if (is_same && place->kind == PLACE_POINTER &&
+      umber_deref_get_mode (l->module, place->value) > UMBER_MODE_PRIVATE &&
+      !(place->is_in_buffer && given->is_repacked) &&
+      (pointer = lower_pointer_to (l, place)) != UMBER_NONE && is_only_way (l, call, output))
     {
       place->type = NULL;
       return pointer;
@@ -199,15 +202,19 @@ lower_call (Lowerer        *l,
   for (guint i = 0; i < call->n_operands; i++)
     if (is_output (call->operands[i]))
       {
-        places = places != NULL ? places : umber_arena_new0 (l->unit->arena, Place, call->n_operands);
+        places = places != NULL ? places
+                                : umber_arena_new0 (l->unit->arena, Place, call->n_operands);
         arguments[i] = pass_output (l, call, call->operands[i], &places[i]);
       }
     else if (call->operands[i]->kind == HLSL_EXPR_REFERENCE)
       arguments[i] = pass_object (l, call->operands[i]);
     else if (call->operands[i]->type->holds_object)
       {
-        aliases = aliases != NULL ? aliases : umber_arena_new0 (l->unit->arena, HlslVariable *, call->n_operands);
-        arguments[i] = pass_resources (l, call->operands[i], function->parameters[i - (function->self != NULL)],
+        aliases = aliases != NULL
+                    ? aliases
+                    : umber_arena_new0 (l->unit->arena, HlslVariable *, call->n_operands);
+        arguments[i] = pass_resources (l, call->operands[i],
+                                       function->parameters[i - (function->self != NULL)],
                                        &aliases[i]);
       }
     else
@@ -274,14 +281,16 @@ lower_intrinsic (Lowerer        *l,
   for (guint i = 0; i < call.n_arguments; i++)
     if (is_output (call.operands[i]))
       {
-        places = places != NULL ? places : umber_arena_new0 (l->unit->arena, Place, call.n_arguments);
+        places = places != NULL ? places
+                                : umber_arena_new0 (l->unit->arena, Place, call.n_arguments);
         places[i] = lower_place (l, call.operands[i]->operands[0]);
       }
     else if (call.operands[i] != NULL && call.operands[i]->kind != HLSL_EXPR_REFERENCE)
       call.arguments[i] = lower_expression (l, call.operands[i]);
 
   lower_at (l, node->span);
-  if (row->flags & HLSL_INTRINSIC_BY_ROW && call.n_arguments > 0 && hlsl_is_grid (call.operands[0]->type))
+  if (row->flags & HLSL_INTRINSIC_BY_ROW && call.n_arguments > 0 &&
+      hlsl_is_grid (call.operands[0]->type))
     result = lower_by_row (&call, call.operands[0]->type);
   else
     result = row->lower (&call);

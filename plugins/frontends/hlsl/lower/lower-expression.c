@@ -49,7 +49,8 @@ lower_operator (Lowerer       *l,
   if (op == HLSL_TOKEN_SHIFT_LEFT || op == HLSL_TOKEN_SHIFT_RIGHT)
     b = umber_build_iand (l->b, b, umber_constant_from_int (l->module, info->bare, info->bits - 1));
 
-  result = umber_build (l->b, chosen, UMBER_NONE, 0, (UmberValue[]) { row->swaps ? b : a, row->swaps ? a : b }, 2);
+  result = umber_build (l->b, chosen, UMBER_NONE, 0,
+                        (UmberValue[]) { row->swaps ? b : a, row->swaps ? a : b }, 2);
   return op == HLSL_TOKEN_EQUAL && chosen == UMBER_OP_XOR ? umber_build_not (l->b, result) : result;
 }
 
@@ -95,8 +96,9 @@ is_splat_factor (const HlslExpr *product,
 {
   const HlslExpr *factor = product->operands[side];
 
-  return product->op == HLSL_TOKEN_STAR && hlsl_is_float (factor->type->scalar) && factor->type->components > 1 &&
-         factor->kind == HLSL_EXPR_CONVERT && factor->operands[0]->type->components == 1;
+  return product->op == HLSL_TOKEN_STAR && hlsl_is_float (factor->type->scalar) &&
+         factor->type->components > 1 && factor->kind == HLSL_EXPR_CONVERT &&
+         factor->operands[0]->type->components == 1;
 }
 
 static UmberValue
@@ -114,9 +116,13 @@ lower_binary (Lowerer        *l,
   if (scalar_side < 0)
     return apply (l, expression->op, type, values[0], values[1]);
 
-  values[scalar_side] = umber_build_convert (l->b, values[scalar_side], hlsl_scalar_base (type->scalar));
-  return umber_build (l->b, hlsl_is_grid (type) ? UMBER_OP_MATRIX_TIMES_SCALAR : UMBER_OP_VECTOR_TIMES_SCALAR,
-                      UMBER_NONE, 0, (UmberValue[]) { values[!scalar_side], values[scalar_side] }, 2);
+  values[scalar_side] = umber_build_convert (l->b, values[scalar_side],
+                                             hlsl_scalar_base (type->scalar));
+  return umber_build (l->b,
+                      hlsl_is_grid (type) ? UMBER_OP_MATRIX_TIMES_SCALAR
+                                          : UMBER_OP_VECTOR_TIMES_SCALAR,
+                      UMBER_NONE, 0, (UmberValue[]) { values[!scalar_side], values[scalar_side] },
+                      2);
 }
 
 static UmberValue
@@ -135,7 +141,8 @@ lower_unary (Lowerer        *l,
     return value;
 
   for (guint i = 0; i < lower_n_rows (type); i++)
-    rows[i] = umber_build (l->b, op, UMBER_NONE, 0, (UmberValue[]) { lower_row (l, value, type, i) }, 1);
+    rows[i] = umber_build (l->b, op, UMBER_NONE, 0, (UmberValue[]) { lower_row (l, value, type, i) },
+                           1);
   return lower_from_rows (l, rows, lower_n_rows (type));
 }
 
@@ -149,7 +156,8 @@ lower_select (Lowerer        *l,
   for (guint i = 0; i < 3; i++)
     values[i] = lower_expression (l, expression->operands[i]);
   lower_at (l, expression->span);
-  if (expression->type->kind == HLSL_TYPE_VOID || !lower_fits (l, values[2], umber_value_get_type (l->module, values[1])))
+  if (expression->type->kind == HLSL_TYPE_VOID ||
+      !lower_fits (l, values[2], umber_value_get_type (l->module, values[1])))
     return values[1];
 
   for (guint row = 0; row < lower_n_rows (shape); row++)
@@ -171,14 +179,17 @@ lower_conditional (Lowerer        *l,
   UmberValue branch, first, second;
 
   if (lower_is_constant (l, condition))
-    return lower_expression (l, expression->operands[umber_constant_get_bits (l->module, condition) ? 1 : 2]);
+    return lower_expression (
+      l, expression->operands[umber_constant_get_bits (l->module, condition) ? 1 : 2]);
 
   lower_at (l, expression->span);
   branch = lower_begin_if (l, condition, 0);
   first = lower_expression (l, expression->operands[1]);
   lower_else (l, branch, first);
   second = lower_expression (l, expression->operands[2]);
-  return lower_end_if (l, branch, lower_fits (l, second, umber_value_get_type (l->module, first)) ? second : first);
+  return lower_end_if (l, branch,
+                       lower_fits (l, second, umber_value_get_type (l->module, first)) ? second
+                                                                                       : first);
 }
 
 /* As in DXC, the right side comes first. */
@@ -210,9 +221,11 @@ lower_composite (Lowerer        *l,
   Piece *pieces = umber_arena_new0 (l->unit->arena, Piece, expression->n_operands);
 
   for (guint i = 0; i < expression->n_operands; i++)
-    pieces[i] = (Piece) { lower_expression (l, expression->operands[i]), expression->operands[i]->type };
+    pieces[i] = (Piece) { lower_expression (l, expression->operands[i]),
+                         expression->operands[i]->type };
   lower_at (l, expression->span);
-  return lower_compose (l, expression->type, pieces, expression->n_operands, expression->kind == HLSL_EXPR_FILL);
+  return lower_compose (l, expression->type, pieces, expression->n_operands,
+                        expression->kind == HLSL_EXPR_FILL);
 }
 
 static UmberValue
@@ -240,7 +253,8 @@ lower_expression (Lowerer        *l,
     case HLSL_EXPR_STRING:
       return umber_constant_string (l->module, expression->text);
     case HLSL_EXPR_CONVERT:
-      return lower_convert (l, lower_expression (l, expression->operands[0]), expression->operands[0]->type, type);
+      return lower_convert (l, lower_expression (l, expression->operands[0]),
+                            expression->operands[0]->type, type);
     case HLSL_EXPR_COMPOSE:
     case HLSL_EXPR_FILL:
       return lower_composite (l, expression);

@@ -13,7 +13,9 @@ lower_new_global (Lowerer    *l,
   UmberValue variable;
 
   umber_builder_set_location (l->globals, span.location);
-  variable = umber_build_variable (l->globals, umber_type_cache_get_pointer (l->unit->types, mode, type), initializer);
+  variable = umber_build_variable (l->globals,
+                                   umber_type_cache_get_pointer (l->unit->types, mode, type),
+                                   initializer);
   umber_value_set_name (l->module, variable, name);
   return variable;
 }
@@ -25,7 +27,9 @@ declare_static (Lowerer      *l,
 {
   const HlslExpr *initializer = variable->initializer;
   UmberType type = lower_type (l, variable->type);
-  UmberValue first = initializer != NULL && initializer->is_constant ? lower_expression (l, initializer) : UMBER_NONE;
+  UmberValue first = initializer != NULL && initializer->is_constant
+                       ? lower_expression (l, initializer)
+                       : UMBER_NONE;
   gboolean is_done = initializer == NULL || lower_is_constant (l, first);
 
   if (!lower_is_constant (l, first))
@@ -33,8 +37,8 @@ declare_static (Lowerer      *l,
 
   variable->is_value = is_done && first != UMBER_NONE && !variable->is_written;
   variable->lowered = variable->is_value ? first
-                                         : lower_new_global (l, UMBER_MODE_PRIVATE, type, first, variable->name->text,
-                                                             variable->span);
+                                         : lower_new_global (l, UMBER_MODE_PRIVATE, type, first,
+                                                             variable->name->text, variable->span);
   return is_done;
 }
 
@@ -55,8 +59,9 @@ lower_local_static (Lowerer      *l,
   UmberValue branch;
 
   if (variable->lowered == UMBER_NONE && !declare_static (l, variable))
-    variable->companion = lower_new_global (l, UMBER_MODE_PRIVATE, UMBER_BOOL, umber_constant_zero (l->module, UMBER_BOOL),
-                                            NULL, variable->span);
+    variable->companion = lower_new_global (l, UMBER_MODE_PRIVATE, UMBER_BOOL,
+                                            umber_constant_zero (l->module, UMBER_BOOL), NULL,
+                                            variable->span);
   if (variable->companion == UMBER_NONE)
     return;
 
@@ -76,14 +81,16 @@ declare_spec_constant (Lowerer      *l,
   variable->lowered = umber_build_spec_constant (l->globals, variable->lowered);
   umber_value_set_name (l->module, variable->lowered, variable->name->text);
   umber_value_set_attribute (l->module, variable->lowered, UMBER_ATTRIBUTE_SPEC_ID,
-                             hlsl_find_attribute (variable->attributes, HLSL_ATTRIBUTE_CONSTANT_ID)->numbers[0]);
+                             hlsl_find_attribute (variable->attributes, HLSL_ATTRIBUTE_CONSTANT_ID)
+                               ->numbers[0]);
 }
 
 static gboolean
 matters (const HlslVariable *variable)
 {
   return variable->constant == UMBER_NONE &&
-         (variable->is_used || (variable->initializer != NULL && variable->initializer->has_effects));
+         (variable->is_used ||
+          (variable->initializer != NULL && variable->initializer->has_effects));
 }
 
 void
@@ -105,9 +112,11 @@ lower_globals (Lowerer *l)
       else if (variable->storage == HLSL_STORAGE_SPEC_CONSTANT)
         declare_spec_constant (l, variable);
       else if (variable->storage == HLSL_STORAGE_GROUPSHARED && variable->is_used)
-        variable->lowered = lower_new_global (l, UMBER_MODE_WORKGROUP, lower_type (l, variable->type), UMBER_NONE,
+        variable->lowered = lower_new_global (l, UMBER_MODE_WORKGROUP,
+                                              lower_type (l, variable->type), UMBER_NONE,
                                               variable->name->text, variable->span);
-      else if (variable->storage == HLSL_STORAGE_STATIC && matters (variable) && !declare_static (l, variable))
+      else if (variable->storage == HLSL_STORAGE_STATIC && matters (variable) &&
+               !declare_static (l, variable))
         umber_arena_append (l->unit->arena, to_initialize, n_to_initialize, variable);
     }
 

@@ -31,8 +31,9 @@ stored_numeric (const HlslType *type,
 {
   HlslScalar scalar = type->scalar == HLSL_BOOL ? HLSL_UINT : type->scalar;
 
-  return lower_is_transposed (type, is_row_major) ? hlsl_matrix_type (scalar, type->columns, type->rows)
-                                                  : hlsl_type_with_scalar (type, scalar);
+  return lower_is_transposed (type, is_row_major)
+           ? hlsl_matrix_type (scalar, type->columns, type->rows)
+           : hlsl_type_with_scalar (type, scalar);
 }
 
 /* Types */
@@ -48,15 +49,18 @@ memory_type (Lowerer        *l,
   HlslRecord *record = type->record;
 
   if (type->kind == HLSL_TYPE_ARRAY)
-    return umber_type_cache_get_array (types, memory_type (l, type->element, is_row_major), type->length, 0);
+    return umber_type_cache_get_array (types, memory_type (l, type->element, is_row_major),
+                                       type->length, 0);
   if (is_scattered (l, type, is_row_major))
-    return umber_type_cache_get_array (types, memory_type (l, hlsl_scalar_type (type->scalar), FALSE),
+    return umber_type_cache_get_array (types,
+                                       memory_type (l, hlsl_scalar_type (type->scalar), FALSE),
                                        type->components, 0);
   if (type->kind != HLSL_TYPE_STRUCT)
     return lower_type (l, stored_numeric (type, is_row_major));
 
   if (record->lowered_for_memory == UMBER_NONE)
-    record->lowered_for_memory = umber_type_cache_get_struct (types, record->name, memory_members (l, record),
+    record->lowered_for_memory = umber_type_cache_get_struct (types, record->name,
+                                                              memory_members (l, record),
                                                               record->n_units, FALSE);
   return record->lowered_for_memory;
 }
@@ -94,7 +98,8 @@ memory_members (Lowerer          *l,
 
       if (!hlsl_starts_unit (field))
         continue;
-      members[field->unit] = memory_member (l, hlsl_variable_name (field), field->type, hlsl_is_row_major (field));
+      members[field->unit] = memory_member (l, hlsl_variable_name (field), field->type,
+                                            hlsl_is_row_major (field));
       members[field->unit].offset = find_offset (field);
     }
   return members;
@@ -111,7 +116,8 @@ place_in_registers (Lowerer          *l,
   UmberMember last = { .offset = UMBER_NO_OFFSET };
 
   for (guint i = 0; i < record->n_fields; i++)
-    if (record->fields[i]->annotations->register_class == 'c' && hlsl_starts_unit (record->fields[i]))
+    if (record->fields[i]->annotations->register_class == 'c' &&
+        hlsl_starts_unit (record->fields[i]))
       {
         UmberMember *member = &members[record->fields[i]->unit];
 
@@ -123,7 +129,8 @@ place_in_registers (Lowerer          *l,
   for (guint i = 0; i < record->n_units && last.offset != UMBER_NO_OFFSET; i++)
     if (members[i].offset == UMBER_NO_OFFSET)
       {
-        UmberType pair = umber_type_cache_get_struct (types, NULL, (UmberMember[]) { last, members[i] }, 2, FALSE);
+        UmberType pair =
+          umber_type_cache_get_struct (types, NULL, (UmberMember[]) { last, members[i] }, 2, FALSE);
 
         pair = umber_type_cache_lay_out (types, pair, layout);
         members[i].offset = umber_type_cache_describe (types, pair)->members[1].offset;
@@ -135,7 +142,8 @@ static gboolean
 states_offsets (const HlslType *type)
 {
   type = hlsl_type_innermost (type);
-  for (guint i = 0; type->kind == HLSL_TYPE_STRUCT && type->components > 0 && i < type->record->n_fields; i++)
+  for (guint i = 0;
+       type->kind == HLSL_TYPE_STRUCT && type->components > 0 && i < type->record->n_fields; i++)
     {
       const HlslVariable *field = type->record->fields[i];
 
@@ -161,7 +169,8 @@ lower_block_pointer (Lowerer        *l,
   HlslLayout option = l->unit->options->layout;
   gboolean is_constants = buffer->object->kind == HLSL_OBJECT_CONSTANTS;
   gboolean is_uniform = buffer->object->register_class == 'b' && !is_push_constant;
-  UmberLayout layout = layouts[option][is_uniform || (option == HLSL_LAYOUT_DX && is_constants && !is_push_constant)];
+  UmberLayout layout =
+    layouts[option][is_uniform || (option == HLSL_LAYOUT_DX && is_constants && !is_push_constant)];
   const HlslType *element = buffer->element != NULL ? buffer->element : hlsl_scalar_type (HLSL_UINT);
   g_autoptr (GError) error = NULL;
   UmberType block;
@@ -172,7 +181,8 @@ lower_block_pointer (Lowerer        *l,
 
       if (l->program->loose_globals != NULL && buffer == l->program->loose_globals->type)
         place_in_registers (l, element->record, members, layout);
-      block = umber_type_cache_get_struct (types, element->record->name, members, element->record->n_units, TRUE);
+      block = umber_type_cache_get_struct (types, element->record->name, members,
+                                           element->record->n_units, TRUE);
     }
   else
     {
@@ -194,7 +204,8 @@ lower_block_pointer (Lowerer        *l,
 UmberType
 lower_counter_pointer (Lowerer *l)
 {
-  UmberType block = umber_type_cache_get_struct (l->unit->types, "Counter", &(UmberMember) { "count", UMBER_I32 }, 1, TRUE);
+  UmberType block = umber_type_cache_get_struct (l->unit->types, "Counter",
+                                                 &(UmberMember) { "count", UMBER_I32 }, 1, TRUE);
 
   return umber_type_cache_get_pointer (l->unit->types, UMBER_MODE_STORAGE, block);
 }
@@ -209,7 +220,8 @@ shift (Lowerer       *l,
 {
   UmberType type = umber_value_get_type (l->module, value);
 
-  return count > 0 ? lower_operator (l, op, value, umber_constant_from_int (l->module, type, count)) : value;
+  return count > 0 ? lower_operator (l, op, value, umber_constant_from_int (l->module, type, count))
+                   : value;
 }
 
 /* Shifting up and then down clears the higher bits, or copies the sign into them. */
@@ -221,7 +233,8 @@ keep_bits (Lowerer            *l,
 {
   guint spare = field->bits > 0 ? hlsl_scalar_bits (field->type->scalar) - field->bits : 0;
 
-  return shift (l, HLSL_TOKEN_SHIFT_RIGHT, shift (l, HLSL_TOKEN_SHIFT_LEFT, value, spare - first), spare);
+  return shift (l, HLSL_TOKEN_SHIFT_RIGHT, shift (l, HLSL_TOKEN_SHIFT_LEFT, value, spare - first),
+                spare);
 }
 
 UmberValue
@@ -253,7 +266,10 @@ lower_insert_bits (Lowerer            *l,
                             umber_constant_from_bits (l->module, type, mask));
   if (unit == UMBER_NONE)
     return value;
-  return umber_build_ior (l->b, umber_build_iand (l->b, unit, umber_constant_from_bits (l->module, type, ~mask)), value);
+  return umber_build_ior (l->b,
+                          umber_build_iand (l->b, unit,
+                                            umber_constant_from_bits (l->module, type, ~mask)),
+                          value);
 }
 
 /* Values */
@@ -263,7 +279,8 @@ part_is_row_major (const HlslType *whole,
                    guint           index,
                    gboolean        is_row_major)
 {
-  return whole->kind == HLSL_TYPE_STRUCT ? hlsl_is_row_major (whole->record->fields[index]) : is_row_major;
+  return whole->kind == HLSL_TYPE_STRUCT ? hlsl_is_row_major (whole->record->fields[index])
+                                         : is_row_major;
 }
 
 static const HlslType *
@@ -306,8 +323,9 @@ lower_from_memory (Lowerer        *l,
       if (part->components == 0)
         parts[i] = umber_constant_zero (l->module, lower_type (l, part));
       else
-        parts[i] = lower_from_memory (l, umber_build_extract (l->b, stored, field != NULL ? field->unit : i), part,
-                                      part_is_row_major (type, i, is_row_major));
+        parts[i] =
+          lower_from_memory (l, umber_build_extract (l->b, stored, field != NULL ? field->unit : i),
+                             part, part_is_row_major (type, i, is_row_major));
       if (field != NULL)
         parts[i] = lower_extract_bits (l, parts[i], field);
     }
@@ -328,7 +346,8 @@ lower_to_memory (Lowerer        *l,
 
   if (hlsl_is_numeric (type))
     {
-      const HlslType *words = hlsl_type_with_scalar (type, stored_numeric (type, is_row_major)->scalar);
+      const HlslType *words = hlsl_type_with_scalar (type,
+                                                     stored_numeric (type, is_row_major)->scalar);
 
       value = lower_convert (l, value, type, words);
       if (is_scattered (l, type, is_row_major))

@@ -62,7 +62,8 @@ find_memory (Lowerer    *l,
     if (l->tables[i].constant == value)
       return l->tables[i].variable;
 
-  variable = lower_new_global (l, UMBER_MODE_PRIVATE, umber_value_get_type (l->module, value), value, NULL, l->span);
+  variable = lower_new_global (l, UMBER_MODE_PRIVATE, umber_value_get_type (l->module, value),
+                               value, NULL, l->span);
   umber_value_set_attribute (l->module, variable, UMBER_ATTRIBUTE_READ_ONLY, 1);
   umber_arena_append (l->unit->arena, l->tables, l->n_tables, { value, variable });
   return variable;
@@ -77,7 +78,8 @@ place_of_variable (Lowerer      *l,
   if (variable->storage == HLSL_STORAGE_RESOURCE)
     return (Place) { PLACE_BINDING, variable->type, .resource = variable };
   if (variable->alias != NULL)
-    return (Place) { PLACE_BINDING, variable->type, .resource = variable->alias, .index = variable->lowered };
+    return (Place) { PLACE_BINDING, variable->type, .resource = variable->alias,
+                    .index = variable->lowered };
 
   /* A jump to a case may have passed over its declaration. */
   if (variable->storage == HLSL_STORAGE_LOCAL_STATIC && variable->lowered == UMBER_NONE)
@@ -87,7 +89,8 @@ place_of_variable (Lowerer      *l,
 
   /* A method's object, or an output, may be in a buffer. */
   return (Place) { PLACE_POINTER, variable->type, variable->lowered,
-                   .is_in_buffer = umber_deref_get_mode (l->module, variable->lowered) == UMBER_MODE_STORAGE };
+                  .is_in_buffer = umber_deref_get_mode (l->module, variable->lowered) ==
+                                  UMBER_MODE_STORAGE };
 }
 
 static Place
@@ -100,13 +103,17 @@ place_of_field (Lowerer        *l,
   if (field->type->components == 0)
     return value_place (field->type, umber_constant_zero (l->module, lower_type (l, field->type)));
   if (parent.kind != PLACE_POINTER)
-    return value_place (field->type, umber_build_extract (l->b, lower_load (l, &parent), field->index));
+    return value_place (field->type,
+                        umber_build_extract (l->b, lower_load (l, &parent), field->index));
 
   return (Place) {
-    PLACE_POINTER, field->type,
+    PLACE_POINTER,
+    field->type,
     umber_build_deref_member (l->b, parent.value, parent.is_in_buffer ? field->unit : field->index),
     .bit_field = field->bits > 0 ? field : NULL,
-    .is_copy = parent.is_copy, .is_in_buffer = parent.is_in_buffer, .is_row_major = hlsl_is_row_major (field),
+    .is_copy = parent.is_copy,
+    .is_in_buffer = parent.is_in_buffer,
+    .is_row_major = hlsl_is_row_major (field),
   };
 }
 
@@ -134,7 +141,8 @@ place_of_swizzle (Lowerer        *l,
     return pick (parent, expression->picks, expression->type->components);
   if (expression->type->components == 1)
     return parent;
-  return value_place (expression->type, umber_build_splat (l->b, lower_load (l, &parent), expression->type->components));
+  return value_place (expression->type, umber_build_splat (l->b, lower_load (l, &parent),
+                                                           expression->type->components));
 }
 
 static gboolean
@@ -151,12 +159,14 @@ place_of_element (Lowerer        *l,
   Place parent = lower_place (l, expression->operands[0]);
   UmberValue index = lower_expression (l, expression->operands[1]);
   gboolean is_line = hlsl_is_numeric (whole) && !hlsl_is_grid (whole);
-  guint64 position = lower_is_constant (l, index) ? umber_constant_get_bits (l->module, index) : G_MAXUINT64;
+  guint64 position = lower_is_constant (l, index) ? umber_constant_get_bits (l->module, index)
+                                                  : G_MAXUINT64;
 
   lower_at (l, expression->span);
   if (whole->kind == HLSL_TYPE_OBJECT)
     return lower_buffer_element (l, &parent, index);
-  if (position != G_MAXUINT64 && whole->kind != HLSL_TYPE_ARRAY && position >= hlsl_type_n_parts (whole))
+  if (position != G_MAXUINT64 && whole->kind != HLSL_TYPE_ARRAY &&
+      position >= hlsl_type_n_parts (whole))
     position = G_MAXUINT64;
   if (parent.kind == PLACE_BINDING)
     return lower_binding_element (l, parent, index);
@@ -183,9 +193,11 @@ place_of_element (Lowerer        *l,
     parent = value_place (whole, lower_load (l, &parent));
 
   if (parent.kind != PLACE_POINTER && position < hlsl_type_n_parts (whole))
-    return value_place (type, umber_build_extract (l->b, lower_load (l, &parent), (guint32) position));
+    return value_place (type,
+                        umber_build_extract (l->b, lower_load (l, &parent), (guint32) position));
   if (parent.kind != PLACE_POINTER)
-    parent = (Place) { PLACE_POINTER, .value = find_memory (l, lower_load (l, &parent)), .is_copy = TRUE };
+    parent = (Place) { PLACE_POINTER, .value = find_memory (l, lower_load (l, &parent)),
+                      .is_copy = TRUE };
 
   parent.type = type;
   parent.value = umber_build_deref_array (l->b, parent.value, index);
@@ -231,7 +243,8 @@ lower_place (Lowerer        *l,
       return place_of_texel (l, expression);
     case HLSL_EXPR_CONTENTS:
       place = lower_place (l, expression->operands[0]);
-      return (Place) { PLACE_POINTER, expression->type, lower_buffer_block (l, &place), .is_in_buffer = TRUE };
+      return (Place) { PLACE_POINTER, expression->type, lower_buffer_block (l, &place),
+                      .is_in_buffer = TRUE };
     default:
       return value_place (expression->type, lower_expression (l, expression));
     }
@@ -250,8 +263,8 @@ load_texel (Lowerer     *l,
 
   if (image->image_flags & UMBER_IMAGE_STORAGE)
     return umber_build_image_load (l->b, place->value, place->coordinate, UMBER_NONE);
-  return umber_build_fetch (l->b, place->value, place->coordinate, UMBER_NONE, has_levels ? level : UMBER_NONE,
-                            has_samples ? level : UMBER_NONE);
+  return umber_build_fetch (l->b, place->value, place->coordinate, UMBER_NONE,
+                            has_levels ? level : UMBER_NONE, has_samples ? level : UMBER_NONE);
 }
 
 static UmberValue
@@ -294,9 +307,12 @@ point_to_component (Lowerer     *l,
   guint indices[] = { position / type->columns, position % type->columns };
 
   if (hlsl_is_grid (type))
-    return umber_build_deref_part (l->b, umber_build_deref_part (l->b, place->value, indices[is_transposed (place)]),
+    return umber_build_deref_part (l->b,
+                                   umber_build_deref_part (l->b, place->value,
+                                                           indices[is_transposed (place)]),
                                    indices[!is_transposed (place)]);
-  if (umber_module_describe (l->module, umber_deref_get_pointee (l->module, place->value))->kind == UMBER_KIND_SCALAR)
+  if (umber_module_describe (l->module, umber_deref_get_pointee (l->module, place->value))->kind ==
+      UMBER_KIND_SCALAR)
     return place->value;
   return umber_build_deref_part (l->b, place->value, position);
 }
@@ -334,7 +350,8 @@ static gboolean
 is_shared (Lowerer     *l,
            const Place *place)
 {
-  return place->kind == PLACE_POINTER && umber_deref_get_mode (l->module, place->value) > UMBER_MODE_PRIVATE;
+  return place->kind == PLACE_POINTER &&
+         umber_deref_get_mode (l->module, place->value) > UMBER_MODE_PRIVATE;
 }
 
 static UmberValue
@@ -361,7 +378,8 @@ lower_load (Lowerer     *l,
   if (place->n_picks == 0)
     return load_whole (l, place);
   if (place->n_picks == 1 && is_shared (l, place))
-    return load_through (l, place, lower_pointer_to (l, place), hlsl_scalar_type (place->type->scalar));
+    return load_through (l, place, lower_pointer_to (l, place),
+                         hlsl_scalar_type (place->type->scalar));
 
   value = read_picks (l, place, load_whole (l, place));
   return place->index ? umber_build_extract_lane (l->b, value, place->index) : value;
@@ -376,7 +394,8 @@ store_through (Lowerer        *l,
                const HlslType *type,
                UmberValue      value)
 {
-  UmberType wanted = umber_module_describe (l->module, umber_deref_get_pointee (l->module, pointer))->bare;
+  UmberType wanted =
+    umber_module_describe (l->module, umber_deref_get_pointee (l->module, pointer))->bare;
 
   if (place->is_in_buffer && place->bit_field != NULL)
     value = lower_insert_bits (l, umber_build_load (l->b, pointer), value, place->bit_field);
@@ -395,7 +414,8 @@ store_whole (Lowerer     *l,
     store_through (l, place, place->value, place->type, value);
   else
     {
-      value = umber_build_convert (l->b, value, umber_value_describe_type (l->module, place->value)->base);
+      value = umber_build_convert (l->b, value,
+                                   umber_value_describe_type (l->module, place->value)->base);
       umber_build_image_store (l->b, place->value, place->coordinate, UMBER_NONE, value);
     }
 }
@@ -451,7 +471,8 @@ lower_store (Lowerer     *l,
     value = lower_fit_bits (l, value, place->bit_field);
 
   if (place->kind == PLACE_VALUE || place->is_copy)
-    hlsl_unsupported (l->unit, l->span, "writes to a computed row of a column-major integer matrix in a buffer");
+    hlsl_unsupported (l->unit, l->span,
+                      "writes to a computed row of a column-major integer matrix in a buffer");
   else if (place->n_picks == 0)
     store_whole (l, place, value);
   else if (place->index != UMBER_NONE && (pointer = lower_pointer_to (l, place)) != UMBER_NONE)
@@ -465,7 +486,9 @@ lower_store (Lowerer     *l,
   else
     {
       whole = covers_all && !hlsl_is_grid (place->type) ? value : load_whole (l, place);
-      picked = place->index ? umber_build_insert_lane (l->b, read_picks (l, place, whole), value, place->index) : value;
+      picked = place->index
+                 ? umber_build_insert_lane (l->b, read_picks (l, place, whole), value, place->index)
+                 : value;
       store_whole (l, place, merge_picks (l, place, whole, picked));
     }
   return value;

@@ -11,8 +11,9 @@ add_descriptor (Lowerer      *l,
                 gboolean      is_counter)
 {
   const HlslType *type = owner->type;
-  const char *name = is_counter ? umber_arena_printf (l->unit->arena, "counter.var.%s", owner->name->text)
-                                : owner->name->text;
+  const char *name = is_counter
+                       ? umber_arena_printf (l->unit->arena, "counter.var.%s", owner->name->text)
+                       : owner->name->text;
   UmberValue variable;
 
   if (hlsl_is_unsized (type))
@@ -24,7 +25,8 @@ add_descriptor (Lowerer      *l,
   if (owner->modifiers & HLSL_MODIFIER_COHERENT)
     umber_value_set_attribute (l->module, variable, UMBER_ATTRIBUTE_COHERENT, 1);
   if (mode != UMBER_MODE_PUSH_CONSTANT)
-    umber_arena_append (l->unit->arena, l->descriptors, l->n_descriptors, { owner, variable, is_counter });
+    umber_arena_append (l->unit->arena, l->descriptors, l->n_descriptors,
+                        { owner, variable, is_counter });
   return variable;
 }
 
@@ -34,8 +36,9 @@ get_counter (Lowerer      *l,
              HlslVariable *buffer)
 {
   if (buffer->companion == UMBER_NONE)
-    buffer->companion = add_descriptor (l, buffer, UMBER_MODE_STORAGE,
-                                        umber_module_describe (l->module, lower_counter_pointer (l))->element, TRUE);
+    buffer->companion =
+      add_descriptor (l, buffer, UMBER_MODE_STORAGE,
+                      umber_module_describe (l->module, lower_counter_pointer (l))->element, TRUE);
   return buffer->companion;
 }
 
@@ -46,18 +49,21 @@ lower_declare_resource (Lowerer      *l,
   const HlslType *type = hlsl_type_innermost (variable->type);
   const HlslObject *object = type->object;
   const HlslAttribute *attributes = variable->attributes;
-  const HlslAttribute *attachment = hlsl_find_attribute (attributes, HLSL_ATTRIBUTE_INPUT_ATTACHMENT);
+  const HlslAttribute *attachment = hlsl_find_attribute (attributes,
+                                                         HLSL_ATTRIBUTE_INPUT_ATTACHMENT);
   UmberMode mode = UMBER_MODE_RESOURCE;
   UmberType single;
 
   if (object->kind == HLSL_OBJECT_SAMPLER)
     single = lower_type (l, type);
   else if (object->kind == HLSL_OBJECT_IMAGE)
-    single = lower_image_type (l, type, hlsl_find_attribute (attributes, HLSL_ATTRIBUTE_IMAGE_FORMAT));
+    single = lower_image_type (l, type,
+                               hlsl_find_attribute (attributes, HLSL_ATTRIBUTE_IMAGE_FORMAT));
   else
     {
       gboolean is_pushed = hlsl_find_attribute (attributes, HLSL_ATTRIBUTE_PUSH_CONSTANT) != NULL;
-      const UmberTypeInfo *pointer = umber_module_describe (l->module, lower_block_pointer (l, type, is_pushed));
+      const UmberTypeInfo *pointer =
+        umber_module_describe (l->module, lower_block_pointer (l, type, is_pushed));
 
       mode = pointer->mode;
       single = pointer->element;
@@ -67,7 +73,8 @@ lower_declare_resource (Lowerer      *l,
   if (mode == UMBER_MODE_STORAGE && !(object->abilities & HLSL_CAN_WRITE))
     umber_value_set_attribute (l->module, variable->lowered, UMBER_ATTRIBUTE_READ_ONLY, 1);
   if (attachment != NULL)
-    umber_value_set_attribute (l->module, variable->lowered, UMBER_ATTRIBUTE_INPUT_ATTACHMENT, attachment->numbers[0]);
+    umber_value_set_attribute (l->module, variable->lowered, UMBER_ATTRIBUTE_INPUT_ATTACHMENT,
+                               attachment->numbers[0]);
 
   if (object->abilities & (HLSL_CAN_APPEND | HLSL_CAN_CONSUME) ||
       hlsl_find_attribute (attributes, HLSL_ATTRIBUTE_COUNTER_BINDING) != NULL)
@@ -92,7 +99,8 @@ lower_buffer_block (Lowerer     *l,
     return select_element (l, buffer->resource->lowered, buffer);
 
   value = lower_load (l, buffer);
-  return buffer->type->object->abilities & HLSL_HAS_COUNTER ? umber_build_extract (l->b, value, 0) : value;
+  return buffer->type->object->abilities & HLSL_HAS_COUNTER ? umber_build_extract (l->b, value, 0)
+                                                            : value;
 }
 
 UmberValue
@@ -152,8 +160,11 @@ load_array (Lowerer     *l,
 
       elements[i] = lower_load_binding (l, &element);
     }
-  return umber_build_construct (l->b, umber_type_cache_get_array (l->unit->types,
-                                                                  umber_value_get_type (l->module, elements[0]), length, 0),
+  return umber_build_construct (l->b,
+                                umber_type_cache_get_array (l->unit->types,
+                                                            umber_value_get_type (l->module,
+                                                                                  elements[0]),
+                                                            length, 0),
                                 elements, length);
 }
 
@@ -174,12 +185,16 @@ lower_load_binding (Lowerer     *l,
     return pair[0];
 
   pair[1] = lower_buffer_counter (l, place);
-  return umber_build_construct (l->b, lower_counted_buffer_type (l, umber_value_get_type (l->module, pair[0])), pair, 2);
+  return umber_build_construct (l->b,
+                                lower_counted_buffer_type (l, umber_value_get_type (l->module,
+                                                                                    pair[0])),
+                                pair, 2);
 }
 
 gboolean
 lower_can_alias (const HlslVariable *variable,
                  const Place        *place)
 {
-  return place->kind == PLACE_BINDING && place->type->kind == HLSL_TYPE_ARRAY && !variable->is_written;
+  return place->kind == PLACE_BINDING && place->type->kind == HLSL_TYPE_ARRAY &&
+         !variable->is_written;
 }

@@ -24,9 +24,11 @@ lower_from_rows (Lowerer          *l,
     return rows[0];
 
   row = umber_value_describe_type (l->module, rows[0]);
-  return umber_build_construct (l->b, row->traits & UMBER_TRAIT_FLOAT
-                                        ? umber_matrix_type (row->base, n_rows, row->length)
-                                        : umber_type_cache_get_array (l->unit->types, row->bare, n_rows, 0),
+  return umber_build_construct (l->b,
+                                row->traits & UMBER_TRAIT_FLOAT
+                                  ? umber_matrix_type (row->base, n_rows, row->length)
+                                  : umber_type_cache_get_array (l->unit->types, row->bare, n_rows,
+                                                                0),
                                 rows, n_rows);
 }
 
@@ -45,7 +47,8 @@ lower_component (Lowerer        *l,
                  guint           position)
 {
   if (hlsl_is_grid (type))
-    return lower_lane (l, lower_row (l, value, type, position / type->columns), position % type->columns);
+    return lower_lane (l, lower_row (l, value, type, position / type->columns),
+                       position % type->columns);
   return lower_lane (l, value, position);
 }
 
@@ -56,7 +59,9 @@ lower_vector (Lowerer          *l,
 {
   if (n_lanes == 1)
     return lanes[0];
-  return umber_build_construct (l->b, UMBER_VECTOR (umber_value_describe_type (l->module, lanes[0])->base, n_lanes),
+  return umber_build_construct (l->b,
+                                UMBER_VECTOR (umber_value_describe_type (l->module, lanes[0])->base,
+                                              n_lanes),
                                 lanes, n_lanes);
 }
 
@@ -95,7 +100,9 @@ lower_convert (Lowerer        *l,
   if (hlsl_is_grid (from) == hlsl_is_grid (to))
     {
       for (guint i = 0; i < n_rows; i++)
-        parts[i] = umber_build_convert (l->b, umber_build_swizzle (l->b, lower_row (l, value, from, i), in_order, n_lanes),
+        parts[i] = umber_build_convert (l->b,
+                                        umber_build_swizzle (l->b, lower_row (l, value, from, i),
+                                                             in_order, n_lanes),
                                         base);
       return lower_from_rows (l, parts, n_rows);
     }
@@ -103,7 +110,8 @@ lower_convert (Lowerer        *l,
   /* A matrix is cut to its corner, and anything else is read in order. */
   for (guint i = 0; i < to->components; i++)
     {
-      guint position = to->kind == from->kind ? i / to->columns * from->columns + i % to->columns : i;
+      guint position = to->kind == from->kind ? i / to->columns * from->columns + i % to->columns
+                                              : i;
 
       parts[i] = umber_build_convert (l->b, lower_component (l, value, from, position), base);
     }
@@ -124,7 +132,8 @@ lower_transposed (Lowerer        *l,
 
   for (guint i = 0; i < type->components; i++)
     cells[i] = lower_component (l, matrix, type, i % type->rows * type->columns + i / type->rows);
-  return lower_from_components (l, hlsl_matrix_type (type->scalar, type->columns, type->rows), cells);
+  return lower_from_components (l, hlsl_matrix_type (type->scalar, type->columns, type->rows),
+                                cells);
 }
 
 /* The pieces that are still to be used, with the next one on top. A piece is broken up only when
@@ -161,7 +170,8 @@ break_up (Stream *stream)
   for (guint i = is_line ? whole.type->components : hlsl_type_n_parts (whole.type); i-- > 0;)
     umber_arena_append (l->unit->arena, stream->stack, stream->depth,
                         { umber_build_extract (l->b, whole.value, i),
-                          is_line ? hlsl_scalar_type (whole.type->scalar) : hlsl_type_part (whole.type, i) });
+                          is_line ? hlsl_scalar_type (whole.type->scalar)
+                                  : hlsl_type_part (whole.type, i) });
 }
 
 static UmberValue
@@ -186,7 +196,8 @@ take_lanes (Stream     *stream,
           missing -= next->components;
         }
     }
-  return n_parts == 1 ? parts[0] : umber_build_construct (l->b, UMBER_VECTOR (base, n_lanes), parts, n_parts);
+  return n_parts == 1 ? parts[0]
+                      : umber_build_construct (l->b, UMBER_VECTOR (base, n_lanes), parts, n_parts);
 }
 
 static UmberValue
@@ -212,13 +223,16 @@ take (Stream         *stream,
     {
       UmberValue whole = pop (stream).value;
 
-      return lower_fits (l, whole, lower_type (l, type)) ? whole : umber_constant_undefined (l->module, lower_type (l, type));
+      return lower_fits (l, whole, lower_type (l, type))
+               ? whole
+               : umber_constant_undefined (l->module, lower_type (l, type));
     }
 
   parts = umber_arena_new0 (l->unit->arena, UmberValue, n_parts);
   for (guint i = 0; i < n_parts; i++)
     if (type->kind == HLSL_TYPE_STRUCT)
-      parts[i] = lower_fit_bits (l, take (stream, hlsl_type_part (type, i)), type->record->fields[i]);
+      parts[i] = lower_fit_bits (l, take (stream, hlsl_type_part (type, i)),
+                                 type->record->fields[i]);
     else
       parts[i] = i > 0 && stream->repeats ? parts[0] : take (stream, hlsl_type_part (type, i));
   return umber_build_construct (l->b, lower_type (l, type), parts, n_parts);

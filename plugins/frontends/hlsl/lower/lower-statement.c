@@ -50,7 +50,8 @@ lower_end_if (Lowerer    *l,
 {
   jump (l, UMBER_OP_EXIT, branch, result);
   umber_builder_leave (l->b);
-  return result ? umber_construct_add_result (l->module, branch, umber_value_get_type (l->module, result))
+  return result ? umber_construct_add_result (l->module, branch,
+                                              umber_value_get_type (l->module, result))
                 : UMBER_NONE;
 }
 
@@ -61,10 +62,12 @@ bind_value (Lowerer      *l,
             HlslVariable *variable,
             UmberValue    value)
 {
-  variable->is_value = !variable->is_written && (!variable->type->holds_array || lower_is_constant (l, value));
+  variable->is_value = !variable->is_written &&
+                       (!variable->type->holds_array || lower_is_constant (l, value));
   variable->lowered = variable->is_value ? value : lower_spill (l, value, variable->name);
 
-  if (variable->is_value && variable->name != NULL && umber_value_get_name (l->module, value) == NULL)
+  if (variable->is_value && variable->name != NULL &&
+      umber_value_get_name (l->module, value) == NULL)
     umber_value_set_name (l->module, value, variable->name->text);
 }
 
@@ -80,7 +83,8 @@ static void
 lower_declaration (Lowerer      *l,
                    HlslVariable *variable)
 {
-  gboolean needs_memory_first = variable->is_hoisted || variable->sees_itself || variable->initializer == NULL;
+  gboolean needs_memory_first = variable->is_hoisted || variable->sees_itself ||
+                                variable->initializer == NULL;
 
   if (variable->constant != UMBER_NONE)
     return;
@@ -116,7 +120,8 @@ lower_if (Lowerer        *l,
 
   if (lower_is_constant (l, condition))
     {
-      lower_statements (l, umber_constant_get_bits (l->module, condition) ? statement->body : statement->other);
+      lower_statements (l, umber_constant_get_bits (l->module, condition) ? statement->body
+                                                                          : statement->other);
       return;
     }
 
@@ -182,9 +187,11 @@ lower_switch (Lowerer        *l,
   l->break_target = umber_build (l->b, UMBER_OP_SWITCH, UMBER_NONE, statement->hints, &selector, 1);
   for (const HlslStmt *arm = statement->body; arm != NULL; arm = arm->next)
     {
-      umber_builder_enter (l->b, umber_switch_add_case (l->module, l->break_target, arm->labels, arm->n_labels));
+      umber_builder_enter (l->b, umber_switch_add_case (l->module, l->break_target, arm->labels,
+                                                        arm->n_labels));
       lower_statements (l, arm->body);
-      jump (l, arm->next != NULL ? UMBER_OP_FALLTHROUGH : UMBER_OP_EXIT, l->break_target, UMBER_NONE);
+      jump (l, arm->next != NULL ? UMBER_OP_FALLTHROUGH : UMBER_OP_EXIT, l->break_target,
+            UMBER_NONE);
     }
   umber_builder_leave (l->b);
   l->break_target = outer_break;
@@ -194,7 +201,8 @@ static void
 lower_return (Lowerer        *l,
               const HlslStmt *statement)
 {
-  UmberValue value = statement->expression != NULL ? lower_expression (l, statement->expression) : UMBER_NONE;
+  UmberValue value = statement->expression != NULL ? lower_expression (l, statement->expression)
+                                                   : UMBER_NONE;
 
   lower_fits (l, value, umber_value_get_type (l->module, l->function));
   umber_build_return (l->b, value);
@@ -204,7 +212,8 @@ static void
 lower_statements (Lowerer        *l,
                   const HlslStmt *statements)
 {
-  for (const HlslStmt *each = statements; each != NULL && !umber_builder_is_terminated (l->b); each = each->next)
+  for (const HlslStmt *each = statements; each != NULL && !umber_builder_is_terminated (l->b);
+       each = each->next)
     {
       lower_at (l, (HlslSpan) { each->location });
       switch (each->kind)
@@ -266,9 +275,12 @@ lower_function (Lowerer            *l,
     {
       HlslVariable *parameter = function->parameters[i];
 
-      parameter->alias = instance->aliases != NULL ? instance->aliases[i + (function->self != NULL)] : NULL;
+      parameter->alias = instance->aliases != NULL ? instance->aliases[i + (function->self != NULL)]
+                                                   : NULL;
       if (parameter->alias != NULL)
-        parameter->lowered = hlsl_type_equal (parameter->type, parameter->alias->type) ? UMBER_NONE : parameters[i];
+        parameter->lowered = hlsl_type_equal (parameter->type, parameter->alias->type)
+                               ? UMBER_NONE
+                               : parameters[i];
       else if (parameter->modifiers & HLSL_MODIFIER_OUT)
         bind_pointer (parameter, parameters[i]);
       else

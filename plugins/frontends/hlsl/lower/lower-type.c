@@ -11,7 +11,8 @@ lower_numeric (Lowerer        *l,
     return UMBER_VECTOR (base, type->components);
   if (hlsl_is_float (type->scalar))
     return umber_matrix_type (base, type->rows, type->columns);
-  return umber_type_cache_get_array (l->unit->types, UMBER_VECTOR (base, type->columns), type->rows, 0);
+  return umber_type_cache_get_array (l->unit->types, UMBER_VECTOR (base, type->columns), type->rows,
+                                     0);
 }
 
 static UmberType
@@ -25,9 +26,10 @@ lower_struct (Lowerer    *l,
 
   members = umber_arena_new0 (l->unit->arena, UmberMember, record->n_fields);
   for (guint i = 0; i < record->n_fields; i++)
-    members[i] = (UmberMember) { hlsl_variable_name (record->fields[i]), lower_type (l, record->fields[i]->type),
-                                 UMBER_NO_OFFSET };
-  record->lowered = umber_type_cache_get_struct (l->unit->types, record->name, members, record->n_fields, FALSE);
+    members[i] = (UmberMember) { hlsl_variable_name (record->fields[i]),
+                                lower_type (l, record->fields[i]->type), UMBER_NO_OFFSET };
+  record->lowered = umber_type_cache_get_struct (l->unit->types, record->name, members,
+                                                 record->n_fields, FALSE);
   return record->lowered;
 }
 
@@ -77,7 +79,8 @@ read_format (Lowerer             *l,
            : found->value >= UMBER_FORMAT_RGBA32I ? UMBER_BASE_I32
                                                   : UMBER_BASE_F32;
   if (found->value != UMBER_FORMAT_UNKNOWN && base != texel)
-    hlsl_error (l->unit, attribute->span, "the format '%s' does not hold this type of texel", attribute->text);
+    hlsl_error (l->unit, attribute->span, "the format '%s' does not hold this type of texel",
+                attribute->text);
   return found->value;
 }
 
@@ -107,7 +110,8 @@ lower_image_type (Lowerer             *l,
            (object->abilities & HLSL_CAN_WRITE || object->dimension == UMBER_DIMENSION_BUFFER))
     chosen = guess_format (scalar, type->element->components);
 
-  return umber_type_cache_get_image (l->unit->types, object->dimension, texel, object->image_flags, chosen);
+  return umber_type_cache_get_image (l->unit->types, object->dimension, texel, object->image_flags,
+                                     chosen);
 }
 
 UmberType
@@ -134,7 +138,8 @@ lower_object (Lowerer        *l,
     return lower_image_type (l, type, NULL);
 
   pointer = lower_block_pointer (l, type, FALSE);
-  return type->object->abilities & HLSL_HAS_COUNTER ? lower_counted_buffer_type (l, pointer) : pointer;
+  return type->object->abilities & HLSL_HAS_COUNTER ? lower_counted_buffer_type (l, pointer)
+                                                    : pointer;
 }
 
 UmberType
@@ -147,7 +152,8 @@ lower_type (Lowerer        *l,
   switch (type->kind)
     {
     case HLSL_TYPE_ARRAY:
-      return umber_type_cache_get_array (l->unit->types, lower_type (l, type->element), type->length, 0);
+      return umber_type_cache_get_array (l->unit->types, lower_type (l, type->element),
+                                         type->length, 0);
     case HLSL_TYPE_STRUCT:
       return lower_struct (l, type->record);
     case HLSL_TYPE_OBJECT:

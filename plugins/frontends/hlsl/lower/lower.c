@@ -23,7 +23,8 @@ find_workgroup_size (Lowerer    *l,
     hlsl_error (l->unit, entry->span, "a compute shader needs a [numthreads] attribute");
   else if (threads->numbers[0] == 0 || threads->numbers[1] == 0 || threads->numbers[2] == 0)
     hlsl_error (l->unit, threads->span, "a group has at least one thread each way");
-  else if ((double) threads->numbers[0] * threads->numbers[1] * threads->numbers[2] > MAX_GROUP_THREADS)
+  else if ((double) threads->numbers[0] * threads->numbers[1] * threads->numbers[2] >
+           MAX_GROUP_THREADS)
     hlsl_error (l->unit, threads->span, "a group has at most %d threads", MAX_GROUP_THREADS);
   else
     for (guint i = 0; i < 3; i++)
@@ -45,7 +46,8 @@ set_fragment_modes (Lowerer    *l,
   if (l->bounds_depth)
     umber_value_set_attribute (l->module, entry_point, UMBER_ATTRIBUTE_DEPTH_BOUND, l->depth_bound);
   else if (hlsl_find_attribute (attributes, HLSL_ATTRIBUTE_DEPTH_UNCHANGED) != NULL)
-    umber_value_set_attribute (l->module, entry_point, UMBER_ATTRIBUTE_DEPTH_BOUND, UMBER_DEPTH_BOUND_UNCHANGED);
+    umber_value_set_attribute (l->module, entry_point, UMBER_ATTRIBUTE_DEPTH_BOUND,
+                               UMBER_DEPTH_BOUND_UNCHANGED);
 }
 
 static void
@@ -60,8 +62,8 @@ declare_entry_point (Lowerer    *l,
     find_workgroup_size (l, sizes);
 
   umber_builder_set_location (l->functions, entry->span.location);
-  entry_point = umber_build_entry_point (l->functions, function, sizes[0], sizes[1], sizes[2], l->interface,
-                                         l->n_interface);
+  entry_point = umber_build_entry_point (l->functions, function, sizes[0], sizes[1], sizes[2],
+                                         l->interface, l->n_interface);
   umber_value_set_name (l->module, entry_point, name != NULL ? name : entry->name->text);
   umber_value_set_attribute (l->module, entry_point, UMBER_ATTRIBUTE_STAGE, l->unit->stage);
   if (l->unit->stage == UMBER_STAGE_FRAGMENT)
@@ -93,7 +95,8 @@ hlsl_lower (HlslUnit    *unit,
   lower_stage_interface (l);
   umber_build_return (b, UMBER_NONE);
 
-  for (const HlslInstance *each = l->to_lower; each != NULL && unit->n_errors == 0; each = each->next_to_lower)
+  for (const HlslInstance *each = l->to_lower; each != NULL && unit->n_errors == 0;
+       each = each->next_to_lower)
     lower_function (l, each);
 
   lower_assign_bindings (l);
@@ -104,8 +107,8 @@ hlsl_lower (HlslUnit    *unit,
 HlslEvaluator *
 hlsl_evaluator_new (HlslUnit *unit)
 {
-  Lowerer *l = hlsl_new (unit, Lowerer, unit, umber_arena_new0 (unit->arena, HlslProgram, 1), unit->module,
-                         umber_builder_new (unit->module));
+  Lowerer *l = hlsl_new (unit, Lowerer, unit, umber_arena_new0 (unit->arena, HlslProgram, 1),
+                         unit->module, umber_builder_new (unit->module));
   UmberValue scratch = umber_build_function (l->b, UMBER_NONE);
 
   l->globals = l->b;

@@ -97,11 +97,14 @@ UmberType lower_counted_buffer_type (Lowerer *l, UmberType block_pointer);
 
 /* lower-memory.c */
 gboolean lower_is_transposed (const HlslType *type, gboolean is_row_major);
-UmberValue lower_from_memory (Lowerer *l, UmberValue stored, const HlslType *type, gboolean is_row_major);
-UmberValue lower_to_memory (Lowerer *l, UmberValue value, const HlslType *type, gboolean is_row_major);
+UmberValue lower_from_memory (Lowerer *l, UmberValue stored, const HlslType *type,
+                              gboolean is_row_major);
+UmberValue lower_to_memory (Lowerer *l, UmberValue value, const HlslType *type,
+                            gboolean is_row_major);
 /* A field's value from the member that holds it, and that member with a new value in it. */
 UmberValue lower_extract_bits (Lowerer *l, UmberValue unit, const HlslVariable *field);
-UmberValue lower_insert_bits (Lowerer *l, UmberValue unit, UmberValue value, const HlslVariable *field);
+UmberValue lower_insert_bits (Lowerer *l, UmberValue unit, UmberValue value,
+                              const HlslVariable *field);
 /* What is left of @value once @field holds it. */
 UmberValue lower_fit_bits (Lowerer *l, UmberValue value, const HlslVariable *field);
 /* The pointer to a buffer's laid-out block. */
@@ -127,7 +130,8 @@ typedef struct
 } Piece;
 
 /* Fills @type from the flattened @pieces; one that @repeats never runs out. */
-UmberValue lower_compose (Lowerer *l, const HlslType *type, const Piece *pieces, guint n_pieces, gboolean repeats);
+UmberValue lower_compose (Lowerer *l, const HlslType *type, const Piece *pieces, guint n_pieces,
+                          gboolean repeats);
 UmberValue lower_from_texel (Lowerer *l, UmberValue texel, const HlslType *type);
 
 /* lower-place.c */

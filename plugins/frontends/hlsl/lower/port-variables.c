@@ -69,7 +69,8 @@ place_distances (Side *side,
       }
 
   if (total > MAX_DISTANCES)
-    hlsl_error (side->l->unit, port->declaration->span, "there are at most %d such distances", MAX_DISTANCES);
+    hlsl_error (side->l->unit, port->declaration->span, "there are at most %d such distances",
+                MAX_DISTANCES);
   return umber_type_cache_get_array (side->l->unit->types, UMBER_F32, total, 0);
 }
 
@@ -92,7 +93,8 @@ declare_builtin (Side *side,
   else if (!fits || port->index > 0)
     hlsl_error (l->unit, port->declaration->span, "'%s' is one '%s'", meaning->name,
                 hlsl_type_name (l->unit, natural_type (port)));
-  if (hlsl_is_float (given->scalar) != hlsl_is_float (meaning->scalar) && meaning->builtin != UMBER_BUILTIN_FRONT_FACING)
+  if (hlsl_is_float (given->scalar) != hlsl_is_float (meaning->scalar) &&
+      meaning->builtin != UMBER_BUILTIN_FRONT_FACING)
     hlsl_error (l->unit, port->declaration->span, "'%s' cannot be a '%s'", meaning->name,
                 hlsl_type_name (l->unit, port->type));
 
@@ -101,11 +103,13 @@ declare_builtin (Side *side,
   if (meaning->kind == HLSL_VALUE_DEPTH_AT_LEAST || meaning->kind == HLSL_VALUE_DEPTH_AT_MOST)
     {
       l->bounds_depth = TRUE;
-      l->depth_bound = meaning->kind == HLSL_VALUE_DEPTH_AT_LEAST ? UMBER_DEPTH_BOUND_GREATER : UMBER_DEPTH_BOUND_LESS;
+      l->depth_bound = meaning->kind == HLSL_VALUE_DEPTH_AT_LEAST ? UMBER_DEPTH_BOUND_GREATER
+                                                                  : UMBER_DEPTH_BOUND_LESS;
     }
 
   port->variable = get_builtin (l, side->mode, meaning->builtin, type);
-  if (meaning->builtin == UMBER_BUILTIN_POSITION && port->declaration->modifiers & HLSL_MODIFIER_PRECISE)
+  if (meaning->builtin == UMBER_BUILTIN_POSITION &&
+      port->declaration->modifiers & HLSL_MODIFIER_PRECISE)
     umber_value_set_attribute (l->module, port->variable, UMBER_ATTRIBUTE_INVARIANT, 1);
 }
 
@@ -123,10 +127,13 @@ set_interpolation (Side       *side,
   if (side->side == HLSL_PIXEL_IN && !hlsl_is_float (scalar) &&
       port->modifiers & HLSL_MODIFIER_INTERPOLATION & ~HLSL_MODIFIER_NOINTERPOLATION)
     hlsl_error (side->l->unit, port->declaration->span, "an integer cannot be interpolated");
-  if (port->modifiers & HLSL_MODIFIER_NOINTERPOLATION || !hlsl_is_float (scalar) || scalar == HLSL_DOUBLE)
+  if (port->modifiers & HLSL_MODIFIER_NOINTERPOLATION || !hlsl_is_float (scalar) ||
+      scalar == HLSL_DOUBLE)
     interpolation = has_location (port) ? UMBER_INTERPOLATION_FLAT : 0;
-  if (interpolation != 0 && (side->side == HLSL_PIXEL_IN || (side->side == HLSL_VERTEX_OUT && has_location (port))))
-    umber_value_set_attribute (side->l->module, port->variable, UMBER_ATTRIBUTE_INTERPOLATION, interpolation);
+  if (interpolation != 0 &&
+      (side->side == HLSL_PIXEL_IN || (side->side == HLSL_VERTEX_OUT && has_location (port))))
+    umber_value_set_attribute (side->l->module, port->variable, UMBER_ATTRIBUTE_INTERPOLATION,
+                               interpolation);
 }
 
 static void
@@ -142,7 +149,8 @@ declare_port (Side *side,
   else
     {
       semantic = port_spell_semantic (l, port);
-      port->variable = add_variable (l, side->mode, lower_type (l, port_wire_type (l, port->type)), NULL, l->span);
+      port->variable = add_variable (l, side->mode, lower_type (l, port_wire_type (l, port->type)),
+                                     NULL, l->span);
       umber_value_set_attribute (l->module, port->variable, UMBER_ATTRIBUTE_SEMANTIC,
                                  umber_constant_string (l->module, semantic));
     }
@@ -172,7 +180,8 @@ compare_semantics (gconstpointer a,
                    gconstpointer b,
                    gpointer      lowerer)
 {
-  return strcmp (port_spell_semantic (lowerer, *(const Port *const *) a), port_spell_semantic (lowerer, *(const Port *const *) b));
+  return strcmp (port_spell_semantic (lowerer, *(const Port *const *) a),
+                 port_spell_semantic (lowerer, *(const Port *const *) b));
 }
 
 static void
@@ -191,23 +200,29 @@ assign_locations (Side *side)
   for (guint i = 0; i < n_ports; i++)
     {
       const Port *port = ports[i];
-      const HlslAttribute *index = hlsl_find_attribute (port->declaration->attributes, HLSL_ATTRIBUTE_INDEX);
+      const HlslAttribute *index = hlsl_find_attribute (port->declaration->attributes,
+                                                        HLSL_ATTRIBUTE_INDEX);
       gboolean is_target = port->meaning->kind == HLSL_VALUE_TARGET;
 
       if ((port->location != NULL) != (ports[0]->location != NULL))
-        hlsl_error (l->unit, port->declaration->span, "either all %s have a vk::location, or none has",
+        hlsl_error (l->unit, port->declaration->span,
+                    "either all %s have a vk::location, or none has",
                     side->mode == UMBER_MODE_INPUT ? "inputs" : "outputs");
       if (is_target && port->index + port_count_locations (port->type) > 8)
         hlsl_error (l->unit, port->declaration->span, "the last render target is SV_Target7");
 
       umber_value_set_attribute (l->module, port->variable, UMBER_ATTRIBUTE_LOCATION,
-                                 port->location != NULL ? port->location->numbers[0] : is_target ? port->index : next);
+                                 port->location != NULL ? port->location->numbers[0]
+                                 : is_target            ? port->index
+                                                        : next);
       next += port_count_locations (port->type);
 
       if (index != NULL && (!is_target || index->numbers[0] > 1))
-        hlsl_error (l->unit, index->span, "vk::index is 0 or 1, and applies only to a render target");
+        hlsl_error (l->unit, index->span,
+                    "vk::index is 0 or 1, and applies only to a render target");
       else if (index != NULL)
-        umber_value_set_attribute (l->module, port->variable, UMBER_ATTRIBUTE_BLEND_INDEX, index->numbers[0]);
+        umber_value_set_attribute (l->module, port->variable, UMBER_ATTRIBUTE_BLEND_INDEX,
+                                   index->numbers[0]);
     }
 }
 
@@ -220,17 +235,21 @@ find_clash (Side       *side,
   guint64 a_start, b_start;
 
   if (!has_location (a) || !has_location (b))
-    return a->variable == b->variable && (a->meaning->kind == HLSL_VALUE_DISTANCE ? a->index == b->index
-                                                                                   : side->mode == UMBER_MODE_OUTPUT)
-             ? "semantic" : NULL;
+    return a->variable == b->variable &&
+               (a->meaning->kind == HLSL_VALUE_DISTANCE ? a->index == b->index
+                                                        : side->mode == UMBER_MODE_OUTPUT)
+             ? "semantic"
+             : NULL;
 
   if (a->index == b->index && g_ascii_strcasecmp (a->semantic, b->semantic) == 0)
     return "semantic";
 
   a_start = get_number (l, a, UMBER_ATTRIBUTE_LOCATION);
   b_start = get_number (l, b, UMBER_ATTRIBUTE_LOCATION);
-  if (a_start < b_start + port_count_locations (b->type) && b_start < a_start + port_count_locations (a->type) &&
-      get_number (l, a, UMBER_ATTRIBUTE_BLEND_INDEX) == get_number (l, b, UMBER_ATTRIBUTE_BLEND_INDEX))
+  if (a_start < b_start + port_count_locations (b->type) &&
+      b_start < a_start + port_count_locations (a->type) &&
+      get_number (l, a, UMBER_ATTRIBUTE_BLEND_INDEX) ==
+        get_number (l, b, UMBER_ATTRIBUTE_BLEND_INDEX))
     return "location";
   return NULL;
 }

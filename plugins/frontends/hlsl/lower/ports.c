@@ -24,7 +24,8 @@ read_semantic (Lowerer              *l,
     length--;
   return (Semantic) {
     hlsl_names_intern (l->unit->names, name->text, length)->text,
-    (guint) MIN (g_ascii_strtoull (name->text + length, NULL, 10), G_MAXINT32), annotations->semantic_span,
+    (guint) MIN (g_ascii_strtoull (name->text + length, NULL, 10), G_MAXINT32),
+    annotations->semantic_span,
   };
 }
 
@@ -46,7 +47,8 @@ add_port (Side               *side,
           Semantic           *semantic)
 {
   HlslUnit *unit = side->l->unit;
-  const HlslAttribute *builtin = hlsl_find_attribute (declaration->attributes, HLSL_ATTRIBUTE_BUILTIN);
+  const HlslAttribute *builtin = hlsl_find_attribute (declaration->attributes,
+                                                      HLSL_ATTRIBUTE_BUILTIN);
   Port port = { declaration, type, modifiers, semantic->name, semantic->index };
 
   if (type->holds_object)
@@ -62,7 +64,8 @@ add_port (Side               *side,
   if (port.meaning == NULL)
     return;
   if (side->n_ports == MAX_PORTS)
-    hlsl_error (unit, declaration->span, "a shader has at most %d inputs and as many outputs", MAX_PORTS);
+    hlsl_error (unit, declaration->span, "a shader has at most %d inputs and as many outputs",
+                MAX_PORTS);
 
   port.location = hlsl_find_attribute (declaration->attributes, HLSL_ATTRIBUTE_LOCATION);
   semantic->index += port_count_locations (type);
@@ -87,7 +90,8 @@ collect (Side               *side,
   else if (hlsl_find_attribute (declaration->attributes, HLSL_ATTRIBUTE_LOCATION) != NULL)
     hlsl_unsupported (side->l->unit, declaration->span, "locations on whole structs");
   else
-    for (guint i = 0; i < hlsl_type_n_parts (type) && side->n_ports <= MAX_PORTS && type->components > 0; i++)
+    for (guint i = 0;
+         i < hlsl_type_n_parts (type) && side->n_ports <= MAX_PORTS && type->components > 0; i++)
       collect (side, type->kind == HLSL_TYPE_STRUCT ? type->record->fields[i] : declaration,
                hlsl_type_part (type, i), modifiers, semantic);
 }

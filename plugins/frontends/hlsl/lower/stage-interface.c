@@ -28,8 +28,12 @@ adjust (Lowerer    *l,
   if (builtin == UMBER_BUILTIN_POSITION && options->invert_y)
     return umber_build_insert (b, value, umber_build_fneg (b, umber_build_extract (b, value, 1)), 1);
   if (builtin == UMBER_BUILTIN_FRAG_COORD && options->dx_position_w)
-    return umber_build_insert (b, value, umber_build_fdiv (b, umber_constant_from_float (l->module, UMBER_F32, 1),
-                                                           umber_build_extract (b, value, 3)), 3);
+    return umber_build_insert (b, value,
+                               umber_build_fdiv (b,
+                                                 umber_constant_from_float (l->module, UMBER_F32,
+                                                                            1),
+                                                 umber_build_extract (b, value, 3)),
+                               3);
   if (builtin == UMBER_BUILTIN_INSTANCE_INDEX && options->nonzero_base_instance)
     return subtract_base (l, value, UMBER_BUILTIN_BASE_INSTANCE, UMBER_U32);
   if (builtin == UMBER_BUILTIN_VERTEX_INDEX && options->nonzero_base_vertex)
@@ -46,7 +50,8 @@ stored_type (Lowerer    *l,
     return port_wire_type (l, port->type);
   if (port->meaning->kind == HLSL_VALUE_DISTANCE)
     return hlsl_array_type (l->unit, natural_type (port), port->type->components);
-  return port->meaning->kind == HLSL_VALUE_MASK ? hlsl_array_type (l->unit, natural_type (port), 1) : natural_type (port);
+  return port->meaning->kind == HLSL_VALUE_MASK ? hlsl_array_type (l->unit, natural_type (port), 1)
+                                                : natural_type (port);
 }
 
 static UmberValue
@@ -62,8 +67,10 @@ read_port (Lowerer    *l,
   else
     {
       for (guint i = 0; i < piece.type->length; i++)
-        distances[i] = umber_build_load (l->b, umber_build_deref_part (l->b, port->variable, port->first_distance + i));
-      piece.value = umber_build_construct (l->b, lower_type (l, piece.type), distances, piece.type->length);
+        distances[i] = umber_build_load (l->b, umber_build_deref_part (l->b, port->variable,
+                                                                       port->first_distance + i));
+      piece.value = umber_build_construct (l->b, lower_type (l, piece.type), distances,
+                                           piece.type->length);
     }
   return lower_compose (l, port->type, &piece, 1, FALSE);
 }

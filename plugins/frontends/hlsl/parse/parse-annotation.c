@@ -26,7 +26,8 @@ parse_attribute (Parser *p)
     }
 
   /* Vulkan has no use for a root signature, and they are long. */
-  if (at (p, HLSL_TOKEN_OPEN_PAREN) && g_ascii_strcasecmp (attribute->name->text, "RootSignature") == 0)
+  if (at (p, HLSL_TOKEN_OPEN_PAREN) &&
+      g_ascii_strcasecmp (attribute->name->text, "RootSignature") == 0)
     parser_skip_past (p, HLSL_TOKEN_OPEN_PAREN, HLSL_TOKEN_CLOSE_PAREN);
   else if (at (p, HLSL_TOKEN_OPEN_PAREN))
     attribute->arguments = parse_arguments (p);
@@ -66,7 +67,8 @@ is_numbered (const HlslToken *token,
   gsize length = strlen (prefix);
   guint64 parsed = 0;
 
-  if (token->kind != HLSL_TOKEN_IDENTIFIER || g_ascii_strncasecmp (token->name->text, prefix, length) != 0 ||
+  if (token->kind != HLSL_TOKEN_IDENTIFIER ||
+      g_ascii_strncasecmp (token->name->text, prefix, length) != 0 ||
       (token->name->length > length &&
        !g_ascii_string_to_unsigned (token->name->text + length, 10, 0, G_MAXUINT32, &parsed, NULL)))
     return FALSE;
@@ -119,7 +121,8 @@ parse_register (Parser         *p,
   if (wants_space && is_numbered (p->token, "space", &parsed.space))
     parsed.has_space = advance (p) != NULL;
   else if (wants_space)
-    parser_fail_expecting (p, parsed.register_class ? "a space such as space1" : "a register such as t0");
+    parser_fail_expecting (p, parsed.register_class ? "a space such as space1"
+                                                    : "a register such as t0");
   parser_expect (p, HLSL_TOKEN_CLOSE_PAREN);
 
   /* A register may be meant for one stage alone. */

@@ -62,8 +62,10 @@ parse_tag (Parser  *p,
       declaration->span = span_of (p->token);
       if (p->token->name->role & ROLE_TEMPLATE && p->token[1].kind == HLSL_TOKEN_LESS)
         declaration->specialized = parse_name (p);
-      declaration->name = declaration->specialized != NULL ? declaration->specialized->name : advance (p)->name;
-      declare_role (p, declaration->name, ROLE_TYPE | (declaration->specialized != NULL ? ROLE_TEMPLATE : 0));
+      declaration->name = declaration->specialized != NULL ? declaration->specialized->name
+                                                           : advance (p)->name;
+      declare_role (p, declaration->name,
+                    ROLE_TYPE | (declaration->specialized != NULL ? ROLE_TEMPLATE : 0));
     }
 
   if (consume (p, HLSL_TOKEN_COLON))
@@ -165,7 +167,8 @@ parse_function (Parser  *p,
   parser_expect (p, HLSL_TOKEN_CLOSE_PAREN);
 
   function->lengths = parse_lengths (p);
-  if (keyword_of (p->token) == KEYWORD_MODIFIER && hlsl_modifier_of (p->token->name) == HLSL_MODIFIER_CONST)
+  if (keyword_of (p->token) == KEYWORD_MODIFIER &&
+      hlsl_modifier_of (p->token->name) == HLSL_MODIFIER_CONST)
     advance (p);
   function->annotations = parse_annotations (p);
   if (at (p, HLSL_TOKEN_OPEN_BRACE))
@@ -182,7 +185,8 @@ skip_effect_syntax (Parser *p)
     parser_skip_past (p, HLSL_TOKEN_LESS, HLSL_TOKEN_GREATER);
 
   if (at (p, HLSL_TOKEN_ASSIGN) && p->token[1].kind == HLSL_TOKEN_IDENTIFIER &&
-      strcmp (p->token[1].name->text, "sampler_state") == 0 && p->token[2].kind == HLSL_TOKEN_OPEN_BRACE)
+      strcmp (p->token[1].name->text, "sampler_state") == 0 &&
+      p->token[2].kind == HLSL_TOKEN_OPEN_BRACE)
     p->token += 2;
   if (at (p, HLSL_TOKEN_OPEN_BRACE))
     {
@@ -203,8 +207,9 @@ parse_declarator (Parser      *p,
 
   declaration->type = type;
   if (keyword_of (p->token) == KEYWORD_OPERATOR ||
-      (is_name (p->token) && (p->token[1].kind == HLSL_TOKEN_SCOPE ||
-                              (p->token[1].kind == HLSL_TOKEN_LESS && p->token->name->role & ROLE_TEMPLATE))))
+      (is_name (p->token) &&
+       (p->token[1].kind == HLSL_TOKEN_SCOPE ||
+        (p->token[1].kind == HLSL_TOKEN_LESS && p->token->name->role & ROLE_TEMPLATE))))
     {
       AstExpr *name = parse_name (p);
 
@@ -333,7 +338,8 @@ parse_group (Parser       *p,
              AstAttribute *attributes)
 {
   Keyword keyword = keyword_of (advance (p));
-  AstDecl *group = parser_new_declaration (p, keyword == KEYWORD_NAMESPACE ? AST_NAMESPACE : AST_BUFFER);
+  AstDecl *group = parser_new_declaration (p, keyword == KEYWORD_NAMESPACE ? AST_NAMESPACE
+                                                                           : AST_BUFFER);
 
   group->attributes = attributes;
   group->is_texture = keyword == KEYWORD_TBUFFER;

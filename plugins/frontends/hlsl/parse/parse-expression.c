@@ -156,8 +156,10 @@ parse_member (Parser  *p,
       return name;
     }
 
-  node->name = keyword_of (p->token) == KEYWORD_OPERATOR ? parse_operator_name (p) : parser_expect_name (p);
-  if (at (p, HLSL_TOKEN_LESS) && (is_template || node->name->role & ROLE_TEMPLATE || parser_at_type (p->token + 1)))
+  node->name = keyword_of (p->token) == KEYWORD_OPERATOR ? parse_operator_name (p)
+                                                         : parser_expect_name (p);
+  if (at (p, HLSL_TOKEN_LESS) &&
+      (is_template || node->name->role & ROLE_TEMPLATE || parser_at_type (p->token + 1)))
     parse_template_arguments (p, node);
   return node;
 }
@@ -251,8 +253,9 @@ parse_binary (Parser *p,
 {
   AstExpr *left = parse_unary (p);
 
-  while (precedences[p->token->kind] >= weakest &&
-         !(p->in_template_arguments && (at (p, HLSL_TOKEN_GREATER) || at (p, HLSL_TOKEN_SHIFT_RIGHT))))
+  while (
+    precedences[p->token->kind] >= weakest &&
+    !(p->in_template_arguments && (at (p, HLSL_TOKEN_GREATER) || at (p, HLSL_TOKEN_SHIFT_RIGHT))))
     {
       const HlslToken *token = advance (p);
 

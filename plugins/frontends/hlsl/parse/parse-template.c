@@ -7,8 +7,9 @@
 static AstDecl *
 parse_template_parameter (Parser *p)
 {
-  gboolean is_type = (keyword_of (p->token) == KEYWORD_TYPENAME || keyword_of (p->token) == KEYWORD_CLASS) &&
-                     (p->token[1].kind != HLSL_TOKEN_IDENTIFIER || p->token[2].kind != HLSL_TOKEN_SCOPE);
+  gboolean is_type =
+    (keyword_of (p->token) == KEYWORD_TYPENAME || keyword_of (p->token) == KEYWORD_CLASS) &&
+    (p->token[1].kind != HLSL_TOKEN_IDENTIFIER || p->token[2].kind != HLSL_TOKEN_SCOPE);
   AstDecl *parameter = parser_new_declaration (p, is_type ? AST_TYPEDEF : AST_VARIABLE);
 
   if (keyword_of (p->token) == KEYWORD_TEMPLATE)
@@ -30,7 +31,8 @@ parse_template_parameter (Parser *p)
   if (!consume (p, HLSL_TOKEN_ASSIGN))
     return parameter;
 
-  parameter->initializer = is_type ? parser_new_expression (p, AST_TYPE, span_of (p->token)) : parse_assignment (p);
+  parameter->initializer = is_type ? parser_new_expression (p, AST_TYPE, span_of (p->token))
+                                   : parse_assignment (p);
   if (is_type)
     parameter->initializer->type = parse_abstract_type (p);
   return parameter;
@@ -103,7 +105,8 @@ parse_operator_name (Parser *p)
     parser_expect (p, HLSL_TOKEN_CLOSE_BRACKET);
   else if (token->kind < HLSL_TOKEN_NOT || token->kind >= HLSL_TOKEN_ASSIGN ||
            token->kind == HLSL_TOKEN_INCREMENT || token->kind == HLSL_TOKEN_DECREMENT)
-    parser_fail (p, span_of (token), "'%s' cannot be overloaded in HLSL", hlsl_token_spelling (token));
+    parser_fail (p, span_of (token), "'%s' cannot be overloaded in HLSL",
+                 hlsl_token_spelling (token));
   else
     advance (p);
   return hlsl_operator_name (p->unit, token->kind);
@@ -115,7 +118,8 @@ hlsl_operator_name (HlslUnit      *unit,
 {
   const char *closer = op == HLSL_TOKEN_OPEN_PAREN ? ")" : op == HLSL_TOKEN_OPEN_BRACKET ? "]" : "";
 
-  return hlsl_intern (unit, umber_arena_printf (unit->arena, "operator%s%s", hlsl_token_kind_spelling (op), closer));
+  return hlsl_intern (unit, umber_arena_printf (unit->arena, "operator%s%s",
+                                                hlsl_token_kind_spelling (op), closer));
 }
 
 const AstDecl *

@@ -26,7 +26,8 @@ skip_template_arguments (const HlslToken *token)
     {
       if (token->kind == HLSL_TOKEN_END || token->kind == HLSL_TOKEN_SEMICOLON)
         break;
-      parentheses += (token->kind == HLSL_TOKEN_OPEN_PAREN) - (token->kind == HLSL_TOKEN_CLOSE_PAREN);
+      parentheses += (token->kind == HLSL_TOKEN_OPEN_PAREN) -
+                     (token->kind == HLSL_TOKEN_CLOSE_PAREN);
       if (parentheses == 0)
         angles += (token->kind == HLSL_TOKEN_LESS) - (token->kind == HLSL_TOKEN_GREATER) -
                   2 * (token->kind == HLSL_TOKEN_SHIFT_RIGHT);
@@ -77,8 +78,8 @@ parser_at_declaration (Parser *p)
   const HlslToken *after;
   const HlslName *last;
 
-  if (is_modifier (p->token) || is_tag (p->token) || keyword == KEYWORD_TYPEDEF || keyword == KEYWORD_USING ||
-      keyword == KEYWORD_TYPENAME || keyword == KEYWORD_ASSERT)
+  if (is_modifier (p->token) || is_tag (p->token) || keyword == KEYWORD_TYPEDEF ||
+      keyword == KEYWORD_USING || keyword == KEYWORD_TYPENAME || keyword == KEYWORD_ASSERT)
     return TRUE;
 
   after = skip_name (p->token, &last);
@@ -139,7 +140,8 @@ parse_name (Parser *p)
       name = parser_new_expression (p, AST_NAME, span_of (p->token));
       name->op = is_global && qualifier == NULL ? HLSL_TOKEN_SCOPE : 0;
       name->left = qualifier;
-      name->name = keyword_of (p->token) == KEYWORD_OPERATOR ? parse_operator_name (p) : parser_expect_name (p);
+      name->name = keyword_of (p->token) == KEYWORD_OPERATOR ? parse_operator_name (p)
+                                                             : parser_expect_name (p);
       if (name->name->role & ROLE_TEMPLATE && at (p, HLSL_TOKEN_LESS))
         parse_template_arguments (p, name);
     }

@@ -32,19 +32,22 @@ parser_recover (Parser    *p,
   int braces = 0, parentheses = 0;
   HlslToken *token;
 
-  if (p->fault == NULL || p->fault == p->end || p->is_hopeless || umber_context_is_full (p->unit->context))
+  if (p->fault == NULL || p->fault == p->end || p->is_hopeless ||
+      umber_context_is_full (p->unit->context))
     return;
 
   for (token = item; token < p->end; token++)
     {
       braces += (token->kind == HLSL_TOKEN_OPEN_BRACE) - (token->kind == HLSL_TOKEN_CLOSE_BRACE);
-      parentheses += (token->kind == HLSL_TOKEN_OPEN_PAREN) - (token->kind == HLSL_TOKEN_CLOSE_PAREN);
+      parentheses += (token->kind == HLSL_TOKEN_OPEN_PAREN) -
+                     (token->kind == HLSL_TOKEN_CLOSE_PAREN);
       if (braces < 0)
         break;
 
       if (token >= p->fault && braces == 0 && keyword_of (token + 1) != KEYWORD_ELSE &&
           (token->kind == HLSL_TOKEN_CLOSE_BRACE ||
-           (token->kind == HLSL_TOKEN_SEMICOLON && (parentheses <= 0 || token[1].flags & HLSL_TOKEN_STARTS_LINE))))
+           (token->kind == HLSL_TOKEN_SEMICOLON &&
+            (parentheses <= 0 || token[1].flags & HLSL_TOKEN_STARTS_LINE))))
         break;
     }
 
@@ -65,7 +68,8 @@ parser_fail_expecting (Parser     *p,
   else if (keyword_of (p->token) == KEYWORD_RESERVED)
     parser_fail (p, span_of (p->token), "'%s' is a reserved word in HLSL", p->token->name->text);
   else
-    parser_fail (p, span_of (p->token), "expected %s before '%s'", what, hlsl_token_spelling (p->token));
+    parser_fail (p, span_of (p->token), "expected %s before '%s'", what,
+                 hlsl_token_spelling (p->token));
 }
 
 void
@@ -87,7 +91,8 @@ parser_expect (Parser        *p,
       (p->token->flags & HLSL_TOKEN_STARTS_LINE || at (p, HLSL_TOKEN_END)))
     parser_fail (p, (HlslSpan) { p->token[-1].location + p->token[-1].length }, "expected ';'");
   else
-    parser_fail_expecting (p, umber_arena_printf (p->unit->arena, "'%s'", hlsl_token_kind_spelling (kind)));
+    parser_fail_expecting (p, umber_arena_printf (p->unit->arena, "'%s'",
+                                                  hlsl_token_kind_spelling (kind)));
 }
 
 HlslName *
