@@ -1,4 +1,4 @@
-# The IR's raw handles stay out: a binding sees a module only as a whole.
+# The IR's handles, types and enums stay out: a binding sees a module only as a whole.
 
 scanner = find_program('g-ir-scanner', required: get_option('introspection'))
 introspection_dep = dependency('gobject-introspection-1.0', required: get_option('introspection'))
@@ -14,17 +14,15 @@ endif
 
 gir = gnome.generate_gir(libumber,
   sources: [
+    files('bound-ir.h'),
     core_headers,
     core_sources,
     core_enums,
-    ir_enums,
     files(
-      '../lib/ir/umber-enums.h',
+      '../lib/umber-version.h',
       '../lib/ir/umber-error.h',
       '../lib/ir/umber-module.c',
       '../lib/ir/umber-module.h',
-      '../lib/ir/umber-type-cache.c',
-      '../lib/ir/umber-type-cache.h',
     ),
   ],
   namespace: 'Umber',

@@ -25,8 +25,8 @@ foreach suite : [
   'execute',
   'spirv',
   'passes',
-  'command',
   'introspection',
+  'command',
   'abi',
   'benchmark',
 ]

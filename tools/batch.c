@@ -9,8 +9,8 @@
 static const char usage[] =
   "Usage: umber batch MANIFEST.json [OPTION...]\n"
   "\n"
-  "  -j N        Compile N shaders at once (one for each core)\n"
-  "  --no-cache  Compile every shader afresh\n";
+  "  -j, --jobs N  Compile N shaders at once (one for each core)\n"
+  "  --no-cache    Compile every shader afresh\n";
 
 static const struct option long_options[] = {
   { "help", no_argument, NULL, 'h' },
@@ -20,32 +20,56 @@ static const struct option long_options[] = {
 };
 
 static void
-run_in_pool (gpointer job,
-             gpointer unused)
-{
-  job_run (job);
-}
-
-static void
-run_jobs (GArray *jobs,
-          guint   n_threads)
+take_step (GArray   *jobs,
+           guint     n_threads,
+           GFunc     step,
+           gpointer  data)
 {
   GThreadPool *pool = NULL;
 
   n_threads = MIN (n_threads, jobs->len);
   if (n_threads > 1)
-    pool = g_thread_pool_new (run_in_pool, NULL, (int) n_threads, TRUE, NULL);
+    pool = g_thread_pool_new (step, data, (int) n_threads, TRUE, NULL);
 
   for (guint i = 0; i < jobs->len; i++)
     {
       if (pool != NULL)
         g_thread_pool_push (pool, &g_array_index (jobs, Job, i), NULL);
       else
-        job_run (&g_array_index (jobs, Job, i));
+        step (&g_array_index (jobs, Job, i), data);
     }
 
   if (pool != NULL)
     g_thread_pool_free (pool, FALSE, TRUE);
+}
+
+static void
+compile_step (gpointer job,
+              gpointer unused)
+{
+  job_compile (job);
+}
+
+static void
+write_step (gpointer job,
+            gpointer inputs)
+{
+  job_write (job, inputs);
+}
+
+static void
+run_jobs (GArray     *jobs,
+          guint       n_threads,
+          const char *manifest)
+{
+  g_autoptr (FileSet) inputs = file_set_new ();
+
+  take_step (jobs, n_threads, compile_step, NULL);
+
+  file_set_add (inputs, manifest);
+  for (guint i = 0; i < jobs->len; i++)
+    job_list_inputs (&g_array_index (jobs, Job, i), inputs);
+  take_step (jobs, n_threads, write_step, inputs);
 }
 
 Status
@@ -75,7 +99,7 @@ run_batch (int    argc,
   if (jobs == NULL)
     return fail ("%s", error->message);
 
-  run_jobs (jobs, n_threads);
+  run_jobs (jobs, n_threads, argv[optind]);
   for (guint i = 0; i < jobs->len; i++)
     n_failed += job_report (&g_array_index (jobs, Job, i)) != STATUS_DONE;
 

@@ -7,7 +7,7 @@
 static const char usage[] =
   "Usage: umber compile FILE [OPTION...]\n"
   "\n"
-  "  -o OUT                   Write the code to OUT instead of standard output\n"
+  "  -o, --output OUT         Write the code to OUT instead of standard output\n"
   "  -T PROFILE               Stage and shader model, such as ps_6_0\n"
   "  -E ENTRY                 The entry point\n"
   "  -D NAME[=VALUE]          Define a macro\n"
@@ -118,13 +118,6 @@ read_option (Arguments  *arguments,
   return STATUS_DONE;
 }
 
-static gboolean
-is_same_file (const char *a,
-              const char *b)
-{
-  return a != NULL && g_strcmp0 (a, b) == 0 && !g_str_has_prefix (a, "/dev/");
-}
-
 static Status
 read_arguments (Arguments  *arguments,
                 int         argc,
@@ -144,10 +137,6 @@ read_arguments (Arguments  *arguments,
     return fail_usage ("'%s' is a second source file; 'umber batch' takes many", argv[optind + 1]);
   if (arguments->depfile != NULL && arguments->output == NULL)
     return fail_usage ("--depfile needs -o, to name the target of its rule");
-  if (is_same_file (arguments->output, arguments->reflect) ||
-      is_same_file (arguments->output, arguments->depfile) ||
-      is_same_file (arguments->reflect, arguments->depfile))
-    return fail_usage ("-o, --reflect and --depfile each need a file of their own");
 
   arguments->source = argv[optind];
   return STATUS_DONE;
@@ -226,6 +215,9 @@ run_compile (int    argc,
     job.output = g_strdup ("-");
   job.reflect = g_strdup (arguments.reflect);
   job.depfile = g_strdup (arguments.depfile);
+  if (job_outputs_collide (&job))
+    return fail_usage ("-o, --reflect and --depfile each need a file of their own");
+
   if (!make_pipelines (&job, &arguments, &error))
     return fail ("%s", error->message);
 

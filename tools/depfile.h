@@ -1,3 +1,5 @@
+/* The files that a shader depends on, for build systems. */
+
 #pragma once
 
 #include <glib.h>

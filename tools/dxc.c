@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 #include "job.h"
-#include "umber-json.h"
+#include "umber-suggestion.h"
 
 static const char usage[] =
   "Usage: umber dxc -spirv -T PROFILE [-E ENTRY] [-Fo OUT] [FLAG...] FILE\n"
@@ -175,6 +175,39 @@ refuse_unknown (const char *word)
   if (suggestion.likely != NULL)
     return fail ("the flag '%s' is not supported; did you mean '-%s'?", word, suggestion.likely);
   return fail ("the flag '%s' is not supported", word);
+}
+
+static void
+list_flags (GString    *text,
+            const char *heading,
+            gboolean    ignored)
+{
+  static const char *const values[] = { [BARE] = "", [JOINED] = "*", [ONE] = " X", [TWO] = " X Y" };
+  gsize line_start;
+
+  g_string_append_printf (text, "\n%s:\n", heading);
+  line_start = text->len;
+
+  for (const Flag *flag = flags; flag < flags + G_N_ELEMENTS (flags); flag++)
+    {
+      if (flag->action == REFUSE || (flag->action == IGNORE) != ignored)
+        continue;
+      if (text->len - line_start + strlen (flag->name) > 72)
+        line_start = g_string_append_c (text, '\n')->len;
+      g_string_append_printf (text, "  -%s%s", flag->name, values[flag->form]);
+    }
+
+  g_string_append_c (text, '\n');
+}
+
+static Status
+print_help (void)
+{
+  g_autoptr (GString) text = g_string_new (usage);
+
+  list_flags (text, "Honoured", FALSE);
+  list_flags (text, "Ignored, since they cannot change what a shader means", TRUE);
+  return print (text->str);
 }
 
 /* A slash starts a flag too. "/Data/a.hlsl" is a path if there is a "/Data", and else a define. */
@@ -384,7 +417,7 @@ run_dxc (int    argc,
     return STATUS_BAD_INPUT;
 
   if (has_action (uses, HELP))
-    return print (usage);
+    return print_help ();
   if (has_action (uses, VERSION))
     return print_version ();
   if (source == NULL)

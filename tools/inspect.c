@@ -153,7 +153,31 @@ add_feature (JsonBuilder   *json,
   return TRUE;
 }
 
-/* All features, or those called @name with their options. */
+static gboolean
+add_pipeline (JsonBuilder  *json,
+              const char   *name,
+              GError      **error)
+{
+  g_autofree char *summary = umber_registry_dup_pipeline_summary (umber_registry_get_default (),
+                                                                  name, error);
+
+  json_builder_begin_object (json);
+  add_string (json, "name", name);
+  add_string (json, "summary", summary);
+  json_builder_end_object (json);
+  return summary != NULL;
+}
+
+static gboolean
+is_wanted (UmberSuggestion *wanted,
+           const char      *name)
+{
+  if (wanted->typed != NULL)
+    umber_suggestion_consider (wanted, name);
+  return wanted->typed == NULL || g_str_equal (wanted->typed, name);
+}
+
+/* All features and stock pipelines, or those called @name with their options. */
 static gboolean
 gather (JsonBuilder  *json,
         const char   *name,
@@ -167,19 +191,16 @@ gather (JsonBuilder  *json,
   json_builder_begin_object (json);
   json_builder_begin_array (json_builder_set_member_name (json, "features"));
   for (guint i = 0; i < features->len; i++)
-    {
-      const char *candidate = umber_feature_get_name (features->pdata[i]);
-
-      if (name != NULL)
-        umber_suggestion_consider (&suggestion, candidate);
-      if ((name == NULL || g_str_equal (name, candidate)) &&
-          !add_feature (json, features->pdata[i], name != NULL, error))
-        return FALSE;
-    }
+    if (is_wanted (&suggestion, umber_feature_get_name (features->pdata[i])) &&
+        !add_feature (json, features->pdata[i], name != NULL, error))
+      return FALSE;
   json_builder_end_array (json);
 
-  if (name == NULL)
-    add_strings (json, "pipelines", (const char *const *) pipelines);
+  json_builder_begin_array (json_builder_set_member_name (json, "pipelines"));
+  for (guint i = 0; pipelines[i] != NULL; i++)
+    if (is_wanted (&suggestion, pipelines[i]) && !add_pipeline (json, pipelines[i], error))
+      return FALSE;
+  json_builder_end_array (json);
   json_builder_end_object (json);
 
   if (name != NULL && g_strcmp0 (name, suggestion.nearest) != 0)
@@ -254,8 +275,13 @@ render (JsonBuilder *json)
     }
 
   for (guint i = 0; i < umber_json_length (&pipelines); i++)
-    g_string_append_printf (text, "%-11s %s\n", "pipeline",
-                            json_node_get_string (umber_json_element (&pipelines, i).node));
+    {
+      UmberJson pipeline = umber_json_element (&pipelines, i);
+
+      g_string_append_printf (text, "%-11s %-18s %s\n", "pipeline",
+                              umber_json_get_string (&pipeline, "name"),
+                              umber_json_get_string (&pipeline, "summary"));
+    }
 
   return g_string_free (text, FALSE);
 }

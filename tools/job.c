@@ -1,9 +1,11 @@
+/* Builds a job's pipelines, compiles it, and gathers its messages and outputs. */
+
 #include "job.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "depfile.h"
-#include "output.h"
 
 void
 job_clear (Job *job)
@@ -14,6 +16,9 @@ job_clear (Job *job)
   g_free (job->output);
   g_free (job->reflect);
   g_free (job->depfile);
+  g_clear_pointer (&job->dependencies, g_ptr_array_unref);
+  g_bytes_unref (job->code);
+  g_bytes_unref (job->reflection);
   if (job->messages != NULL)
     g_string_free (job->messages, TRUE);
 }
@@ -31,12 +36,51 @@ request_add_define_word (UmberRequest *request,
 const char *
 job_guess_target (const Job *job)
 {
-  UmberFeature *serializer = NULL;
+  UmberRegistry *registry = umber_registry_get_default ();
+  UmberFeature *target;
 
-  if (job->output != NULL)
-    serializer = umber_registry_find_for_file (umber_registry_get_default (),
-                                               UMBER_FEATURE_SERIALIZER, job->output);
-  return serializer != NULL ? umber_feature_get_name (serializer) : NULL;
+  if (job->output == NULL)
+    return NULL;
+
+  target = umber_registry_find_for_file (registry, UMBER_FEATURE_SERIALIZER, job->output);
+  if (target == NULL)
+    target = umber_registry_find_for_file (registry, UMBER_FEATURE_BACKEND, job->output);
+  return target != NULL ? umber_feature_get_name (target) : NULL;
+}
+
+static char *
+resolve_path (const char *path)
+{
+  char *real = realpath (path, NULL);
+
+  return real != NULL ? real : g_canonicalize_filename (path, NULL);
+}
+
+static gboolean
+is_same_file (const char *a,
+              const char *b)
+{
+  g_autofree char *first = NULL;
+  g_autofree char *second = NULL;
+
+  if (a == NULL || b == NULL || g_str_has_prefix (a, "/dev/"))
+    return FALSE;
+
+  first = resolve_path (a);
+  second = resolve_path (b);
+  return g_str_equal (first, second);
+}
+
+gboolean
+job_outputs_collide (const Job *job)
+{
+  const char *paths[] = { job->output, job->reflect, job->depfile };
+
+  for (guint i = 0; i < G_N_ELEMENTS (paths); i++)
+    for (guint j = 0; j < i; j++)
+      if (is_same_file (paths[i], paths[j]))
+        return TRUE;
+  return FALSE;
 }
 
 gboolean
@@ -98,55 +142,99 @@ reflect (const Job    *job,
   return g_bytes_new_take (json, strlen (json));
 }
 
-static gboolean
-write_result (const Job    *job,
-              UmberResult  *result,
-              GError      **error)
+/* Fails the job, if there is an @error. */
+static void
+add_error (Job          *job,
+           const GError *error)
 {
-  const char *const *dependencies = umber_result_get_dependencies (result);
-  g_autoptr (GBytes) reflection = NULL;
+  g_autofree char *text = NULL;
+
+  if (error == NULL)
+    return;
+
+  /* An error about a file names the file. */
+  text = g_strdup_printf ("%s: error: %s\n",
+                          error->domain == G_FILE_ERROR ? "umber"
+                                                        : umber_request_get_name (job->request),
+                          error->message);
+  add_message (job, text);
+  job->succeeded = FALSE;
+}
+
+static void
+add_dependencies (Job               *job,
+                  const char *const *paths)
+{
+  for (; *paths != NULL; paths++)
+    g_ptr_array_add (job->dependencies, g_strdup (*paths));
+}
+
+void
+job_compile (Job *job)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (UmberResult) result = NULL;
+
+  job->dependencies = g_ptr_array_new_null_terminated (4, g_free, TRUE);
+  result = umber_pipeline_compile (job->pipeline, job->request, NULL, &error);
+  if (result != NULL)
+    {
+      add_diagnostics (job, umber_result_get_diagnostics (result));
+      add_dependencies (job, umber_result_get_dependencies (result));
+      job->succeeded = umber_result_get_succeeded (result);
+    }
+  add_dependencies (job, umber_pipeline_get_dependencies (job->pipeline));
+
+  if (job->succeeded)
+    job->code = g_bytes_ref (umber_result_get_code (result));
+  if (job->succeeded && job->reflect != NULL)
+    job->reflection = reflect (job, result, &error);
+  add_error (job, error);
+}
+
+void
+job_list_inputs (const Job *job,
+                 FileSet   *inputs)
+{
+  for (guint i = 0; i < job->dependencies->len; i++)
+    file_set_add (inputs, job->dependencies->pdata[i]);
+}
+
+void
+job_write (Job     *job,
+           FileSet *inputs)
+{
+  g_autoptr (GError) error = NULL;
   g_autoptr (GBytes) rule = NULL;
   Output outputs[3];
   guint n_outputs = 0;
 
-  if (job->reflect != NULL && (reflection = reflect (job, result, error)) == NULL)
-    return FALSE;
-  if (job->depfile != NULL && (rule = format_depfile (job->output, dependencies, error)) == NULL)
-    return FALSE;
+  if (!job->succeeded)
+    return;
+  if (job->depfile != NULL)
+    rule = format_depfile (job->output, (const char *const *) job->dependencies->pdata, &error);
 
   /* The code comes last: once a build system sees it, the rest is there too. */
-  if (reflection != NULL)
-    outputs[n_outputs++] = (Output) { job->reflect, reflection };
-  if (rule != NULL)
+  if (job->reflect != NULL)
+    outputs[n_outputs++] = (Output) { job->reflect, job->reflection };
+  if (job->depfile != NULL)
     outputs[n_outputs++] = (Output) { job->depfile, rule };
   if (job->output != NULL)
-    outputs[n_outputs++] = (Output) { job->output, umber_result_get_code (result) };
+    outputs[n_outputs++] = (Output) { job->output, job->code };
 
-  return write_outputs (outputs, n_outputs, dependencies, job->make_folders, error);
+  if (error == NULL)
+    write_outputs (outputs, n_outputs, inputs, job->make_folders, &error);
+  add_error (job, error);
 }
 
 void
 job_run (Job *job)
 {
-  g_autoptr (GError) error = NULL;
-  g_autoptr (UmberResult) result = NULL;
+  g_autoptr (FileSet) inputs = file_set_new ();
 
-  result = umber_pipeline_compile (job->pipeline, job->request, NULL, &error);
-  if (result != NULL)
-    {
-      add_diagnostics (job, umber_result_get_diagnostics (result));
-      job->succeeded = umber_result_get_succeeded (result) && write_result (job, result, &error);
-    }
-
-  if (error != NULL)
-    {
-      /* An error about a file names the file. */
-      const char *subject = error->domain == G_FILE_ERROR ? "umber"
-                                                          : umber_request_get_name (job->request);
-      g_autofree char *text = g_strdup_printf ("%s: error: %s\n", subject, error->message);
-
-      add_message (job, text);
-    }
+  job_compile (job);
+  job_list_inputs (job, inputs);
+  job_write (job, inputs);
 }
 
 Status

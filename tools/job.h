@@ -4,6 +4,7 @@
 #pragma once
 
 #include "command.h"
+#include "output.h"
 
 #define DEFAULT_PIPELINE "vulkan"
 
@@ -19,6 +20,11 @@ typedef struct
   char *depfile;
   gboolean make_folders;
 
+  /* From job_compile() to job_write(). */
+  GPtrArray *dependencies;
+  GBytes *code;
+  GBytes *reflection;
+
   gboolean succeeded;
   GString *messages;
 } Job;
@@ -29,11 +35,18 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Job, job_clear)
 /* Takes "NAME" or "NAME=VALUE". */
 void request_add_define_word (UmberRequest *request, const char *word);
 
-/* The serializer whose extension the output has, or NULL. */
+/* The target whose extension the output has, or NULL. */
 const char *job_guess_target (const Job *job);
+gboolean job_outputs_collide (const Job *job);
 gboolean job_build_pipelines (Job *job, UmberPipelineBuilder *builder, gboolean strip,
                               GError **error);
 
-/* Prints nothing, so any thread may call. */
+/* Any thread may take either step. All jobs compile before any writes, since only then is it known
+ * which files are inputs. */
+void job_compile (Job *job);
+void job_list_inputs (const Job *job, FileSet *inputs);
+void job_write (Job *job, FileSet *inputs);
+/* All three, for a job that is alone. */
 void job_run (Job *job);
+
 Status job_report (const Job *job);

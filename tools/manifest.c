@@ -5,6 +5,7 @@
 
 #include "umber-file.h"
 #include "umber-json.h"
+#include "umber-profile.h"
 
 #define SHARED_FIELDS                      \
   { "pipeline", UMBER_JSON_PATH },         \
@@ -19,6 +20,7 @@
 
 static const UmberJsonField manifest_fields[] = {
   { "version", UMBER_JSON_INTEGER },
+  { "$schema", UMBER_JSON_STRING },
   { "shaders", UMBER_JSON_ARRAY, TRUE },
   { "output-dir", UMBER_JSON_PATH },
   SHARED_FIELDS,
@@ -273,13 +275,9 @@ name_output (const Reader *reader,
   const char *slash = strrchr (stem, '/');
   g_autofree char *name = NULL;
 
-  if (old_extension[0] != '\0')
-    {
-      g_autoptr (UmberRequest) probe = umber_request_new_for_path (old_extension - 1);
-
-      if (umber_request_get_stage (probe) == UMBER_STAGE_NONE)
-        stem[old_extension - 1 - stem] = '\0';
-    }
+  if (old_extension[0] != '\0' &&
+      umber_stage_from_file_name (old_extension - 1) == UMBER_STAGE_NONE)
+    stem[old_extension - 1 - stem] = '\0';
 
   name = g_strconcat (stem[0] == '/' || strstr (stem, "../") != NULL ? slash + 1 : stem, ".",
                       extension != NULL ? extension : umber_feature_get_name (target), NULL);

@@ -1,3 +1,5 @@
+/* A batch's manifest, read into jobs. */
+
 #pragma once
 
 #include "job.h"

@@ -1,12 +1,10 @@
-/* A file is written under another name and then renamed. g_file_set_contents_full() does that too,
- * but syncs to disk whenever it replaces a file, which costs more than many compiles. */
-
-#define _GNU_SOURCE
+/* A file is written under another name and then renamed. G_FILE_SET_CONTENTS_CONSISTENT does that
+ * too, but for one file at a time, and it waits for the disk whenever it replaces one, which takes
+ * as long as dozens of compiles. */
 
 #include "output.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -18,36 +16,22 @@ typedef struct
 {
   char *final;
   char *temporary;
-  gboolean replaces;
 } Staged;
 
-static gboolean
-write_all (int     fd,
-           GBytes *contents)
+FileSet *
+file_set_new (void)
 {
-  gsize size;
-  const char *data = g_bytes_get_data (contents, &size);
-
-  for (gsize done = 0; done < size;)
-    {
-      gssize n = write (fd, data + done, size - done);
-
-      if (n < 0 && errno != EINTR)
-        return FALSE;
-      done += MAX (n, 0);
-    }
-
-  return TRUE;
+  return g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
 }
 
-/* Sets errno on failure, and passes on that of the open() which gave @fd. */
-static gboolean
-write_and_close (int     fd,
-                 GBytes *contents)
+void
+file_set_add (FileSet    *set,
+              const char *path)
 {
-  gboolean written = fd >= 0 && write_all (fd, contents);
+  struct stat status;
 
-  return fd >= 0 && close (fd) == 0 && written;
+  if (stat (path, &status) == 0)
+    g_hash_table_add (set, umber_identify_file (&status));
 }
 
 static gboolean
@@ -57,23 +41,12 @@ is_standard_output (const char *path)
 }
 
 static gboolean
-is_among (const struct stat *file,
-          const char *const *paths)
+choose_final_path (const char  *path,
+                   FileSet     *inputs,
+                   Staged      *staged,
+                   GError     **error)
 {
-  struct stat other;
-
-  for (; *paths != NULL; paths++)
-    if (stat (*paths, &other) == 0 && other.st_dev == file->st_dev && other.st_ino == file->st_ino)
-      return TRUE;
-  return FALSE;
-}
-
-static gboolean
-choose_final_path (const char         *path,
-                   const char *const  *inputs,
-                   Staged             *staged,
-                   GError            **error)
-{
+  g_autofree char *identity = NULL;
   struct stat status;
   gboolean is_link;
 
@@ -90,10 +63,11 @@ choose_final_path (const char         *path,
   if ((is_link && stat (path, &status) != 0) || !S_ISREG (status.st_mode))
     return TRUE;
 
-  if (is_among (&status, inputs))
+  identity = umber_identify_file (&status);
+  if (g_hash_table_contains (inputs, identity))
     {
       g_set_error (error, G_FILE_ERROR, G_FILE_ERROR_EXIST,
-                   "cannot write '%s': it is a source of the shader", path);
+                   "cannot write '%s': it is a source, an include or another input", path);
       return FALSE;
     }
 
@@ -102,19 +76,7 @@ choose_final_path (const char         *path,
     staged->final = g_strdup (path);
   else if (!g_str_has_prefix (path, "/dev/") && !g_str_has_prefix (path, "/proc/"))
     staged->final = realpath (path, NULL);
-  staged->replaces = TRUE;
   return TRUE;
-}
-
-static int
-open_temporary (Staged *staged)
-{
-  g_autofree char *name = umber_path_beside (staged->final, ".umber-XXXXXX");
-  int fd = g_mkstemp_full (name, O_WRONLY | O_CLOEXEC, 0666);
-
-  if (fd >= 0)
-    staged->temporary = g_steal_pointer (&name);
-  return fd;
 }
 
 static gboolean
@@ -123,18 +85,24 @@ stage (const Output  *output,
        gboolean       make_folders,
        GError       **error)
 {
-  int fd = open_temporary (staged);
+  g_autofree char *folder = g_path_get_dirname (staged->final);
+  g_autoptr (GError) cause = NULL;
+  gsize size;
+  const char *data = g_bytes_get_data (output->contents, &size);
 
-  if (fd < 0 && errno == ENOENT && make_folders)
-    {
-      g_autofree char *folder = g_path_get_dirname (staged->final);
+  if (make_folders && access (folder, F_OK) != 0 && g_mkdir_with_parents (folder, 0777) != 0)
+    return umber_set_file_error (error, "write", output->path);
 
-      if (g_mkdir_with_parents (folder, 0777) == 0)
-        fd = open_temporary (staged);
-    }
+  staged->temporary = g_strdup_printf ("%s/.umber-%08x%08x", folder, g_random_int (),
+                                       g_random_int ());
+  if (g_file_set_contents_full (staged->temporary, data, (gssize) size, G_FILE_SET_CONTENTS_NONE,
+                                0666, &cause))
+    return TRUE;
 
-  return write_and_close (fd, output->contents) ||
-         umber_set_file_error (error, "write", output->path);
+  /* GLib's message names the temporary file, and ends in ": CAUSE". */
+  g_set_error (error, G_FILE_ERROR, cause->code, "cannot write '%s'%s", output->path,
+               strrchr (cause->message, ':'));
+  return FALSE;
 }
 
 static gboolean
@@ -143,21 +111,20 @@ write_in_place (const Output  *output,
 {
   gsize size;
   const char *data = g_bytes_get_data (output->contents, &size);
-  int fd;
+  FILE *file = is_standard_output (output->path) ? stdout : fopen (output->path, "we");
+  gboolean written;
 
-  if (!is_standard_output (output->path))
-    fd = open (output->path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-  else if (!isatty (STDOUT_FILENO) || size == 0 || g_utf8_validate_len (data, size, NULL))
-    fd = dup (STDOUT_FILENO);
-  else
+  if (file == stdout && isatty (STDOUT_FILENO) && !g_utf8_validate_len (data, size, NULL))
     {
       g_set_error (error, G_FILE_ERROR, G_FILE_ERROR_INVAL,
                    "the shader compiles, but is no text for a terminal; name a file for it");
       return FALSE;
     }
 
-  return write_and_close (fd, output->contents) ||
-         umber_set_file_error (error, "write", output->path);
+  written = file != NULL && (size == 0 || fwrite (data, size, 1, file) == 1);
+  if (file != NULL && (file == stdout ? fflush (file) : fclose (file)) != 0)
+    written = FALSE;
+  return written || umber_set_file_error (error, "write", output->path);
 }
 
 static gboolean
@@ -165,14 +132,6 @@ commit (const Output  *output,
         Staged        *staged,
         GError       **error)
 {
-#ifdef RENAME_EXCHANGE
-  /* ext4 starts writing to disk when rename() replaces a file, but not when two files swap names.
-   * The old one is then left under the temporary name, to be removed. */
-  if (staged->replaces &&
-      renameat2 (AT_FDCWD, staged->temporary, AT_FDCWD, staged->final, RENAME_EXCHANGE) == 0)
-    return TRUE;
-#endif
-
   if (rename (staged->temporary, staged->final) != 0)
     return umber_set_file_error (error, "write", output->path);
 
@@ -181,11 +140,11 @@ commit (const Output  *output,
 }
 
 gboolean
-write_outputs (const Output       *outputs,
-               guint               n_outputs,
-               const char *const  *inputs,
-               gboolean            make_folders,
-               GError            **error)
+write_outputs (const Output  *outputs,
+               guint          n_outputs,
+               FileSet       *inputs,
+               gboolean       make_folders,
+               GError       **error)
 {
   g_autofree Staged *staged = g_new0 (Staged, n_outputs);
   gboolean ok = TRUE;

@@ -1,4 +1,4 @@
-/* Writes a shader's files so that none is ever seen half-written. */
+/* Writes a shader's files so that none is ever seen half-written, and none replaces an input. */
 
 #pragma once
 
@@ -10,6 +10,13 @@ typedef struct
   GBytes *contents;
 } Output;
 
-/* Nothing is replaced until all have been written in full, and no file in @inputs ever is. */
-gboolean write_outputs (const Output *outputs, guint n_outputs, const char *const *inputs,
+/* A set of files, which knows each by whatever name it is reached. */
+typedef GHashTable FileSet;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (FileSet, g_hash_table_unref)
+
+FileSet *file_set_new (void);
+void file_set_add (FileSet *set, const char *path);
+
+/* Nothing is replaced until all have been written in full. */
+gboolean write_outputs (const Output *outputs, guint n_outputs, FileSet *inputs,
                         gboolean make_folders, GError **error);

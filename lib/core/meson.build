@@ -44,7 +44,6 @@ core_sources = files(
   'umber-pipeline-builder.c',
   'umber-pipeline.c',
   'umber-plugin.c',
-  'umber-profile.c',
   'umber-reflection.c',
   'umber-registry.c',
   'umber-request.c',
@@ -55,6 +54,7 @@ core_sources = files(
   'umber-simple-pass.c',
   'umber-sources.c',
   'umber-suggestion.c',
+  'umber-version.c',
 )
 
 static_manifests = []

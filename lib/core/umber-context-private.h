@@ -1,3 +1,5 @@
+/* What a pipeline needs of a context, and features do not. */
+
 #pragma once
 
 #include "umber-context.h"

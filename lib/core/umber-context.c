@@ -1,9 +1,12 @@
+/* Holds one compile's module, sources and code, and turns reports into diagnostics. */
+
 #include "umber-context-private.h"
 
 #include "umber-diagnostic-private.h"
 #include "umber-sources-private.h"
 
-#define MAX_DIAGNOSTICS (10 * UMBER_MAX_ERRORS)
+#define MAX_ERRORS 20
+#define MAX_DIAGNOSTICS (10 * MAX_ERRORS)
 
 /**
  * UmberContext:
@@ -247,7 +250,7 @@ umber_context_is_full (UmberContext *self)
 {
   g_return_val_if_fail (UMBER_IS_CONTEXT (self), FALSE);
 
-  return self->n_errors >= UMBER_MAX_ERRORS;
+  return self->n_errors >= MAX_ERRORS;
 }
 
 /**
@@ -337,7 +340,7 @@ umber_context_report_literal (UmberContext  *self,
   if (severity == UMBER_SEVERITY_ERROR && umber_context_is_full (self))
     {
       record (self, UMBER_SEVERITY_NOTE, UMBER_NONE, 0,
-              "stopping at the limit of " G_STRINGIFY (UMBER_MAX_ERRORS) " errors");
+              "stopping at the limit of " G_STRINGIFY (MAX_ERRORS) " errors");
       self->dropping_notes = TRUE;
     }
 }

@@ -15,9 +15,6 @@
 
 G_BEGIN_DECLS
 
-/* After so many errors, or ten times as many diagnostics, no more are recorded. */
-#define UMBER_MAX_ERRORS 20
-
 #define UMBER_TYPE_CONTEXT (umber_context_get_type ())
 
 UMBER_AVAILABLE_IN_1_0
@@ -53,7 +50,7 @@ void umber_context_set_code (UmberContext *self, GBytes *code);
 
 UMBER_AVAILABLE_IN_1_0
 gboolean umber_context_has_errors (UmberContext *self);
-/* Whether UMBER_MAX_ERRORS were reported, so that looking for more is of no use. */
+/* Whether so many errors were reported that looking for more is of no use. */
 UMBER_AVAILABLE_IN_1_0
 gboolean umber_context_is_full (UmberContext *self);
 UMBER_AVAILABLE_IN_1_0

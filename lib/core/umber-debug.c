@@ -1,3 +1,5 @@
+/* Reads UMBER_DEBUG and UMBER_SKIP, once for the process. */
+
 #include "umber-debug-private.h"
 
 #include <stdio.h>

@@ -27,6 +27,7 @@ typedef struct
 
 static const UmberJsonField layer_fields[] = {
   { "version", UMBER_JSON_INTEGER },
+  { "$schema", UMBER_JSON_STRING },
   { "summary", UMBER_JSON_STRING },
   { "extends", UMBER_JSON_PATH },
   { "frontend", UMBER_JSON_STRING | UMBER_JSON_OBJECT },
@@ -49,6 +50,11 @@ gboolean
 umber_description_check_layer (const UmberJson  *layer,
                                GError          **error)
 {
+  UmberJson target = umber_json_member (layer, "target");
+
+  /* This is the word of manifests and of the command. */
+  if (target.node != NULL)
+    return umber_json_fail (&target, error, "unknown key 'target'; did you mean 'backend'?");
   return umber_json_check_object (layer, layer_fields, error);
 }
 
@@ -101,7 +107,8 @@ read_options (const Reader    *reader,
       if (g_str_equal (key->data, "name"))
         continue;
       if (feature == NULL)
-        return umber_json_fail (use, reader->error, "the key 'name' is missing");
+        return umber_json_fail (use, reader->error, "the key 'name' is missing, and nothing "
+                                "earlier gives it; 'set' takes options without choosing a feature");
       if (!umber_option_read (reader->pipeline, feature, step, &value, reader->error))
         return FALSE;
     }
@@ -149,6 +156,8 @@ read_group (const Reader    *reader,
 {
   UmberJson repeated = umber_json_member (group, "repeat");
   UmberJson optional = umber_json_member (group, "when-optimizing");
+  guint n_steps = steps->len;
+  guint n_settings = reader->pipeline->settings->len;
 
   if (!umber_json_check_object (group, group_fields, reader->error))
     return FALSE;
@@ -158,7 +167,16 @@ read_group (const Reader    *reader,
 
   if (repeated.node != NULL)
     return read_steps (reader, &repeated, umber_steps_add_repeat (steps)->repeated);
-  return !reader->optimize || read_steps (reader, &optional, steps);
+  if (!read_steps (reader, &optional, steps))
+    return FALSE;
+
+  /* What will not run was read all the same, so that its mistakes show without optimizing too. */
+  if (!reader->optimize)
+    {
+      g_ptr_array_set_size (steps, (int) n_steps);
+      g_ptr_array_set_size (reader->pipeline->settings, (int) n_settings);
+    }
+  return TRUE;
 }
 
 static gboolean

@@ -1,3 +1,5 @@
+/* Only a context makes diagnostics. */
+
 #pragma once
 
 #include "umber-diagnostic.h"

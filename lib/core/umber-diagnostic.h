@@ -1,3 +1,5 @@
+/* An error, a warning or a note, with its place in the source. */
+
 #pragma once
 
 #include <glib-object.h>

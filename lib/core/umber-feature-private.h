@@ -1,3 +1,5 @@
+/* A feature's fields, and how its class is loaded and called. */
+
 #pragma once
 
 #include "umber-feature.h"

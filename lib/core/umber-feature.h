@@ -1,3 +1,5 @@
+/* A front end, a pass, a back end or a serializer, as a registry lists it. */
+
 #pragma once
 
 #include <glib-object.h>

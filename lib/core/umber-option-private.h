@@ -1,3 +1,5 @@
+/* Adds options from JSON to a pipeline's settings. */
+
 #pragma once
 
 #include "umber-json.h"

@@ -144,6 +144,7 @@ add_setting (UmberPipeline    *pipeline,
   UmberJson typed = *json;
 
   *setting = (UmberSetting) { feature, step, option };
+  setting->place = json->origin != NULL ? umber_json_describe_place (json) : g_strdup (json->key);
   g_value_init (&setting->value, option->value_type);
   g_ptr_array_add (pipeline->settings, setting);
 
@@ -224,7 +225,7 @@ umber_option_read_qualified (UmberPipeline    *pipeline,
 
   for (guint kind = 0; kind < UMBER_N_FEATURE_KINDS; kind++)
     {
-      features[n_features] = umber_registry_find (pipeline->registry, 1u << kind, NULL, name, NULL);
+      features[n_features] = umber_registry_lookup (pipeline->registry, kind, name);
       n_features += features[n_features] != NULL;
     }
 

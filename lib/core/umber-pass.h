@@ -30,11 +30,11 @@ struct _UmberPassInterface
 
 #ifndef __GI_SCANNER__
 
-/* A pass without options. It returns FALSE once it has reported an error, or was cancelled. */
+/* A pass without options. It returns FALSE once it has reported an error. The pipeline looks for
+ * cancellation between passes; one that has a GError to give implements the interface instead. */
 typedef struct
 {
   const char *name;
-  const char *summary;
   gboolean (*run) (UmberContext *context);
 
   gpointer padding[8];

@@ -22,6 +22,7 @@ struct _UmberPipelineBuilder
 
   UmberRegistry *registry;
   GArray *layers;
+  GPtrArray *files; /* the paths of the layers that are the user's files */
 };
 
 G_DEFINE_FINAL_TYPE (UmberPipelineBuilder, umber_pipeline_builder, G_TYPE_OBJECT)
@@ -42,6 +43,7 @@ umber_pipeline_builder_finalize (GObject *object)
 
   g_clear_object (&self->registry);
   g_array_unref (self->layers);
+  g_ptr_array_unref (self->files);
 
   G_OBJECT_CLASS (umber_pipeline_builder_parent_class)->finalize (object);
 }
@@ -57,6 +59,7 @@ umber_pipeline_builder_init (UmberPipelineBuilder *self)
 {
   self->layers = g_array_new (FALSE, FALSE, sizeof (UmberLayer));
   g_array_set_clear_func (self->layers, clear_layer);
+  self->files = g_ptr_array_new_null_terminated (1, g_free, TRUE);
 }
 
 /**
@@ -125,8 +128,9 @@ load_named (UmberPipelineBuilder  *self,
   g_autofree char *path = NULL;
   g_autoptr (GBytes) text = NULL;
   g_autoptr (JsonNode) root = NULL;
+  gboolean is_stock = strpbrk (name, "/\\.") == NULL;
 
-  if (strpbrk (name, "/\\.") == NULL)
+  if (is_stock)
     path = umber_registry_find_pipeline (get_registry (self), name, error);
   else
     path = umber_path_beside (extends->origin != NULL ? extends->origin : "", name);
@@ -135,7 +139,12 @@ load_named (UmberPipelineBuilder  *self,
     return umber_json_locate_error (extends, error);
 
   root = umber_json_parse (path, text, UMBER_ERROR_INVALID_PIPELINE, error);
-  return add_document (self, root, path, depth, error);
+  if (!add_document (self, root, path, depth, error))
+    return FALSE;
+
+  if (!is_stock)
+    g_ptr_array_add (self->files, g_steal_pointer (&path));
+  return TRUE;
 }
 
 /**
@@ -346,9 +355,14 @@ UmberPipeline *
 umber_pipeline_builder_build (UmberPipelineBuilder  *self,
                               GError               **error)
 {
+  UmberPipeline *pipeline;
+
   g_return_val_if_fail (UMBER_IS_PIPELINE_BUILDER (self), NULL);
   g_return_val_if_fail (error == NULL || *error == NULL, NULL);
 
-  return umber_description_build (get_registry (self), (gpointer) self->layers->data,
-                                  self->layers->len, error);
+  pipeline = umber_description_build (get_registry (self), (gpointer) self->layers->data,
+                                      self->layers->len, error);
+  if (pipeline != NULL)
+    pipeline->dependencies = g_strdupv ((char **) self->files->pdata);
+  return pipeline;
 }

@@ -1,3 +1,5 @@
+/* Stacks descriptions and single changes, and builds pipelines from them. */
+
 #pragma once
 
 #include "umber-pipeline.h"

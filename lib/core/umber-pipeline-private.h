@@ -1,3 +1,5 @@
+/* The parts of a pipeline, which a description fills in and a run walks. */
+
 #pragma once
 
 #include "umber-pipeline-builder.h"
@@ -24,6 +26,7 @@ typedef struct
   const UmberStep *step;
   GParamSpec *option;
   GValue value;
+  char *place; /* where it was set, as an error's message begins */
 } UmberSetting;
 
 struct _UmberPipeline
@@ -33,6 +36,7 @@ struct _UmberPipeline
   UmberRegistry *registry;
   GPtrArray *settings; /* later ones win */
   UmberWarnings warnings;
+  char **dependencies;
 
   UmberFeature *frontend; /* or NULL, and each source picks its own */
   GPtrArray *steps;

@@ -1,3 +1,5 @@
+/* Makes the objects of a pipeline's features, and starts its compiles. */
+
 #include "umber-pipeline-private.h"
 
 #include "umber-backend.h"
@@ -33,6 +35,7 @@ free_setting (gpointer data)
   UmberSetting *setting = data;
 
   g_value_unset (&setting->value);
+  g_free (setting->place);
   g_free (setting);
 }
 
@@ -42,6 +45,7 @@ umber_pipeline_finalize (GObject *object)
   UmberPipeline *self = UMBER_PIPELINE (object);
 
   g_ptr_array_unref (self->settings);
+  g_strfreev (self->dependencies);
   g_ptr_array_unref (self->steps);
   g_ptr_array_unref (self->lowerings);
   g_clear_object (&self->target.object);
@@ -100,20 +104,54 @@ umber_steps_add_repeat (GPtrArray *steps)
 typedef struct
 {
   UmberInstance *instance;
-  GObjectClass *klass;
-  GPtrArray *names;
-  GArray *values;
+  const UmberStep *step;
+  GType type;
+  GPtrArray *settings;
+  guint n_settings; /* only so many count */
+  GError **error;
 } Construction;
 
 static gboolean
 construct (gpointer data)
 {
   Construction *c = data;
+  g_autoptr (GPtrArray) names = g_ptr_array_new ();
+  g_autoptr (GArray) values = g_array_new (FALSE, FALSE, sizeof (GValue));
+  g_autoptr (GObject) object = NULL;
 
-  c->instance->object = g_object_new_with_properties (G_TYPE_FROM_CLASS (c->klass), c->names->len,
-                                                      (const char **) c->names->pdata,
-                                                      (gpointer) c->values->data);
+  for (guint i = c->n_settings; i-- > 0;)
+    {
+      const UmberSetting *setting = c->settings->pdata[i];
+
+      if (setting->feature != c->instance->feature || (setting->step && setting->step != c->step) ||
+          g_ptr_array_find (names, setting->option->name, NULL))
+        continue;
+
+      g_ptr_array_add (names, (char *) setting->option->name);
+      g_array_append_vals (values, &setting->value, 1);
+    }
+
+  object = g_object_new_with_properties (c->type, names->len, (const char **) names->pdata,
+                                         (gpointer) values->data);
+  if (G_IS_INITABLE (object) && !g_initable_init (G_INITABLE (object), NULL, c->error))
+    return FALSE;
+
+  c->instance->object = g_steal_pointer (&object);
   return TRUE;
+}
+
+/* Takes settings back, from the last, until the feature is content. */
+static const UmberSetting *
+find_refused_setting (Construction trial)
+{
+  trial.error = NULL;
+  while (trial.n_settings-- > 0)
+    if (umber_feature_invoke (trial.instance->feature, construct, &trial))
+      {
+        g_clear_object (&trial.instance->object);
+        return trial.settings->pdata[trial.n_settings];
+      }
+  return NULL;
 }
 
 /* Makes the object of @instance, which is that of @step unless this is NULL. */
@@ -124,26 +162,27 @@ instantiate (UmberPipeline    *self,
              GError          **error)
 {
   GObjectClass *klass = umber_feature_load (instance->feature, error);
-  g_autoptr (GPtrArray) names = g_ptr_array_new ();
-  g_autoptr (GArray) values = g_array_new (FALSE, FALSE, sizeof (GValue));
+  g_autoptr (GError) cause = NULL;
+  Construction construction = { instance, step, 0, self->settings, self->settings->len, &cause };
+  const UmberSetting *refused;
+  const char *reason;
 
   if (klass == NULL)
     return FALSE;
 
-  for (guint i = self->settings->len; i-- > 0;)
-    {
-      const UmberSetting *setting = self->settings->pdata[i];
+  construction.type = G_TYPE_FROM_CLASS (klass);
+  if (umber_feature_invoke (instance->feature, construct, &construction))
+    return TRUE;
 
-      if (setting->feature != instance->feature || (setting->step && setting->step != step) ||
-          g_ptr_array_find (names, setting->option->name, NULL))
-        continue;
-
-      g_ptr_array_add (names, (char *) setting->option->name);
-      g_array_append_vals (values, &setting->value, 1);
-    }
-
-  return umber_feature_invoke (instance->feature, construct,
-                               &(Construction) { instance, klass, names, values });
+  reason = cause != NULL ? cause->message : "it does not say why";
+  refused = find_refused_setting (construction);
+  if (refused != NULL)
+    g_set_error (error, UMBER_ERROR, UMBER_ERROR_INVALID_PIPELINE, "%s: %s", refused->place,
+                 reason);
+  else
+    g_set_error (error, UMBER_ERROR, UMBER_ERROR_PLUGIN, "'%s' cannot be set up: %s",
+                 instance->feature->name, reason);
+  return FALSE;
 }
 
 static gboolean
@@ -212,6 +251,17 @@ umber_pipeline_complete (UmberPipeline  *self,
   if (self->frontend != NULL &&
       !umber_pipeline_get_instance (self, self->frontend, &frontend, error))
     return FALSE;
+
+  /* A front end that only a source will pick must still refuse its options now. */
+  for (guint i = 0; i < self->settings->len; i++)
+    {
+      UmberFeature *feature = ((UmberSetting *) self->settings->pdata[i])->feature;
+
+      if (feature->kind == UMBER_FEATURE_FRONTEND &&
+          !umber_pipeline_get_instance (self, feature, &frontend, error))
+        return FALSE;
+    }
+
   if (!instantiate (self, &self->target, NULL, error))
     return FALSE;
   if (target->kind == UMBER_FEATURE_BACKEND &&
@@ -306,6 +356,23 @@ umber_pipeline_get_target (UmberPipeline *self)
   g_return_val_if_fail (UMBER_IS_PIPELINE (self), NULL);
 
   return self->target.feature;
+}
+
+/**
+ * umber_pipeline_get_dependencies:
+ * @self: a pipeline
+ *
+ * Lists the files that describe it. Stock pipelines are part of Umber, and are left out.
+ *
+ * Returns: (transfer none) (array zero-terminated=1) (element-type filename): their paths
+ * Since: 1.0
+ */
+const char *const *
+umber_pipeline_get_dependencies (UmberPipeline *self)
+{
+  g_return_val_if_fail (UMBER_IS_PIPELINE (self), NULL);
+
+  return (const char *const *) self->dependencies;
 }
 
 /**

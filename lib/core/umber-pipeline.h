@@ -1,3 +1,5 @@
+/* A chain of features, which turns requests into results. */
+
 #pragma once
 
 #include "umber-feature.h"
@@ -18,6 +20,8 @@ UmberPipeline *umber_pipeline_new_from_json (const char *json, GError **error);
 
 UMBER_AVAILABLE_IN_1_0
 UmberFeature *umber_pipeline_get_target (UmberPipeline *self);
+UMBER_AVAILABLE_IN_1_0
+const char *const *umber_pipeline_get_dependencies (UmberPipeline *self);
 
 UMBER_AVAILABLE_IN_1_0
 UmberResult *umber_pipeline_compile (UmberPipeline *self, UmberRequest *request,

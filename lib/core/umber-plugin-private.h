@@ -1,3 +1,5 @@
+/* A plugin, from its manifest to the classes of its features. */
+
 #pragma once
 
 #include "umber-plugin-entry.h"

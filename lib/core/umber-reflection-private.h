@@ -1,3 +1,5 @@
+/* Only a result makes a reflection. */
+
 #pragma once
 
 #include "umber-module.h"

@@ -1,3 +1,5 @@
+/* A shader's interface: its entry points, resources and constants. */
+
 #pragma once
 
 #include <glib-object.h>

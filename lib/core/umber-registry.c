@@ -419,6 +419,27 @@ umber_registry_find_lowering (UmberRegistry *self,
 }
 
 /**
+ * umber_registry_lookup:
+ * @self: a registry
+ * @kind: the kind to look for
+ * @name: what pipelines call it
+ *
+ * Returns: (transfer none) (nullable): the feature of that kind and name
+ * Since: 1.0
+ */
+UmberFeature *
+umber_registry_lookup (UmberRegistry    *self,
+                       UmberFeatureKind  kind,
+                       const char       *name)
+{
+  g_return_val_if_fail (UMBER_IS_REGISTRY (self), NULL);
+  g_return_val_if_fail (kind < UMBER_N_FEATURE_KINDS, NULL);
+  g_return_val_if_fail (name != NULL, NULL);
+
+  return find_match (self, 1u << kind, has_name, name);
+}
+
+/**
  * umber_registry_find_for_file:
  * @self: a registry
  * @kind: the kind to look for
@@ -509,6 +530,36 @@ umber_registry_find_pipeline (UmberRegistry  *self,
   message = umber_describe_unknown ("stock pipeline", &suggestion);
   g_set_error_literal (error, UMBER_ERROR, UMBER_ERROR_INVALID_PIPELINE, message);
   return NULL;
+}
+
+/**
+ * umber_registry_dup_pipeline_summary:
+ * @self: a registry
+ * @name: a stock pipeline
+ * @error: return location for an error
+ *
+ * Returns: (transfer full): one line about it, or `NULL` with @error set
+ * Since: 1.0
+ */
+char *
+umber_registry_dup_pipeline_summary (UmberRegistry  *self,
+                                     const char     *name,
+                                     GError        **error)
+{
+  g_autofree char *path = NULL;
+  g_autoptr (JsonNode) root = NULL;
+  UmberJson summary;
+
+  g_return_val_if_fail (UMBER_IS_REGISTRY (self), NULL);
+  g_return_val_if_fail (name != NULL, NULL);
+
+  if ((path = umber_registry_find_pipeline (self, name, error)) == NULL ||
+      (root = umber_json_read (path, UMBER_ERROR_INVALID_PIPELINE, error)) == NULL)
+    return NULL;
+
+  summary = umber_json_member (&(UmberJson) { root }, "summary");
+  return g_strdup (umber_json_is (&summary, UMBER_JSON_STRING) ? json_node_get_string (summary.node)
+                                                               : "");
 }
 
 /**

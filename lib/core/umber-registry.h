@@ -1,3 +1,5 @@
+/* The features and stock pipelines that pipelines can name. */
+
 #pragma once
 
 #include "umber-feature.h"
@@ -36,12 +38,16 @@ gboolean umber_registry_add_feature (UmberRegistry *self, const char *name, cons
                                      GType type, UmberFeatureFlags flags, GError **error);
 
 UMBER_AVAILABLE_IN_1_0
+UmberFeature *umber_registry_lookup (UmberRegistry *self, UmberFeatureKind kind, const char *name);
+UMBER_AVAILABLE_IN_1_0
 UmberFeature *umber_registry_find_for_file (UmberRegistry *self, UmberFeatureKind kind,
                                             const char *name);
 UMBER_AVAILABLE_IN_1_0
 GPtrArray *umber_registry_list_features (UmberRegistry *self);
 UMBER_AVAILABLE_IN_1_0
 char **umber_registry_list_pipelines (UmberRegistry *self);
+UMBER_AVAILABLE_IN_1_0
+char *umber_registry_dup_pipeline_summary (UmberRegistry *self, const char *name, GError **error);
 UMBER_AVAILABLE_IN_1_0
 char **umber_registry_list_problems (UmberRegistry *self);
 

@@ -1,3 +1,5 @@
+/* What a compile reads of a request, and callers do not. */
+
 #pragma once
 
 #include "umber-request.h"
@@ -8,4 +10,4 @@ UmberRequest *umber_request_copy (UmberRequest *self);
 GBytes *umber_request_get_bytes (UmberRequest *self);
 
 gboolean umber_request_has_resolver (UmberRequest *self);
-GBytes *umber_request_resolve (UmberRequest *self, const char *path);
+GBytes *umber_request_resolve (UmberRequest *self, const char *path, GError **error);

@@ -1,8 +1,10 @@
+/* A request takes any value, and is checked as a whole when a compile starts. */
+
 #include "umber-request-private.h"
 
 #include "umber-enum-types.h"
 #include "umber-error.h"
-#include "umber-profile-private.h"
+#include "umber-profile.h"
 
 /* Counted, because the copies of a request share it. */
 typedef struct
@@ -499,10 +501,11 @@ umber_request_has_resolver (UmberRequest *self)
 }
 
 GBytes *
-umber_request_resolve (UmberRequest *self,
-                       const char   *path)
+umber_request_resolve (UmberRequest  *self,
+                       const char    *path,
+                       GError       **error)
 {
-  return self->resolver->function (path, self->resolver->user_data);
+  return self->resolver->function (path, self->resolver->user_data, error);
 }
 
 /* A name, perhaps with parameters, and no line break that would start another directive. */

@@ -13,14 +13,16 @@ G_BEGIN_DECLS
  * UmberIncludeResolver:
  * @path: one of the places where an included file may be
  * @user_data: (closure): what was given with the function
+ * @error: return location for an error, which ends the search and is reported at the include
  *
  * Stands in for the file system, on the thread that compiles. It is asked for each place in the
  * order of the search, until it has the file.
  *
- * Returns: (transfer full) (nullable): the contents, or `NULL` if there is no such file
+ * Returns: (transfer full) (nullable): the contents, or `NULL`, which without an error means that
+ *   there is no such file
  * Since: 1.0
  */
-typedef GBytes *(*UmberIncludeResolver) (const char *path, gpointer user_data);
+typedef GBytes *(*UmberIncludeResolver) (const char *path, gpointer user_data, GError **error);
 
 #define UMBER_TYPE_REQUEST (umber_request_get_type ())
 

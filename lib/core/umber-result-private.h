@@ -1,3 +1,5 @@
+/* Only a pipeline makes a result. */
+
 #pragma once
 
 #include "umber-context.h"

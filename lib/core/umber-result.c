@@ -1,3 +1,5 @@
+/* Keeps what a caller wants of a finished compile. */
+
 #include "umber-result-private.h"
 
 #include "umber-context-private.h"

@@ -1,3 +1,5 @@
+/* What a compile gives: code, diagnostics, dependencies and reflection. */
+
 #pragma once
 
 #include <gio/gio.h>

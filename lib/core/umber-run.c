@@ -2,10 +2,13 @@
 
 #include "umber-run-private.h"
 
+#include "umber-attribute.h"
 #include "umber-backend.h"
 #include "umber-context-private.h"
 #include "umber-debug-private.h"
+#include "umber-enum-types.h"
 #include "umber-frontend.h"
+#include "umber-region.h"
 #include "umber-serializer.h"
 #include "umber-value.h"
 
@@ -131,6 +134,53 @@ check_stored_ir (UmberContext *context)
 }
 
 static gboolean
+is_requested (UmberRequest *request,
+              UmberModule  *module,
+              UmberValue    entry_point)
+{
+  const char *name = umber_request_get_entry (request);
+  UmberStage wanted = umber_request_get_stage (request);
+  guint32 stage = UMBER_STAGE_NONE;
+
+  umber_value_get_attribute (module, entry_point, UMBER_ATTRIBUTE_STAGE, &stage);
+  return (wanted == UMBER_STAGE_NONE || wanted == stage) &&
+         (name == NULL || g_strcmp0 (name, umber_value_get_name (module, entry_point)) == 0);
+}
+
+/* Stored IR is compiled whole, so a request that asks for anything else cannot be met. */
+static gboolean
+check_stored_entry_points (UmberContext *context)
+{
+  g_autoptr (GEnumClass) stages = g_type_class_ref (UMBER_TYPE_STAGE);
+  UmberRequest *request = umber_context_get_request (context);
+  UmberModule *module = umber_context_get_module (context);
+  const char *name = umber_request_get_entry (request);
+  UmberStage stage = umber_request_get_stage (request);
+  guint n_requested = 0;
+  guint n_entry_points = 0;
+
+  UMBER_FOREACH_BELOW (value, module, umber_module_get_root (module))
+    if (umber_value_get_op (module, value) == UMBER_OP_ENTRY_POINT)
+      {
+        n_entry_points++;
+        n_requested += is_requested (request, module, value);
+      }
+
+  if (n_requested > 0 && n_requested < n_entry_points)
+    umber_context_report (context, UMBER_SEVERITY_ERROR, UMBER_NONE, 0,
+                          "picking among the entry points of stored IR is not supported");
+  else if (n_requested == 0 && name != NULL && stage == UMBER_STAGE_NONE)
+    umber_context_report (context, UMBER_SEVERITY_ERROR, UMBER_NONE, 0,
+                          "the IR has no entry point '%s'", name);
+  else if (n_requested == 0 && stage != UMBER_STAGE_NONE)
+    umber_context_report (context, UMBER_SEVERITY_ERROR, UMBER_NONE, 0,
+                          name != NULL ? "the IR has no %s entry point '%s'"
+                                       : "the IR has no %s entry point%s",
+                          g_enum_get_value (stages, stage)->value_nick, name != NULL ? name : "");
+  return !umber_context_has_errors (context);
+}
+
+static gboolean
 read_source (const UmberRun *run)
 {
   const char *name = umber_request_get_name (umber_context_get_request (run->context));
@@ -149,7 +199,7 @@ read_source (const UmberRun *run)
   else
     was_read = umber_run_work (run, &input,
                                (UmberWork) UMBER_SERIALIZER_GET_IFACE (input.object)->read) &&
-               check_stored_ir (run->context);
+               check_stored_ir (run->context) && check_stored_entry_points (run->context);
 
   return was_read && umber_run_watch (run, feature);
 }

@@ -26,13 +26,6 @@ copy_terminated (GBytes *bytes)
 }
 
 static char *
-identify_file (const struct stat *status)
-{
-  return g_strdup_printf ("%" G_GINT64_MODIFIER "x:%" G_GINT64_MODIFIER "x",
-                          (guint64) status->st_dev, (guint64) status->st_ino);
-}
-
-static char *
 identify_path (const char *path)
 {
   g_autofree char *here = g_get_current_dir ();
@@ -63,7 +56,8 @@ umber_sources_new (UmberRequest  *request,
   self->stack = g_ptr_array_new ();
 
   g_hash_table_insert (self->by_identity,
-                       given != NULL ? identify_path (name) : identify_file (&status), source);
+                       given != NULL ? identify_path (name) : umber_identify_file (&status),
+                       source);
   g_ptr_array_add (self->stack, g_strdup (name));
   g_hash_table_insert (self->by_path, self->stack->pdata[0], source);
   if (given == NULL)
@@ -98,7 +92,8 @@ read_include (UmberSources  *self,
   if (!umber_request_has_resolver (self->request))
     return umber_read_file (path, NULL, error);
 
-  resolved = umber_request_resolve (self->request, path);
+  resolved = umber_request_resolve (self->request, path, error);
+  g_prefix_error (error, "cannot read '%s': ", path);
   return resolved != NULL ? copy_terminated (resolved) : NULL;
 }
 
@@ -120,7 +115,7 @@ try_path (UmberSources  *self,
       if (umber_request_has_resolver (self->request))
         identity = identify_path (path);
       else if (stat (path, &status) == 0 && S_ISREG (status.st_mode))
-        identity = identify_file (&status);
+        identity = umber_identify_file (&status);
       else
         return NULL;
 

@@ -67,6 +67,13 @@ umber_read_file (const char   *path,
 }
 
 char *
+umber_identify_file (const struct stat *status)
+{
+  return g_strdup_printf ("%" G_GINT64_MODIFIER "x:%" G_GINT64_MODIFIER "x",
+                          (guint64) status->st_dev, (guint64) status->st_ino);
+}
+
+char *
 umber_path_beside (const char *anchor,
                    const char *name)
 {

@@ -11,6 +11,9 @@
  * meanwhile. @status may be NULL. */
 GBytes *umber_read_file (const char *path, struct stat *status, GError **error);
 
+/* The same text for all the names of one file. */
+char *umber_identify_file (const struct stat *status);
+
 /* "cannot VERB 'PATH': CAUSE", from errno. Returns FALSE. */
 gboolean umber_set_file_error (GError **error, const char *verb, const char *path);
 

@@ -235,24 +235,29 @@ umber_json_read_nick (const UmberJson  *json,
   return umber_json_fail_unknown (json, error, "value", &suggestion);
 }
 
+char *
+umber_json_describe_place (const UmberJson *json)
+{
+  g_autofree char *parent = NULL;
+
+  if (json->parent == NULL)
+    return g_strconcat (json->origin, ": $", NULL);
+
+  parent = umber_json_describe_place (json->parent);
+  if (json->key == NULL)
+    return g_strdup_printf ("%s[%u]", parent, json->index);
+  return g_strdup_printf (strchr (json->key, '.') != NULL ? "%s['%s']" : "%s.%s", parent,
+                          json->key);
+}
+
 gboolean
 umber_json_locate_error (const UmberJson  *json,
                          GError          **error)
 {
-  if (json->origin == NULL)
-    return FALSE;
+  g_autofree char *place = json->origin != NULL ? umber_json_describe_place (json) : NULL;
 
-  g_prefix_error (error, ": ");
-  for (; json->parent != NULL; json = json->parent)
-    {
-      if (json->key == NULL)
-        g_prefix_error (error, "[%u]", json->index);
-      else if (strchr (json->key, '.') != NULL)
-        g_prefix_error (error, "['%s']", json->key);
-      else
-        g_prefix_error (error, ".%s", json->key);
-    }
-  g_prefix_error (error, "%s: $", json->origin);
+  if (place != NULL)
+    g_prefix_error (error, "%s: ", place);
   return FALSE;
 }
 

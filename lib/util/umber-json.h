@@ -71,6 +71,9 @@ gboolean umber_json_check_object (const UmberJson *json, const UmberJsonField *f
 /* Reads a string, or a number's digits, as the nick of a value in a GEnumClass or a GFlagsClass. */
 gboolean umber_json_read_nick (const UmberJson *json, gpointer klass, int *number, GError **error);
 
+/* As in "fast.json: $.passes[2]". The document must have an origin. */
+char *umber_json_describe_place (const UmberJson *json);
+
 /* Each returns FALSE. The last one puts the place before an error that is already set. */
 gboolean umber_json_fail (const UmberJson *json, GError **error, const char *format, ...)
   G_GNUC_PRINTF (3, 4);

@@ -71,6 +71,22 @@ class Batch(CommandTest):
                          r"(?s)^bad.hlsl:3:9: error: .*cannot read 'none.hlsl'.*2 of 3 shaders")
         self.assertEqual(set(self.files()), {"a.hlsl", "bad.hlsl", "m.json", "a.spv"})
 
+    def test_no_output_replaces_another_shader_s_input(self):
+        self.write("gain.h", "#define GAIN 5\n")
+        self.write("b.hlsl", '#include "gain.h"\n#error\n')
+        self.write("p.json", {"extends": "vulkan"})
+        for name in "gain.h", "p.json":
+            self.write("m.json", {"shaders": [
+                {**SHADER, "output": name}, {**SHADER, "source": "b.hlsl", "pipeline": "p.json"}]})
+            self.assert_refused(["batch", "m.json", "-j1"], f"cannot write '{name}'")
+
+    def test_single_backslashes(self):
+        for paths, message in [(r'"output-dir": "build\shaders"', "m.json:1: a string has an"),
+                               (r'"output-dir": "fx\new"', "$.output-dir: the path has a"),
+                               (r'"include-dirs": ["a\b"]', "$.include-dirs[0]: the path has a")]:
+            self.write("m.json", f'{{"$schema": "", {paths}, "shaders": [{json.dumps(SHADER)}]}}')
+            self.assert_refused(["batch", "m.json"], message)
+
     def test_manifest_errors_come_before_any_compile(self):
         other = {**SHADER, "output": "b.spv"}
         for shader, message in [

@@ -36,6 +36,29 @@ class Flags(CommandTest):
         self.assertTrue(self.read("a.uir").startswith(b"version 1\n"))
         self.assertEqual(self.umber("compile", "a.uir").stdout, self.compile())
 
+    def test_stored_ir_must_have_the_entry_point(self):
+        self.compile("-o", "a.uir")
+        self.assertEqual(self.compile("-E", "main", source="a.uir"), self.compile(source="a.uir"))
+        for flags, message in [("-E other", "has no entry point 'other'"),
+                               ("-T vs_6_0", "has no vertex entry point\n"),
+                               ("-T ps_6_0 -E other", "has no fragment entry point 'other'")]:
+            self.assert_refused(["compile", "a.uir", *flags.split()], message)
+
+    def test_stored_ir_with_any_line_ends(self):
+        text = b"# A comment\n" + self.compile("--target", "text")
+        for end in b"\r\n", b"\r":
+            self.write("a.uir", text.replace(b"\n", end))
+            self.assertEqual(self.compile(source="a.uir"), self.compile())
+
+    def test_extension_picks_the_target(self):
+        self.write("p.json", {"extends": "vulkan", "backend": "text"})
+        self.compile("--pipeline", "p.json", "-o", "a.spv")
+        self.compile("--pipeline", "p.json", "-o", "a.other")
+        self.compile("--target", "text", "-o", "b.spv")
+        self.assertTrue(self.read("a.spv").startswith(SPIRV_MAGIC))
+        self.assertEqual(self.read("a.other"), self.compile("--target", "text"))
+        self.assertEqual(self.read("b.spv"), self.read("a.other"))
+
     def test_bad_usage(self):
         for words, message in [
             ([], "Usage:"),
@@ -51,18 +74,23 @@ class Flags(CommandTest):
             ([*COMPILE, "--set", "spirv"], "FEATURE.KEY=VALUE"),
             ([*COMPILE, "--depfile", "d"], "--depfile needs -o"),
             ([*COMPILE, "-o", "x", "--reflect", "x"], "a file of their own"),
+            ([*COMPILE, "-o", "x", "--reflect", "./x"], "a file of their own"),
         ]:
             with self.subTest(words):
                 self.assert_refused(words, message, status=2)
 
     def test_bad_input(self):
         self.write("p.json", {"extends": "vulkan", "passes": ["dead-cod"]})
+        self.write("shift.json", {"extends": "vulkan", "set": {
+            "hlsl.binding-shifts": ["x"], "hlsl.hlsl-version": 2018}})
         for words, message in [
             (["compile", "none.hlsl"], "cannot read 'none.hlsl': No such file"),
             (["compile", "."], "Is a directory"),
             (["compile", "/dev/zero"], "larger than the limit"),
             ([*COMPILE, "--pipeline", "p.json"],
              "p.json: $.passes[0]: unknown pass 'dead-cod'; did you mean 'dead-code'?"),
+            ([*COMPILE, "--pipeline", "shift.json"], "shift.json: $.set['hlsl.binding-shifts']: "),
+            ([*COMPILE, "--set", "hlsl.binding-shifts=x"], "umber: error: hlsl.binding-shifts: "),
             ([*COMPILE, "--pipeline", "vulcan"], "did you mean 'vulkan'?"),
             ([*COMPILE, "--target", "spriv"], "did you mean 'spirv'?"),
             ([*COMPILE, "--set", "spirv.targetenv=1"], "did you mean 'target-env'?"),
@@ -97,6 +125,15 @@ class Outputs(CommandTest):
         os.symlink("a.hlsl", self.folder / "link")
         for name in "a.hlsl", "./a.hlsl", "link":
             self.assert_refused([*COMPILE, "-o", name], "is a source")
+
+    def test_pipeline_is_an_input(self):
+        self.write("base.json", {"extends": "vulkan"})
+        self.write("p.json", {"extends": "base.json"})
+        for name in "p.json", "base.json":
+            self.assert_refused([*COMPILE, "--pipeline", "p.json", "--reflect", name], "input")
+
+        self.compile("--pipeline", "p.json", "-o", "a.spv", "--depfile", "d")
+        self.assertEqual(self.read("d"), b"a.spv: a.hlsl base.json p.json\n")
 
     def test_devices_and_links(self):
         code = self.compile()
@@ -151,7 +188,7 @@ class Inspect(CommandTest):
     def test_list_opens_no_plugin(self):
         done = self.umber("inspect", env={"UMBER_DEBUG": "registry"})
         self.assertRegex(done.stdout.decode(), r"(?m)^backend +spirv +\S")
-        self.assertRegex(done.stdout.decode(), r"(?m)^pipeline +vulkan$")
+        self.assertRegex(done.stdout.decode(), r"(?m)^pipeline +vulkan +Optimized")
         self.assertNotIn("opening", done.stderr)
 
     def test_options_of_a_plugin_on_the_path(self):
@@ -166,6 +203,9 @@ class Inspect(CommandTest):
         self.assertEqual(options["scope"]["default"], "invocation")
         self.assertIn(b"  fast: boolean; false by default\n      Whether to hurry\n",
                       self.umber("inspect", "probe", env=env).stdout)
+
+    def test_stock_pipeline(self):
+        self.assertRegex(self.umber("inspect", "vulkan").stdout, rb"^pipeline +vulkan +Opt.*\n$")
 
     def test_unknown_feature(self):
         self.assert_refused(["inspect", "hsll"], "did you mean 'hlsl'?")

@@ -34,7 +34,7 @@ MEANINGS = [
     ("-fvk-invert-y", "hlsl.invert-y=true"),
     ("-fvk-support-nonzero-base-instance", "hlsl.nonzero-base-instance=true"),
     ("-fvk-support-nonzero-base-vertex", "hlsl.nonzero-base-vertex=true"),
-    ("-fvk-stage-io-order=alpha", "hlsl.alphabetical-locations=true"),
+    ("-fvk-stage-io-order=alpha", "hlsl.io-order=alphabetical"),
     ("-fvk-t-shift 10 2 -fvk-b-shift 20 all -fvk-s-shift 30 0 -fvk-u-shift 40 0",
      "hlsl.binding-shifts=t:10:2,b:20:all,s:30:0,u:40:0"),
     ("-fvk-auto-shift-bindings -fvk-t-shift 10 0",
@@ -92,6 +92,9 @@ class Dxc(CommandTest):
         self.assertRegex(self.umber(*DXC).stderr, "^a.hlsl:1:.*warning: .*careful")
         self.assertEqual(self.umber(*DXC, "-no-warnings", "-WX").stderr, "")
 
+    def test_help_lists_the_flags(self):
+        self.assertRegex(self.umber("dxc", "--help").stdout, rb"(?s)Honoured.* -Zpr.*Ignored.* -Zi")
+
     def test_refusals(self):
         for words, message in [
             ("-Fh x.h", "'-Fh' is not supported"),
@@ -109,7 +112,7 @@ class Dxc(CommandTest):
             ("-Zpr -Zpc", "contradict"),
             ("-fspv-target-env=vulkan2", "unknown value 'vulkan2'"),
             ("-HV 2015", "'-HV 2015' is not supported"),
-            ("-HV 202x", "'-HV 202x' is not supported"),
+            ("-HV 2019", "'-HV 2019' is not supported"),
             ("-pack-optimized", "'-pack-optimized' is not supported"),
             ("-T ps_7_0", "unknown profile"),
         ]:

@@ -1,6 +1,6 @@
 """Installs into a folder that is not the prefix, and uses Umber from there, as the docs show.
 
-Usage: test-installed.py MESON BUILD_DIR DOCS_DIR SANITIZERS CC...
+Usage: test-installed.py MESON BUILD_DIR DOCS_DIR SANITIZERS PYTHON_WITH_GI CC...
 """
 
 import os
@@ -11,7 +11,7 @@ from pathlib import Path
 
 from harness import CommandTest
 
-MESON, BUILD_DIR, DOCS_DIR, SANITIZERS, *CC = sys.argv[1:]
+MESON, BUILD_DIR, DOCS_DIR, SANITIZERS, PYTHON_WITH_GI, *CC = sys.argv[1:]
 
 # Meson points this at the build tree, whose library would be found first.
 os.environ.pop("LD_LIBRARY_PATH", None)
@@ -56,6 +56,15 @@ class Installed(CommandTest):
         self.build(example("library.md", "c"), "-o", "example", f"-Wl,-rpath,{library_dir}")
         self.assertEqual(self.run_program("./example", "a.hlsl").stdout,
                          b"%d bytes\n" % len(self.compile()))
+
+    @unittest.skipIf(PYTHON_WITH_GI == "none", "needs introspection")
+    def test_python(self):
+        [typelib] = self.folder.rglob("Umber-1.0.typelib")
+        [library_dir] = self.ask_package("--variable=libdir")
+        done = self.run_program(
+            PYTHON_WITH_GI, "-c", example("library.md", "python"),
+            env={"GI_TYPELIB_PATH": str(typelib.parent), "LD_LIBRARY_PATH": library_dir})
+        self.assertRegex(done.stdout, rb"^1 .*'red'")
 
     def test_plugin(self):
         [plugin_dir] = self.ask_package("--variable=plugindir")

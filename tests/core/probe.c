@@ -196,7 +196,26 @@ probe_backend_iface_init (UmberBackendInterface *iface)
   iface->accepts_stage = probe_backend_accepts_stage;
 }
 
+static gboolean
+probe_backend_check_options (GInitable     *initable,
+                             GCancellable  *cancellable,
+                             GError       **error)
+{
+  if (strstr (PROBE_BACKEND (initable)->options->str, "taboo") == NULL)
+    return TRUE;
+
+  g_set_error (error, G_IO_ERROR, G_IO_ERROR_INVALID_ARGUMENT, "that is no word for a label");
+  return FALSE;
+}
+
+static void
+probe_initable_init (GInitableIface *iface)
+{
+  iface->init = probe_backend_check_options;
+}
+
 G_DEFINE_FINAL_TYPE_WITH_CODE (ProbeBackend, probe_backend, G_TYPE_OBJECT,
+                               G_IMPLEMENT_INTERFACE (G_TYPE_INITABLE, probe_initable_init)
                                G_IMPLEMENT_INTERFACE (UMBER_TYPE_BACKEND, probe_backend_iface_init))
 
 static void

@@ -1,3 +1,5 @@
+/* Pipelines, assertions and scratch folders for the tests of the core. */
+
 #define _GNU_SOURCE
 
 #include "support.h"

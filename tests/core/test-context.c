@@ -128,7 +128,7 @@ test_floods (void)
 
   for (guint i = 0; i < 1000; i++)
     umber_context_report_literal (context, UMBER_SEVERITY_ERROR, UMBER_NONE, 0, "no");
-  g_assert_cmpuint (g_list_model_get_n_items (diagnostics), ==, 200 + UMBER_MAX_ERRORS + 1);
+  g_assert_cmpuint (g_list_model_get_n_items (diagnostics), ==, 200 + 20 + 1);
   g_assert_true (umber_context_is_full (context));
 }
 
@@ -187,9 +187,13 @@ test_include_search (void)
 }
 
 static GBytes *
-resolve (const char *path,
-         gpointer    asked)
+resolve (const char  *path,
+         gpointer     asked,
+         GError     **error)
 {
+  if (g_str_equal (path, "locked"))
+    g_set_error (error, G_IO_ERROR, G_IO_ERROR_PERMISSION_DENIED, "no entry");
+
   g_string_append_printf (asked, "%s ", path);
   return g_str_equal (path, "/lib/a") ? g_bytes_new_static ("text, and more", 4) : NULL;
 }
@@ -200,6 +204,8 @@ test_include_resolver (void)
   g_autoptr (GString) asked = g_string_new (NULL);
   g_autoptr (UmberRequest) request = umber_request_new_for_text ("main", "");
   g_autoptr (UmberContext) context = NULL;
+  g_autoptr (GError) error = NULL;
+  const char *path;
 
   enter_scratch_folder ();
   write_file ("a", "on disk");
@@ -210,6 +216,11 @@ test_include_resolver (void)
   g_assert_cmpstr (g_bytes_get_data (assert_include (context, "a", "main", FALSE, "/lib/a"), NULL),
                    ==, "text");
   g_assert_cmpstr (asked->str, ==, "a /lib/a ");
+
+  g_assert_null (umber_context_read_include (context, "locked", "main", FALSE, &path, &error));
+  g_assert_error (error, G_IO_ERROR, G_IO_ERROR_PERMISSION_DENIED);
+  g_assert_cmpstr (error->message, ==, "cannot read 'locked': no entry");
+  g_assert_cmpstr (asked->str, ==, "a /lib/a locked ");
 }
 
 static void

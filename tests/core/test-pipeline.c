@@ -95,7 +95,7 @@ test_extends (void)
     const char *code;
     const char *trace;
   } cases[] = {
-    { "'version': 1", "bias=1 fneg", "peel idle last" },
+    { "'version': 1, '$schema': 'any'", "bias=1 fneg", "peel idle last" },
     { "'passes': ['peel']", "bias=1", "peel idle peel last" },
     { "'backend': {'bias': 2}", "bias=2 fneg", "peel idle last" },
     { "'backend': {'name': 'probe', 'fast': true}", "fast=TRUE bias=1 fneg", "peel idle last" },
@@ -117,6 +117,8 @@ test_extends (void)
       g_autoptr (UmberPipeline) pipeline = make_pipeline (json);
       g_autoptr (UmberResult) result = compile_text (pipeline, NEGATIONS);
 
+      g_assert_cmpstrv (umber_pipeline_get_dependencies (pipeline),
+                        ((const char *[]) { "sub/base.json", "sub/middle.json", NULL }));
       assert_code (result, cases[i].code);
       assert_messages (umber_result_get_diagnostics (result), cases[i].trace);
     }
@@ -152,7 +154,13 @@ test_mistakes (void)
     { "{'backend': 'prob'}", "*: $.backend: unknown target 'prob'; did you mean 'probe'?" },
     { "{'backend': 'peel'}", "*: $.backend: unknown target 'peel'; the nearest is '*'" },
     { "{'backend': {'name': 3}}", "*: $.backend.name: expected a string, not a whole number" },
-    { "{'backend': {'fast': true}}", "*: $.backend: the key 'name' is missing" },
+    { "{'backend': {'fast': true}}", "*: $.backend: the key 'name' is missing*'set' takes*" },
+    { "{'target': 'probe'}", "*: $.target: unknown key 'target'; did you mean 'backend'?" },
+    { "{'optimize': false, 'passes': [{'when-optimizing': ['peal']}]}",
+      "*: $.passes[0].when-optimizing[0]: unknown pass 'peal'*" },
+    { "{'backend': {'name': 'probe', 'bias': 1, 'label': 'taboo', 'fast': true}}",
+      "<pipeline>: $.backend.label: that is no word for a label" },
+    { "{'set': {'probe.scope': 2}}", "*: $.set['probe.scope']: unknown value '2'*" },
     { "{'frontend': 'txet'}", "*: $.frontend: unknown front end 'txet'; did you mean 'text'?" },
     { "{'passes': 'peel'}", "*: $.passes: expected a list, not a string" },
     { "{'passes': [null]}", "*: $.passes[0]: expected a string or an object, not null" },

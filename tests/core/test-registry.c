@@ -126,6 +126,30 @@ test_bundled_features_load (void)
     }
 }
 
+static void
+test_lookup (void)
+{
+  UmberRegistry *registry = umber_registry_get_default ();
+  UmberFeature *peel = umber_registry_lookup (registry, UMBER_FEATURE_PASS, "peel");
+
+  g_assert_cmpstr (umber_feature_get_summary (peel), ==, "Remove one negation");
+  g_assert_null (umber_registry_lookup (registry, UMBER_FEATURE_BACKEND, "peel"));
+}
+
+static void
+test_version (void)
+{
+  const int major = UMBER_MAJOR_VERSION, minor = UMBER_MINOR_VERSION, micro = UMBER_MICRO_VERSION;
+  g_autofree char *version = g_strdup_printf ("%d.%d.%d", major, minor, micro);
+
+  g_assert_cmpstr (umber_get_version (), ==, version);
+  g_assert_true (umber_check_version (major, minor, micro));
+  g_assert_true (umber_check_version (major - 1, minor + 1, micro + 1));
+  g_assert_false (umber_check_version (major, minor, micro + 1));
+  g_assert_false (umber_check_version (major, minor + 1, 0));
+  g_assert_false (umber_check_version (major + 1, 0, 0));
+}
+
 int
 main (int    argc,
       char **argv)
@@ -135,5 +159,7 @@ main (int    argc,
   g_test_add_func ("/registry/broken-plugins", test_broken_plugins);
   g_test_add_func ("/registry/later-features-hide-earlier", test_later_features_hide_earlier);
   g_test_add_func ("/registry/bundled-features-load", test_bundled_features_load);
+  g_test_add_func ("/registry/lookup", test_lookup);
+  g_test_add_func ("/registry/version", test_version);
   return g_test_run ();
 }

@@ -3,6 +3,7 @@ foreach candidate : [python, find_program('/usr/bin/python3', required: false)]
   if have_introspection and candidate.found() and run_command(candidate, '-c', 'import gi',
     check: false,
   ).returncode() == 0
+    gi_python = candidate.full_path()
     introspection_env = test_env
     introspection_env.prepend('GI_TYPELIB_PATH', fs.parent(gir[1].full_path()))
     introspection_env.prepend('LD_LIBRARY_PATH', fs.parent(libumber.full_path()))

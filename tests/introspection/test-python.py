@@ -96,6 +96,22 @@ class Python(unittest.TestCase):
         self.assertEqual(result.get_code().get_data(),
                          self.pipeline.compile(make_request(BLUR), None).get_code().get_data())
 
+    def test_callback_that_fails(self):
+        def resolve(path):
+            raise GLib.Error("the disk is gone", "test", 1)
+
+        request = make_request('#include "blur.hlsli"\n')
+        request.set_include_resolver(resolve)
+        [found] = self.pipeline.compile(request, None).get_diagnostics()
+        self.assertEqual(found.props.message, "cannot read 'blur.hlsli': the disk is gone")
+
+    def test_only_what_functions_take_is_bound(self):
+        enums = {name for name in dir(Umber) if isinstance(getattr(Umber, name), type)
+                 and issubclass(getattr(Umber, name), int)}
+        self.assertEqual(enums, {"Error", "FeatureFlags", "FeatureKind", "Severity", "Stage",
+                                 "Warnings"})
+        self.assertEqual(make_request("").get_stage(), Umber.Stage.FRAGMENT)
+
     def test_cancelling(self):
         cancellable = Gio.Cancellable()
         cancellable.cancel()

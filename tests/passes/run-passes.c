@@ -45,7 +45,7 @@ probe (UmberContext *context)
   return TRUE;
 }
 
-static const UmberPassInfo probe_pass = { "probe", "Check the module", probe };
+static const UmberPassInfo probe_pass = { "probe", probe };
 
 static UmberResult *
 run_passes (const char *passes,
@@ -190,7 +190,7 @@ main (int    argc,
   g_test_init (&argc, &argv, NULL);
 
   registry = umber_registry_new ();
-  umber_registry_add_feature (registry, probe_pass.name, probe_pass.summary,
+  umber_registry_add_feature (registry, probe_pass.name, NULL,
                               umber_pass_register_type (&probe_pass),
                               UMBER_FEATURE_FLAGS_THREAD_SAFE, &error);
   g_assert_no_error (error);

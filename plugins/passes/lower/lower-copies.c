@@ -245,6 +245,5 @@ lower_copies (UmberContext *context)
 
 const UmberPassInfo lower_copies_pass = {
   .name = "lower-copies",
-  .summary = "Turn copies into loads and stores",
   .run = lower_copies,
 };

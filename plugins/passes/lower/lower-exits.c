@@ -373,6 +373,5 @@ lower_exits (UmberContext *context)
 
 const UmberPassInfo lower_exits_pass = {
   .name = "lower-exits",
-  .summary = "Rewrite the jumps that SPIR-V cannot express",
   .run = lower_exits,
 };

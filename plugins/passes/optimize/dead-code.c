@@ -286,6 +286,5 @@ run_dead_code (UmberContext *context)
 
 const UmberPassInfo optimize_dead_code_pass = {
   .name = "dead-code",
-  .summary = "Remove what no output or effect depends on",
   .run = run_dead_code,
 };

@@ -278,6 +278,5 @@ run_fold (UmberContext *context)
 
 const UmberPassInfo optimize_fold_pass = {
   .name = "fold",
-  .summary = "Work out constant values and branches",
   .run = run_fold,
 };

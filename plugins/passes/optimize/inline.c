@@ -242,6 +242,5 @@ run_inline (UmberContext *context)
 
 const UmberPassInfo optimize_inline_pass = {
   .name = "inline",
-  .summary = "Inline every call into the entry points",
   .run = run_inline,
 };

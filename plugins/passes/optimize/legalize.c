@@ -263,6 +263,5 @@ run_legalize (UmberContext *context)
 
 const UmberPassInfo optimize_legalize_pass = {
   .name = "legalize",
-  .summary = "Resolve each use of a resource to its variable",
   .run = run_legalize,
 };

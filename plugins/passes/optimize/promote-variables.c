@@ -386,6 +386,5 @@ run_promote_variables (UmberContext *context)
 
 const UmberPassInfo optimize_promote_variables_pass = {
   .name = "promote-variables",
-  .summary = "Turn local and private variables into values",
   .run = run_promote_variables,
 };

@@ -136,6 +136,5 @@ run_share_values (UmberContext *context)
 
 const UmberPassInfo optimize_share_values_pass = {
   .name = "share-values",
-  .summary = "Compute equal values once, and drop redundant loads",
   .run = run_share_values,
 };

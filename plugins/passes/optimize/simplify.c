@@ -47,6 +47,5 @@ run_simplify (UmberContext *context)
 
 const UmberPassInfo optimize_simplify_pass = {
   .name = "simplify",
-  .summary = "Fold, and simplify arithmetic, composites and control flow",
   .run = run_simplify,
 };

@@ -296,6 +296,5 @@ run_split_variables (UmberContext *context)
 
 const UmberPassInfo optimize_split_variables_pass = {
   .name = "split-variables",
-  .summary = "Split local structs and arrays into their parts",
   .run = run_split_variables,
 };

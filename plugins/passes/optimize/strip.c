@@ -40,6 +40,5 @@ run_strip (UmberContext *context)
 
 const UmberPassInfo optimize_strip_pass = {
   .name = "strip",
-  .summary = "Drop the names of values and types",
   .run = run_strip,
 };

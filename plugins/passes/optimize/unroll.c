@@ -346,6 +346,5 @@ run_unroll (UmberContext *context)
 
 const UmberPassInfo optimize_unroll_pass = {
   .name = "unroll",
-  .summary = "Unroll the loops that ask for it",
   .run = run_unroll,
 };

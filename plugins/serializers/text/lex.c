@@ -175,6 +175,14 @@ is_word_char (char c)
   return text_is_name_char (c) || c == '-' || c == '+';
 }
 
+/* A CR alone is a line's end, and one before an LF is a blank. */
+static gboolean
+ends_line (Parser     *parser,
+           const char *c)
+{
+  return *c == '\n' || (*c == '\r' && byte_at (parser, c + 1) != '\n');
+}
+
 static const char *
 skip_blanks (Parser     *parser,
              const char *c,
@@ -184,8 +192,8 @@ skip_blanks (Parser     *parser,
 
   for (; c < parser->source_end; c++)
     {
-      in_comment = *c != '\n' && (in_comment || *c == '#');
-      if (*c == '\n' ? !newlines_too : !in_comment && !g_ascii_isspace (*c))
+      in_comment = !ends_line (parser, c) && (in_comment || *c == '#');
+      if (ends_line (parser, c) ? !newlines_too : !in_comment && !g_ascii_isspace (*c))
         break;
     }
 
@@ -222,7 +230,12 @@ scan (Parser      *parser,
       while (is_word_char (byte_at (parser, c)))
         c++;
     }
-  else if (strchr ("\n,:=|(){}[]<>", *c))
+  else if (ends_line (parser, c))
+    {
+      token.kind = TOKEN_NEWLINE;
+      c++;
+    }
+  else if (strchr (",:=|(){}[]<>", *c))
     {
       c++;
     }

@@ -1,4 +1,6 @@
-#include "umber-profile-private.h"
+/* The names of stages and shader models. */
+
+#include "umber-profile.h"
 
 #include <string.h>
 
