@@ -9,13 +9,15 @@
 static const char usage[] =
   "Usage: umber batch MANIFEST.json [OPTION...]\n"
   "\n"
-  "  -j, --jobs N  Compile N shaders at once (one for each core)\n"
-  "  --no-cache    Compile every shader afresh\n";
+  "  -j, --jobs N             Compile N shaders at once (one for each core)\n"
+  "  --no-cache               Compile every shader afresh\n"
+  "  --diagnostics text|json  How errors and warnings are written\n";
 
 static const struct option long_options[] = {
   { "help", no_argument, NULL, 'h' },
   { "jobs", required_argument, NULL, 'j' },
   { "no-cache", no_argument, NULL, 'C' },
+  { "diagnostics", required_argument, NULL, 'D' },
   { NULL },
 };
 
@@ -86,8 +88,10 @@ run_batch (int    argc,
     {
       if (option == 'h')
         return print (usage);
-      if (option != 'j' && option != 'C')
+      if (option != 'j' && option != 'C' && option != 'D')
         return fail_option (option, argv);
+      if (option == 'D' && read_message_format (optarg) != STATUS_DONE)
+        return STATUS_BAD_USAGE;
       if (option == 'j' &&
           !g_ascii_string_to_unsigned (optarg, 10, 1, MAX_THREADS, &n_threads, NULL))
         return fail_usage ("-j takes a number from 1 to %d, not '%s'", MAX_THREADS, optarg);

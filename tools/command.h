@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include <umber.h>
+#include "message.h"
 
 typedef enum
 {
@@ -21,6 +21,9 @@ Status fail (const char *format, ...) G_GNUC_PRINTF (1, 2);
 Status fail_usage (const char *format, ...) G_GNUC_PRINTF (1, 2);
 /* For the '?' or ':' that getopt_long() has just returned. */
 Status fail_option (int result, char **argv);
+
+/* For the value of --diagnostics. */
+Status read_message_format (const char *name);
 
 /* Prints to standard output, and says whether that worked. */
 Status print (const char *text);

@@ -18,7 +18,8 @@ static const char usage[] =
   "  --set FEATURE.KEY=VALUE  Set an option; see 'umber inspect FEATURE'\n"
   "  --strip                  Leave names out of the code\n"
   "  --reflect OUT.json       Describe the shader's interface\n"
-  "  --depfile FILE           List the files that were read, for Make or Ninja\n";
+  "  --depfile FILE           List the files that were read, for Make or Ninja\n"
+  "  --diagnostics text|json  How errors and warnings are written\n";
 
 enum
 {
@@ -28,6 +29,7 @@ enum
   OPTION_STRIP,
   OPTION_REFLECT,
   OPTION_DEPFILE,
+  OPTION_DIAGNOSTICS,
 };
 
 static const struct option long_options[] = {
@@ -39,6 +41,7 @@ static const struct option long_options[] = {
   { "strip", no_argument, NULL, OPTION_STRIP },
   { "reflect", required_argument, NULL, OPTION_REFLECT },
   { "depfile", required_argument, NULL, OPTION_DEPFILE },
+  { "diagnostics", required_argument, NULL, OPTION_DIAGNOSTICS },
   { NULL },
 };
 
@@ -111,6 +114,8 @@ read_option (Arguments  *arguments,
     case OPTION_DEPFILE:
       arguments->depfile = optarg;
       break;
+    case OPTION_DIAGNOSTICS:
+      return read_message_format (optarg);
     default:
       return fail_option (option, argv);
     }

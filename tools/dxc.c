@@ -1,13 +1,14 @@
 /* umber dxc: DXC's command line. Each flag is honoured, ignored where that cannot change what the
  * shader means, or refused by name. As in DXC, every failure has status 1. */
 
-#include <stdio.h>
-
+#include "header.h"
 #include "job.h"
+#include "response-file.h"
+#include "umber-file.h"
 #include "umber-suggestion.h"
 
 static const char usage[] =
-  "Usage: umber dxc -spirv -T PROFILE [-E ENTRY] [-Fo OUT] [FLAG...] FILE\n"
+  "Usage: umber dxc -spirv -T PROFILE [-E ENTRY] [-Fo OUT] [FLAG...] [@FLAGS.txt] FILE\n"
   "\n"
   "Takes DXC's flags, and refuses by name those that it cannot honour.\n";
 
@@ -31,6 +32,12 @@ typedef enum
   PROFILE,
   ENTRY,
   OUTPUT,
+  HEADER,
+  HEADER_VARIABLE,
+  PRINT_RULE,
+  RULE_BESIDE_SOURCE,
+  RULE_FILE,
+  MESSAGE_FORMAT,
   DEFINE,
   INCLUDE_DIR,
   OPTIMIZE,
@@ -55,6 +62,12 @@ static const Flag flags[] = {
   { "T", ONE, PROFILE },
   { "E", ONE, ENTRY },
   { "Fo", ONE, OUTPUT },
+  { "Fh", ONE, HEADER },
+  { "Vn", ONE, HEADER_VARIABLE },
+  { "M", BARE, PRINT_RULE },
+  { "MD", BARE, RULE_BESIDE_SOURCE },
+  { "MF", ONE, RULE_FILE },
+  { "fdiagnostics-format=", JOINED, MESSAGE_FORMAT },
   { "D", ONE, DEFINE },
   { "I", ONE, INCLUDE_DIR },
   { "Od", BARE, DO_NOT_OPTIMIZE },
@@ -120,11 +133,9 @@ static const Flag flags[] = {
   { "fspv-fix-func-call-arguments", BARE, IGNORE },
 
   { "P", JOINED, REFUSE },
-  { "M", JOINED, REFUSE },
   { "F", JOINED, REFUSE },
   { "H", BARE, REFUSE },
   { "Vi", BARE, REFUSE },
-  { "Vn", JOINED, REFUSE },
   { "Gec", BARE, REFUSE },
   { "Oconfig", JOINED, REFUSE },
   { "denorm", JOINED, REFUSE },
@@ -235,7 +246,7 @@ read_words (char       **words,
       if (use.word[0] == '\0')
         continue;
       if (use.word[0] == '@')
-        return fail ("response files, such as '%s', are not supported", use.word);
+        return fail ("a response file cannot name another, such as '%s'", use.word);
 
       if (use.word[0] == '-' || (use.word[0] == '/' && !is_absolute_path (use.word)))
         use.flag = find_flag (name);
@@ -263,14 +274,22 @@ read_words (char       **words,
   return STATUS_DONE;
 }
 
+/* The value of the last flag with @action: "" if it takes none, or NULL if there is no such flag. */
+static const char *
+find_value (GArray *uses,
+            Action  action)
+{
+  for (guint i = uses->len; i-- > 0;)
+    if (g_array_index (uses, Use, i).flag->action == action)
+      return g_array_index (uses, Use, i).values[0];
+  return NULL;
+}
+
 static gboolean
 has_action (GArray *uses,
             Action  action)
 {
-  for (guint i = 0; i < uses->len; i++)
-    if (g_array_index (uses, Use, i).flag->action == action)
-      return TRUE;
-  return FALSE;
+  return find_value (uses, action) != NULL;
 }
 
 static gboolean
@@ -350,10 +369,6 @@ apply_use (const Use             *use,
     case ENTRY:
       umber_request_set_entry (job->request, value);
       break;
-    case OUTPUT:
-      g_free (job->output);
-      job->output = g_strdup (value);
-      break;
     case DEFINE:
       request_add_define_word (job->request, value);
       break;
@@ -372,6 +387,42 @@ apply_use (const Use             *use,
     }
 
   return TRUE;
+}
+
+static char *
+name_depfile (GArray     *uses,
+              const char *source)
+{
+  const char *extension = umber_path_get_extension (source);
+  gsize stem = extension[0] != '\0' ? (gsize) (extension - 1 - source) : strlen (source);
+
+  if (has_action (uses, RULE_FILE))
+    return g_strdup (find_value (uses, RULE_FILE));
+  if (has_action (uses, RULE_BESIDE_SOURCE))
+    return g_strdup_printf ("%.*s.d", (int) stem, source);
+  return has_action (uses, PRINT_RULE) ? g_strdup ("-") : NULL;
+}
+
+static Status
+name_outputs (Job    *job,
+              GArray *uses)
+{
+  const char *variable = find_value (uses, HEADER_VARIABLE);
+  const char *entry = find_value (uses, ENTRY);
+
+  job->output = g_strdup (find_value (uses, OUTPUT));
+  job->depfile = name_depfile (uses, umber_request_get_name (job->request));
+  job->header = g_strdup (find_value (uses, HEADER));
+  job->header_variable = variable != NULL ? g_strdup (variable)
+                                          : g_strconcat ("g_", entry ? entry : "main", NULL);
+
+  if (job->header == NULL && variable != NULL)
+    return fail ("-Vn names the array in a header, and needs -Fh");
+  if (job->header != NULL && !is_c_identifier (job->header_variable))
+    return fail ("'%s' is no name for an array in C; give one with -Vn", job->header_variable);
+  if (job_outputs_collide (job))
+    return fail ("-Fo, -Fh and -MF each need a file of their own");
+  return STATUS_DONE;
 }
 
 static Status
@@ -411,10 +462,20 @@ run_dxc (int    argc,
 {
   g_autoptr (GArray) uses = g_array_new (FALSE, FALSE, sizeof (Use));
   g_auto (Job) job = { NULL };
+  g_autoptr (GPtrArray) response_files = g_ptr_array_new_null_terminated (1, NULL, TRUE);
+  g_autoptr (GError) error = NULL;
+  g_auto (GStrv) words = expand_response_files (argv + 1, response_files, &error);
   const char *source = NULL;
+  const char *format;
 
-  if (read_words (argv + 1, uses, &source) != STATUS_DONE)
+  if (words == NULL)
+    return fail ("%s", error->message);
+  if (read_words (words, uses, &source) != STATUS_DONE)
     return STATUS_BAD_INPUT;
+
+  format = find_value (uses, MESSAGE_FORMAT);
+  if (format != NULL && !set_message_format (g_str_equal (format, "clang") ? "text" : format))
+    return fail ("'-fdiagnostics-format=%s' is not supported; clang and json are", format);
 
   if (has_action (uses, HELP))
     return print_help ();
@@ -428,11 +489,12 @@ run_dxc (int    argc,
     return fail ("no profile was given; add one such as -T ps_6_0");
 
   job.request = umber_request_new_for_path (source);
-  if (prepare_job (&job, uses) != STATUS_DONE)
+  job.response_files = response_files;
+  if (name_outputs (&job, uses) != STATUS_DONE || prepare_job (&job, uses) != STATUS_DONE)
     return STATUS_BAD_INPUT;
 
   job_run (&job);
-  if (job.succeeded && job.output == NULL)
-    fputs ("umber: note: the shader compiles, but without -Fo nothing is written\n", stderr);
+  if (job.succeeded && job.output == NULL && job.header == NULL && job.depfile == NULL)
+    print_message (UMBER_SEVERITY_NOTE, "the shader compiles, but without -Fo nothing is written");
   return job_report (&job);
 }

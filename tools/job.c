@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #include "depfile.h"
+#include "header.h"
 
 void
 job_clear (Job *job)
@@ -16,6 +17,8 @@ job_clear (Job *job)
   g_free (job->output);
   g_free (job->reflect);
   g_free (job->depfile);
+  g_free (job->header);
+  g_free (job->header_variable);
   g_clear_pointer (&job->dependencies, g_ptr_array_unref);
   g_bytes_unref (job->code);
   g_bytes_unref (job->reflection);
@@ -74,7 +77,7 @@ is_same_file (const char *a,
 gboolean
 job_outputs_collide (const Job *job)
 {
-  const char *paths[] = { job->output, job->reflect, job->depfile };
+  const char *paths[] = { job->output, job->reflect, job->depfile, job->header };
 
   for (guint i = 0; i < G_N_ELEMENTS (paths); i++)
     for (guint j = 0; j < i; j++)
@@ -100,24 +103,14 @@ job_build_pipelines (Job                   *job,
 }
 
 static void
-add_message (Job        *job,
-             const char *text)
-{
-  if (job->messages == NULL)
-    job->messages = g_string_new (NULL);
-  g_string_append (job->messages, text);
-}
-
-static void
 add_diagnostics (Job        *job,
                  GListModel *diagnostics)
 {
   for (guint i = 0; i < g_list_model_get_n_items (diagnostics); i++)
     {
       g_autoptr (UmberDiagnostic) diagnostic = g_list_model_get_item (diagnostics, i);
-      g_autofree char *text = umber_diagnostic_format (diagnostic);
 
-      add_message (job, text);
+      append_diagnostic (job->messages, diagnostic);
     }
 }
 
@@ -147,17 +140,14 @@ static void
 add_error (Job          *job,
            const GError *error)
 {
-  g_autofree char *text = NULL;
+  const char *name = umber_request_get_name (job->request);
 
   if (error == NULL)
     return;
 
   /* An error about a file names the file. */
-  text = g_strdup_printf ("%s: error: %s\n",
-                          error->domain == G_FILE_ERROR ? "umber"
-                                                        : umber_request_get_name (job->request),
-                          error->message);
-  add_message (job, text);
+  append_message (job->messages, UMBER_SEVERITY_ERROR, error->domain == G_FILE_ERROR ? NULL : name,
+                  error->message);
   job->succeeded = FALSE;
 }
 
@@ -175,6 +165,7 @@ job_compile (Job *job)
   g_autoptr (GError) error = NULL;
   g_autoptr (UmberResult) result = NULL;
 
+  job->messages = g_string_new (NULL);
   job->dependencies = g_ptr_array_new_null_terminated (4, g_free, TRUE);
   result = umber_pipeline_compile (job->pipeline, job->request, NULL, &error);
   if (result != NULL)
@@ -184,6 +175,8 @@ job_compile (Job *job)
       job->succeeded = umber_result_get_succeeded (result);
     }
   add_dependencies (job, umber_pipeline_get_dependencies (job->pipeline));
+  if (job->response_files != NULL)
+    add_dependencies (job, (const char *const *) job->response_files->pdata);
 
   if (job->succeeded)
     job->code = g_bytes_ref (umber_result_get_code (result));
@@ -200,25 +193,40 @@ job_list_inputs (const Job *job,
     file_set_add (inputs, job->dependencies->pdata[i]);
 }
 
+/* As in DXC, a rule without an output is for the source. */
+static const char *
+get_rule_target (const Job *job)
+{
+  if (job->output != NULL)
+    return job->output;
+  return job->header != NULL ? job->header : umber_request_get_name (job->request);
+}
+
 void
 job_write (Job     *job,
            FileSet *inputs)
 {
   g_autoptr (GError) error = NULL;
   g_autoptr (GBytes) rule = NULL;
-  Output outputs[3];
+  g_autoptr (GBytes) header = NULL;
+  Output outputs[4];
   guint n_outputs = 0;
 
   if (!job->succeeded)
     return;
   if (job->depfile != NULL)
-    rule = format_depfile (job->output, (const char *const *) job->dependencies->pdata, &error);
+    rule = format_depfile (get_rule_target (job), (const char *const *) job->dependencies->pdata,
+                           &error);
+  if (job->header != NULL)
+    header = format_header (job->header_variable, job->code);
 
   /* The code comes last: once a build system sees it, the rest is there too. */
   if (job->reflect != NULL)
     outputs[n_outputs++] = (Output) { job->reflect, job->reflection };
   if (job->depfile != NULL)
     outputs[n_outputs++] = (Output) { job->depfile, rule };
+  if (job->header != NULL)
+    outputs[n_outputs++] = (Output) { job->header, header };
   if (job->output != NULL)
     outputs[n_outputs++] = (Output) { job->output, job->code };
 
@@ -240,7 +248,6 @@ job_run (Job *job)
 Status
 job_report (const Job *job)
 {
-  if (job->messages != NULL)
-    fputs (job->messages->str, stderr);
+  fputs (job->messages->str, stderr);
   return job->succeeded ? STATUS_DONE : STATUS_BAD_INPUT;
 }

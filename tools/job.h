@@ -18,6 +18,9 @@ typedef struct
   char *output;
   char *reflect;
   char *depfile;
+  char *header;
+  char *header_variable;
+  GPtrArray *response_files; /* not owned */
   gboolean make_folders;
 
   /* From job_compile() to job_write(). */

@@ -36,7 +36,7 @@ print_error (const char *format,
 {
   g_autofree char *message = g_strdup_vprintf (format, arguments);
 
-  fprintf (stderr, "umber: error: %s\n", message);
+  print_message (UMBER_SEVERITY_ERROR, message);
 }
 
 Status
@@ -57,6 +57,7 @@ fail_usage (const char *format,
 {
   va_list arguments;
 
+  set_message_format ("text");
   va_start (arguments, format);
   print_error (format, arguments);
   va_end (arguments);
@@ -73,6 +74,14 @@ fail_option (int    result,
   if (optopt > 0 && optopt < 0x80 && !g_str_has_prefix (argv[optind - 1], "--"))
     return fail_usage ("unknown option '-%c'", optopt);
   return fail_usage ("unknown option '%s'", argv[optind - 1]);
+}
+
+Status
+read_message_format (const char *name)
+{
+  if (!set_message_format (name))
+    return fail_usage ("--diagnostics takes text or json, not '%s'", name);
+  return STATUS_DONE;
 }
 
 Status

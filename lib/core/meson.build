@@ -40,6 +40,7 @@ core_sources = files(
   'umber-diagnostic.c',
   'umber-feature.c',
   'umber-interfaces.c',
+  'umber-letter-case.c',
   'umber-option.c',
   'umber-pipeline-builder.c',
   'umber-pipeline.c',

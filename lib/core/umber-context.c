@@ -180,10 +180,19 @@ umber_context_read_include (UmberContext  *self,
                             const char   **path,
                             GError       **error)
 {
+  gboolean case_differs;
+  GBytes *bytes;
+
   g_return_val_if_fail (UMBER_IS_CONTEXT (self) && self->sources != NULL, NULL);
   g_return_val_if_fail (name != NULL && path != NULL, NULL);
 
-  return umber_sources_include (self->sources, name, includer, angled, path, error);
+  bytes = umber_sources_include (self->sources, name, includer, angled, path, &case_differs, error);
+  if (bytes != NULL && case_differs)
+    umber_context_report (self, UMBER_SEVERITY_WARNING, UMBER_NONE, 0,
+                          "'%s' includes '%s', whose letter case differs from that of '%s'",
+                          includer != NULL ? includer : umber_request_get_name (self->request),
+                          name, *path);
+  return bytes;
 }
 
 char **

@@ -13,7 +13,8 @@ void umber_sources_free (UmberSources *self);
 GBytes *umber_sources_get_main (UmberSources *self);
 /* As umber_context_read_include(). */
 GBytes *umber_sources_include (UmberSources *self, const char *name, const char *includer,
-                               gboolean angled, const char **path, GError **error);
+                               gboolean angled, const char **path, gboolean *case_differs,
+                               GError **error);
 
 /* Each file that was read, once, in the order of reading. */
 char **umber_sources_dup_dependencies (UmberSources *self);

@@ -4,6 +4,7 @@
 
 #include "umber-error.h"
 #include "umber-file.h"
+#include "umber-letter-case-private.h"
 #include "umber-request-private.h"
 
 struct _UmberSources
@@ -162,45 +163,63 @@ get_nth_place (UmberSources *self,
   return umber_path_beside (g_strdelimit (anchor, "\\", '/'), name);
 }
 
+/* Opens the include at the first place that has it. */
+static GBytes *
+search (UmberSources  *self,
+        const char    *name,
+        gboolean       angled,
+        gboolean       in_any_case,
+        GError       **error)
+{
+  GBytes *bytes = NULL;
+
+  for (guint n = 0; bytes == NULL && *error == NULL; n++)
+    {
+      g_autofree char *place = get_nth_place (self, name, angled, n);
+      g_autofree char *match = NULL;
+
+      if (place == NULL)
+        break;
+
+      if (!in_any_case)
+        bytes = try_path (self, place, error);
+      else if ((match = umber_find_in_any_case (place, strlen (place) - strlen (name), error)))
+        bytes = try_path (self, match, error);
+    }
+
+  return bytes;
+}
+
 GBytes *
 umber_sources_include (UmberSources  *self,
                        const char    *name,
                        const char    *includer,
                        gboolean       angled,
                        const char   **path,
+                       gboolean      *case_differs,
                        GError       **error)
 {
   guint n_open = self->stack->len;
+  GError *cause = NULL;
+  GBytes *bytes;
 
   /* Whatever the includer opened earlier has ended by now. */
   while (n_open > 1 && g_strcmp0 (self->stack->pdata[n_open - 1], includer) != 0)
     n_open--;
   g_ptr_array_set_size (self->stack, n_open);
 
-  for (guint n = 0;; n++)
-    {
-      g_autofree char *place = get_nth_place (self, name, angled, n);
-      GError *cause = NULL;
-      GBytes *bytes;
+  bytes = search (self, name, angled, FALSE, &cause);
+  *case_differs = bytes == NULL && cause == NULL && !umber_request_has_resolver (self->request);
+  if (*case_differs)
+    bytes = search (self, name, angled, TRUE, &cause);
 
-      if (place == NULL)
-        break;
-
-      bytes = try_path (self, place, &cause);
-      if (cause != NULL)
-        {
-          g_propagate_error (error, cause);
-          return NULL;
-        }
-      if (bytes != NULL)
-        {
-          *path = self->stack->pdata[n_open];
-          return bytes;
-        }
-    }
-
-  g_set_error (error, UMBER_ERROR, UMBER_ERROR_NOT_FOUND, "'%s' file not found", name);
-  return NULL;
+  if (bytes != NULL)
+    *path = self->stack->pdata[n_open];
+  else if (cause != NULL)
+    g_propagate_error (error, cause);
+  else
+    g_set_error (error, UMBER_ERROR, UMBER_ERROR_NOT_FOUND, "'%s' file not found", name);
+  return bytes;
 }
 
 char **

@@ -3,11 +3,13 @@
 import json
 import os
 import pty
+import re
 import resource
 import signal
+import subprocess
 import unittest
 
-from harness import BROKEN_SHADER, SPIRV_MAGIC, CommandTest
+from harness import BROKEN_SHADER, SPIRV_MAGIC, UMBER, CommandTest
 
 COMPILE = ["compile", "a.hlsl", "-T", "ps_6_0"]
 
@@ -165,6 +167,60 @@ class Outputs(CommandTest):
         self.compile("--strip", "-o", "a.spv", "--reflect", "stripped.json")
         self.assertEqual(self.read("stripped.json"), self.read("plain.json"))
         self.assertEqual(self.read("a.spv"), self.compile("--strip"))
+
+
+class Messages(CommandTest):
+    def on_a_terminal(self, **env):
+        reader, writer = pty.openpty()
+        self.addCleanup(os.close, reader)
+        self.addCleanup(os.close, writer)
+        subprocess.run([UMBER, *COMPILE], cwd=self.folder, stderr=writer, timeout=120,
+                       env={**os.environ, "TERM": "xterm", "NO_COLOR": "", **env})
+        os.write(writer, b"\0")
+        text = b""
+        while not text.endswith(b"\0"):
+            text += os.read(reader, 4096)
+        return text[:-1].decode().replace("\r\n", "\n")
+
+    def test_colour(self):
+        self.write("a.hlsl", BROKEN_SHADER)
+        plain = self.umber(*COMPILE, status=1).stderr
+        coloured = self.on_a_terminal()
+        self.assertRegex(coloured, r"(?s)\x1b\[1;31m error:.*\x1b\[1;32m\s+\^")
+        self.assertEqual(re.sub(r"\x1b\[[\d;]*m", "", coloured), plain)
+        self.assertEqual(self.on_a_terminal(NO_COLOR="1"), plain)
+        self.assertEqual(self.on_a_terminal(TERM="dumb"), plain)
+
+    def test_json(self):
+        self.write("a.hlsl", BROKEN_SHADER)
+        self.write("m.json", {"profile": "ps_6_0", "shaders": [{"source": "a.hlsl"}]})
+        found = json.loads(self.umber(*COMPILE, "--diagnostics", "json", status=1).stderr)
+        self.assertIn("'missing'", found["message"])
+        self.assertEqual({**found, "message": ""}, {
+            "severity": "error", "message": "", "file": "a.hlsl", "line": 3, "column": 9,
+            "length": 7})
+
+        lines = self.umber("batch", "m.json", "--diagnostics=json", status=1).stderr.splitlines()
+        self.assertEqual([json.loads(line) for line in lines],
+                         [found, {"severity": "error", "message": "1 of 1 shaders failed"}])
+        self.assert_refused([*COMPILE, "--diagnostics=xml"], "text or json", status=2)
+
+    def test_letter_case_of_includes(self):
+        self.write("inc/Lib/Gain.h", "#define GAIN 3\n")
+        self.write("b.hlsl", '#include "lib\\..\\LIB/gain.H"\n#include "a.hlsl"\n')
+        words = ["compile", "b.hlsl", "-T", "ps_6_0", "-I", "inc", "-I", "last"]
+        done = self.umber(*words)
+        self.assertRegex(done.stderr, "^b.hlsl.*: warning: .*'inc/Lib/../Lib/Gain.h'")
+        self.assertEqual(done.stdout, self.compile("-DGAIN=3"))
+
+        self.write("inc/Lib/gain.h", "")
+        self.assertRegex(self.assert_refused(words, "b.hlsl:1:10: error: ").stderr,
+                         "both '.*/Gain.h' and '.*/gain.h'")
+
+        self.write("b.hlsl", '#include "Lib/GAIN.h"\n#include "a.hlsl"\n')
+        self.write("last/Lib/GAIN.h", "#define GAIN 4\n")
+        done = self.umber(*words)
+        self.assertEqual((done.stdout, done.stderr), (self.compile("-DGAIN=4"), ""))
 
 
 class Debugging(CommandTest):

@@ -1,5 +1,7 @@
 """umber dxc: its flags mean the options of umber compile."""
 
+import json
+import re
 import unittest
 
 from harness import BROKEN_SHADER, CommandTest
@@ -92,18 +94,62 @@ class Dxc(CommandTest):
         self.assertRegex(self.umber(*DXC).stderr, "^a.hlsl:1:.*warning: .*careful")
         self.assertEqual(self.umber(*DXC, "-no-warnings", "-WX").stderr, "")
 
+    def test_response_files(self):
+        self.write("in c/sub/g.h", "#define GAIN 3\n")
+        self.write("a.hlsl", b'#include NAME\n' + self.read("a.hlsl"))
+        self.write("empty", "")
+        self.write("flags", '\ufeff# What\'s needed\r\n-I "in c\\sub"\r\n-DNAME=\\"g.h\\" -Od')
+        self.assertEqual(self.dxc("@flags", "@empty"),
+                         self.dxc("-I", "in c/sub", '-DNAME="g.h"', "-Od"))
+        self.assertEqual(self.dxc("@flags", "-O3"), self.dxc("-I", "in c/sub", '-DNAME="g.h"'))
+        self.assert_refused([*DXC, "@flags", "-Fo", "flags"], "cannot write 'flags'")
+
+        for contents, message in [("@flags", "cannot name another"), ('-I "a', "not closed"),
+                                  ("-Od".encode("utf-16"), "not in UTF-8")]:
+            self.write("flags", contents)
+            self.assert_refused([*DXC, "@flags"], message)
+
+    def test_header(self):
+        for flags, name in ([], b"g_main"), (["-E", "other"], b"g_other"), (["/Vnsky"], b"sky"):
+            code = self.dxc("-Fh", "out.h", *flags)
+            found = re.fullmatch(rb"const unsigned char (\w+)\[\] = {((?:\s+0x..,)+)\n};\n",
+                                 self.read("out.h"))
+            self.assertEqual(found[1], name)
+            self.assertEqual(bytes(int(byte, 16) for byte in found[2].split(b",")[:-1]), code)
+
+    def test_dependencies(self):
+        self.write("s/b.ps.hlsl", '#include "../a.hlsl"\n')
+        self.write("flags", "-spirv -T ps_6_0 s/b.ps.hlsl")
+        inputs = b": s/b.ps.hlsl s/../a.hlsl flags\n"
+
+        self.assertEqual(self.umber("dxc", "@flags", "-M").stdout, b"s/b.ps.hlsl" + inputs)
+        self.umber("dxc", "@flags", "-MD", "-Fo", "b.spv")
+        self.assertEqual(self.read("s/b.ps.d"), b"b.spv" + inputs)
+        self.assertEqual(self.read("b.spv"), self.dxc())
+        self.umber("dxc", "@flags", "-MD", "-MF", "rule", "-Fh", "b.h")
+        self.assertEqual(self.read("rule"), b"b.h" + inputs)
+
+    def test_diagnostics_as_json(self):
+        self.write("a.hlsl", BROKEN_SHADER)
+        done = self.umber(*DXC, "-fdiagnostics-format=json", status=1)
+        self.assertEqual(json.loads(done.stderr)["line"], 3)
+
     def test_help_lists_the_flags(self):
         self.assertRegex(self.umber("dxc", "--help").stdout, rb"(?s)Honoured.* -Zpr.*Ignored.* -Zi")
 
     def test_refusals(self):
         for words, message in [
-            ("-Fh x.h", "'-Fh' is not supported"),
+            ("-Vn code", "needs -Fh"),
+            ("-Fh x.h -Vn a;b", "'a;b' is no name for an array"),
+            ("-Fh ./out.spv", "a file of their own"),
+            ("-MF a.hlsl", "is a source"),
+            ("-fdiagnostics-format=msvc", "'-fdiagnostics-format=msvc' is not supported"),
             ("/Fc x", "'/Fc' is not supported"),
             ("-P", "'-P' is not supported"),
-            ("-MD", "'-MD' is not supported"),
+            ("-MP", "'-MP' is not supported"),
             ("-fspv-flatten-resource-arrays", "'-fspv-flatten-resource-arrays' is not supported"),
             ("-fvk-invert-z", "did you mean '-fvk-invert-y'?"),
-            ("@flags.txt", "response files"),
+            ("@flags.txt", "cannot read 'flags.txt'"),
             ("b.hlsl", "two source files"),
             ("-E", "'-E' needs a value"),
             ("-fvk-t-shift 1", "needs two values"),

@@ -1,0 +1,13 @@
+/* How the command words its errors and warnings, which all go to standard error. */
+
+#pragma once
+
+#include <umber.h>
+
+/* Takes "text" or "json". Text is the default, and has colour on a terminal. */
+gboolean set_message_format (const char *name);
+
+void append_diagnostic (GString *messages, UmberDiagnostic *diagnostic);
+/* For what has no place in a source. @file may be NULL. */
+void append_message (GString *messages, UmberSeverity severity, const char *file, const char *text);
+void print_message (UmberSeverity severity, const char *text);
