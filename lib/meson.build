@@ -57,7 +57,7 @@ endforeach
 
 dl_dep = dependency('dl')
 
-libumber = shared_library(api_name, ir_sources, core_sources, core_enums[0], static_plugin_table,
+libumber = shared_library(api_name, ir_sources, core_sources, core_enums[0], bundled_plugin_table,
   static_plugin_objects,
   dependencies: [headers_dep, util_dep, gmodule_dep, math_dep, dl_dep, static_plugin_deps],
   gnu_symbol_visibility: 'hidden',

@@ -24,7 +24,10 @@ umber = executable('umber',
     'output.c',
     'response-file.c',
   ),
-  dependencies: [umber_dep, util_dep],
+  # Symbols are looked for in this order, and most that a start needs are in libc and GLib.
+  dependencies: [cc.find_library('c'), dependency('glib-2.0'), gobject_dep, umber_dep, util_dep],
+  # A run calls few of the functions that the command imports, so they are looked up lazily.
+  c_args: '-fplt',
   install: true,
   install_rpath: installed_rpath,
   build_rpath: long_build_rpath,

@@ -58,13 +58,18 @@ core_sources = files(
   'umber-version.c',
 )
 
-static_manifests = []
-foreach plugin : static_plugins
-  static_manifests += plugin['manifest']
+bundled_manifests = []
+foreach plugin : static_plugins + loadable_plugins
+  bundled_manifests += plugin['manifest']
 endforeach
 
-static_plugin_table = custom_target('static-plugins',
-  output: 'umber-static-plugins.c',
-  command: [python, files('list-static-plugins.py'), static_manifests],
+bundled_plugin_table = custom_target('bundled-plugins',
+  output: 'umber-bundled-plugins.c',
+  command: [
+    python,
+    files('list-bundled-plugins.py'),
+    ',' + ','.join(get_option('static-plugins')),
+    bundled_manifests,
+  ],
   capture: true,
 )

@@ -21,6 +21,7 @@ struct _UmberFeature
   char *summary;
   char **extensions;
   char **lowers;       /* the names of the ops that a pass removes */
+  char **acts_on;      /* if there are any: the ops without which a pass does nothing */
   gboolean is_default; /* the front end for extensions that nobody claims */
 
   /* It comes either from a plugin, or from the application. */

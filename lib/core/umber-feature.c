@@ -35,6 +35,7 @@ umber_feature_finalize (GObject *object)
   g_free (self->summary);
   g_strfreev (self->extensions);
   g_strfreev (self->lowers);
+  g_strfreev (self->acts_on);
   g_clear_pointer (&self->plugin, umber_plugin_unref);
   g_clear_pointer (&self->home, g_main_context_unref);
   g_clear_pointer (&self->home_thread, g_thread_unref);

@@ -40,7 +40,7 @@ struct _UmberPipeline
 
   UmberFeature *frontend; /* or NULL, and each source picks its own */
   GPtrArray *steps;
-  GPtrArray *lowerings; /* the steps that the back end asks for */
+  GPtrArray *lowerings; /* the UmberFeatures that the back end asks for */
   UmberInstance target;
 
   GMutex mutex;

@@ -67,7 +67,7 @@ umber_pipeline_init (UmberPipeline *self)
 {
   self->settings = g_ptr_array_new_with_free_func (free_setting);
   self->steps = g_ptr_array_new_with_free_func (free_step);
-  self->lowerings = g_ptr_array_new_with_free_func (free_step);
+  self->lowerings = g_ptr_array_new ();
   g_mutex_init (&self->mutex);
   self->objects = g_hash_table_new_full (NULL, NULL, NULL, g_object_unref);
 }
@@ -221,7 +221,7 @@ add_lowerings (UmberPipeline  *self,
                           self->target.feature->name);
           return FALSE;
         }
-      umber_steps_add_pass (self->lowerings, pass);
+      g_ptr_array_add (self->lowerings, pass);
     }
 
   return TRUE;
@@ -246,19 +246,19 @@ umber_pipeline_complete (UmberPipeline  *self,
                          GError        **error)
 {
   UmberFeature *target = self->target.feature;
-  UmberInstance frontend;
+  UmberInstance unused;
 
   if (self->frontend != NULL &&
-      !umber_pipeline_get_instance (self, self->frontend, &frontend, error))
+      !umber_pipeline_get_instance (self, self->frontend, &unused, error))
     return FALSE;
 
-  /* A front end that only a source will pick must still refuse its options now. */
+  /* A feature that only some shader will call for must still refuse its options now. */
   for (guint i = 0; i < self->settings->len; i++)
     {
-      UmberFeature *feature = ((UmberSetting *) self->settings->pdata[i])->feature;
+      const UmberSetting *setting = self->settings->pdata[i];
 
-      if (feature->kind == UMBER_FEATURE_FRONTEND &&
-          !umber_pipeline_get_instance (self, feature, &frontend, error))
+      if (setting->step == NULL && setting->feature != target &&
+          !umber_pipeline_get_instance (self, setting->feature, &unused, error))
         return FALSE;
     }
 
@@ -268,8 +268,7 @@ umber_pipeline_complete (UmberPipeline  *self,
       !umber_feature_invoke (target, call_add_lowerings, &(LoweringsCall) { self, error }))
     return FALSE;
 
-  return instantiate_steps (self, self->steps, error) &&
-         instantiate_steps (self, self->lowerings, error);
+  return instantiate_steps (self, self->steps, error);
 }
 
 gboolean

@@ -2,20 +2,36 @@
 
 #pragma once
 
+#include "umber-feature.h"
 #include "umber-plugin-entry.h"
 
-/* A plugin that is linked into the library. The build writes the table, which ends with NULLs. */
+/* What a manifest says of a feature. */
 typedef struct
 {
-  const char *manifest;
-  const UmberPluginEntry *entry;
-} UmberStaticPlugin;
+  const char *name;
+  UmberFeatureKind kind;
+  const char *summary;
+  char **extensions;
+  char **lowers;
+  char **acts_on;
+  gboolean is_default;
+} UmberFeatureRecord;
 
-extern const UmberStaticPlugin umber_static_plugins[];
+/* A plugin that was built with the library. The build has parsed its manifest, which spares each
+ * start the time of several compiles. Both lists end with an item that has no name. */
+typedef struct
+{
+  const char *name;
+  const UmberPluginEntry *entry; /* NULL unless it is linked in */
+  const char *manifest;
+  const UmberFeatureRecord *features;
+} UmberBundledPlugin;
+
+extern const UmberBundledPlugin umber_bundled_plugins[];
 
 /* Both give the UmberFeatures that a manifest lists, and open no module. */
 GPtrArray *umber_plugin_read_manifest (const char *path, GError **error);
-GPtrArray *umber_plugin_read_static (const UmberStaticPlugin *plugin, GError **error);
+GPtrArray *umber_plugin_read_static (const UmberBundledPlugin *plugin);
 
 void umber_plugin_unref (UmberPlugin *self);
 const char *umber_plugin_get_name (UmberPlugin *self);

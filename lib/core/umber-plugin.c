@@ -40,6 +40,7 @@ static const UmberJsonField feature_fields[] = {
   { "summary", UMBER_JSON_STRING },
   { "extensions", UMBER_JSON_STRINGS },
   { "lowers", UMBER_JSON_STRINGS },
+  { "acts-on", UMBER_JSON_STRINGS },
   { "default", UMBER_JSON_BOOLEAN },
   { NULL },
 };
@@ -69,6 +70,46 @@ umber_plugin_get_name (UmberPlugin *self)
   return self->name;
 }
 
+/* Its module is beside @manifest_path, unless it has an @entry. */
+static UmberPlugin *
+new_plugin (const char             *name,
+            const char             *manifest_path,
+            const UmberPluginEntry *entry)
+{
+  UmberPlugin *self = g_atomic_rc_box_new0 (UmberPlugin);
+  g_autofree char *file_name = g_strconcat (name, "." G_MODULE_SUFFIX, NULL);
+
+  g_mutex_init (&self->mutex);
+  self->name = g_strdup (name);
+  self->entry = entry;
+  if (entry == NULL)
+    self->module_path = umber_path_beside (manifest_path, file_name);
+  return self;
+}
+
+static UmberFeature *
+new_feature (UmberPlugin              *self,
+             const UmberFeatureRecord *record)
+{
+  UmberFeature *feature = umber_feature_new (record->kind, record->name, record->summary);
+
+  feature->extensions = g_strdupv (record->extensions);
+  feature->lowers = g_strdupv (record->lowers);
+  feature->acts_on = g_strdupv (record->acts_on);
+  feature->is_default = record->is_default;
+  feature->plugin = g_atomic_rc_box_acquire (self);
+  return feature;
+}
+
+static char **
+dup_list (const UmberJson *object,
+          const char      *key)
+{
+  UmberJson list = umber_json_member (object, key);
+
+  return umber_json_dup_strings (&list);
+}
+
 static UmberFeature *
 read_feature (UmberPlugin      *self,
               const UmberJson  *json,
@@ -76,30 +117,30 @@ read_feature (UmberPlugin      *self,
 {
   g_autoptr (GEnumClass) kinds = g_type_class_ref (UMBER_TYPE_FEATURE_KIND);
   UmberJson kind = umber_json_member (json, "kind");
-  UmberJson extensions = umber_json_member (json, "extensions");
-  UmberJson lowers = umber_json_member (json, "lowers");
-  UmberFeature *feature;
+  g_auto (GStrv) extensions = NULL;
+  g_auto (GStrv) lowers = NULL;
+  g_auto (GStrv) acts_on = NULL;
   int kind_number;
 
   if (!umber_json_check_object (json, feature_fields, error) ||
       !umber_json_read_nick (&kind, kinds, &kind_number, error))
     return NULL;
 
-  feature = umber_feature_new (kind_number, umber_json_get_string (json, "name"),
-                               umber_json_get_string (json, "summary"));
-  feature->extensions = umber_json_dup_strings (&extensions);
-  feature->lowers = umber_json_dup_strings (&lowers);
-  feature->is_default = umber_json_get_boolean (json, "default", FALSE);
-  feature->plugin = g_atomic_rc_box_acquire (self);
-  return feature;
+  extensions = dup_list (json, "extensions");
+  lowers = dup_list (json, "lowers");
+  acts_on = dup_list (json, "acts-on");
+  return new_feature (self, &(UmberFeatureRecord) {
+    umber_json_get_string (json, "name"), kind_number, umber_json_get_string (json, "summary"),
+    extensions, lowers, acts_on, umber_json_get_boolean (json, "default", FALSE),
+  });
 }
 
 static GPtrArray *
-read_manifest (JsonNode                *root,
-               const char              *path,
-               const UmberPluginEntry  *entry,
-               GError                 **error)
+parse_manifest (GBytes      *text,
+                const char  *path,
+                GError     **error)
 {
+  g_autoptr (JsonNode) root = umber_json_parse (path, text, UMBER_ERROR_PLUGIN, error);
   UmberJson json = { root, path, UMBER_ERROR_PLUGIN };
   UmberJson list = umber_json_member (&json, "features");
   g_autoptr (GPtrArray) features = g_ptr_array_new_with_free_func (g_object_unref);
@@ -108,17 +149,7 @@ read_manifest (JsonNode                *root,
   if (root == NULL || !umber_json_check_object (&json, manifest_fields, error))
     return NULL;
 
-  self = g_atomic_rc_box_new0 (UmberPlugin);
-  g_mutex_init (&self->mutex);
-  self->name = g_strdup (umber_json_get_string (&json, "name"));
-  self->entry = entry;
-  if (entry == NULL)
-    {
-      g_autofree char *file_name = g_strconcat (self->name, "." G_MODULE_SUFFIX, NULL);
-
-      self->module_path = umber_path_beside (path, file_name);
-    }
-
+  self = new_plugin (umber_json_get_string (&json, "name"), path, NULL);
   for (guint i = 0; i < umber_json_length (&list); i++)
     {
       UmberJson element = umber_json_element (&list, i);
@@ -132,24 +163,40 @@ read_manifest (JsonNode                *root,
   return g_steal_pointer (&features);
 }
 
+static GPtrArray *
+list_bundled_features (const UmberBundledPlugin *bundled,
+                       const char               *manifest_path,
+                       const UmberPluginEntry   *entry)
+{
+  g_autoptr (UmberPlugin) self = new_plugin (bundled->name, manifest_path, entry);
+  GPtrArray *features = g_ptr_array_new_with_free_func (g_object_unref);
+
+  for (const UmberFeatureRecord *record = bundled->features; record->name != NULL; record++)
+    g_ptr_array_add (features, new_feature (self, record));
+  return features;
+}
+
 GPtrArray *
 umber_plugin_read_manifest (const char  *path,
                             GError     **error)
 {
-  g_autoptr (JsonNode) root = umber_json_read (path, UMBER_ERROR_PLUGIN, error);
+  g_autoptr (GBytes) text = umber_read_file (path, NULL, error);
 
-  return read_manifest (root, path, NULL, error);
+  if (text == NULL)
+    return NULL;
+
+  for (const UmberBundledPlugin *bundled = umber_bundled_plugins; bundled->name != NULL; bundled++)
+    if (g_bytes_get_size (text) == strlen (bundled->manifest) &&
+        g_str_equal (g_bytes_get_data (text, NULL), bundled->manifest))
+      return list_bundled_features (bundled, path, NULL);
+
+  return parse_manifest (text, path, error);
 }
 
 GPtrArray *
-umber_plugin_read_static (const UmberStaticPlugin  *plugin,
-                          GError                  **error)
+umber_plugin_read_static (const UmberBundledPlugin *plugin)
 {
-  const char *origin = "a built-in plugin";
-  g_autoptr (GBytes) text = g_bytes_new_static (plugin->manifest, strlen (plugin->manifest));
-  g_autoptr (JsonNode) root = umber_json_parse (origin, text, UMBER_ERROR_PLUGIN, error);
-
-  return read_manifest (root, origin, plugin->entry, error);
+  return list_bundled_features (plugin, NULL, plugin->entry);
 }
 
 void

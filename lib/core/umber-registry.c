@@ -65,7 +65,7 @@ add_plugin (UmberRegistry *self,
             GPtrArray     *features,
             const GError  *error)
 {
-  if (features == NULL)
+  if (error != NULL)
     {
       LOCK_UNTIL_RETURN (self);
 
@@ -147,7 +147,7 @@ find_own_folders (char **plugin_dir,
   g_autofree char *marker = NULL;
   gboolean built;
 
-  dladdr (umber_static_plugins, &library);
+  dladdr (umber_bundled_plugins, &library);
   marker = umber_path_beside (library.dli_fname, UMBER_BUILD_MARKER);
   built = g_file_test (marker, G_FILE_TEST_EXISTS);
 
@@ -172,13 +172,13 @@ umber_registry_init (UmberRegistry *self)
   find_own_folders (&plugin_dir, &self->pipeline_dir);
   umber_registry_add_plugin_dir (self, plugin_dir);
 
-  for (const UmberStaticPlugin *plugin = umber_static_plugins; plugin->entry != NULL; plugin++)
-    {
-      g_autoptr (GError) error = NULL;
-      g_autoptr (GPtrArray) features = umber_plugin_read_static (plugin, &error);
+  for (const UmberBundledPlugin *plugin = umber_bundled_plugins; plugin->name != NULL; plugin++)
+    if (plugin->entry != NULL)
+      {
+        g_autoptr (GPtrArray) features = umber_plugin_read_static (plugin);
 
-      add_plugin (self, features, error);
-    }
+        add_plugin (self, features, NULL);
+      }
 
   /* As in any search path, the first folder wins. */
   for (guint i = g_strv_length (folders); i-- > 0;)

@@ -182,6 +182,47 @@ take_survey (const UmberRun *run,
   return umber_feature_invoke (run->pipeline->target.feature, function, &survey);
 }
 
+static gboolean
+may_act (const UmberFeature *pass,
+         UmberModule        *module)
+{
+  g_autoptr (GByteArray) seen_ops = NULL;
+
+  if (pass->acts_on == NULL || pass->acts_on[0] == NULL)
+    return TRUE;
+
+  seen_ops = g_byte_array_sized_new (1024);
+  UMBER_FOREACH_BELOW (value, module, umber_module_get_root (module))
+    {
+      UmberOp op = umber_value_get_op (module, value);
+
+      if (is_new (seen_ops, op) &&
+          g_strv_contains ((const char *const *) pass->acts_on, umber_op_describe (op)->name))
+        return TRUE;
+    }
+
+  return FALSE;
+}
+
+/* A lowering's plugin stays closed until there is work for it. */
+static gboolean
+run_lowerings (const UmberRun *run,
+               GPtrArray      *lowerings)
+{
+  for (guint i = 0; i < lowerings->len; i++)
+    {
+      UmberFeature *feature = lowerings->pdata[i];
+      UmberInstance pass;
+
+      if (may_act (feature, umber_context_get_module (run->context)) &&
+          !(umber_pipeline_get_instance (run->pipeline, feature, &pass, run->error) &&
+            umber_run_pass (run, &pass)))
+        return FALSE;
+    }
+
+  return TRUE;
+}
+
 gboolean
 umber_run_lower (const UmberRun *run)
 {
@@ -189,17 +230,10 @@ umber_run_lower (const UmberRun *run)
 
   for (guint round = 0; round < MAX_ROUNDS && take_survey (run, find_lowerings, lowerings); round++)
     {
-      for (guint i = 0; i < lowerings->len; i++)
-        {
-          UmberFeature *feature = lowerings->pdata[i];
-          UmberInstance pass;
-
-          if (!umber_pipeline_get_instance (run->pipeline, feature, &pass, run->error) ||
-              !umber_run_pass (run, &pass))
-            return FALSE;
-        }
+      if (!run_lowerings (run, lowerings))
+        return FALSE;
       g_ptr_array_set_size (lowerings, 0);
     }
 
-  return umber_run_steps (run, run->pipeline->lowerings) && take_survey (run, check_module, NULL);
+  return run_lowerings (run, run->pipeline->lowerings) && take_survey (run, check_module, NULL);
 }

@@ -236,6 +236,12 @@ class Debugging(CommandTest):
         self.assertIn("umber: after inline\nversion 1\n", done.stderr)
         self.assertEqual(done.stdout, self.compile())
 
+    def test_lowerings_open_only_for_work(self):
+        self.assertNotIn("lower.so", self.trace("registry").stderr)
+        self.write("a.hlsl", "float4 main(int n : N) : SV_Target { while (n > 9) n /= 3; "
+                             "return n; }")
+        self.assertIn(" us  lower-exits", self.trace("time").stderr)
+
     def test_library_is_silent(self):
         self.assertEqual(self.trace("").stderr, "")
 

@@ -51,6 +51,18 @@ class Installed(CommandTest):
         self.run_program(self.dxc, "-spirv", "-T", "ps_6_0", "a.hlsl", "-Fo", "a.spv")
         self.assertEqual(self.read("a.spv"), self.compile("--set", "spirv.target-env=vulkan1.0"))
 
+    def test_manifests_are_as_the_build_parsed_them(self):
+        listing = self.run_program(self.command, "inspect", "--json").stdout
+        [plugin_dir] = self.ask_package("--variable=plugindir")
+        for manifest in Path(plugin_dir).glob("*.json"):
+            manifest.write_text(manifest.read_text().replace('"summary": "', '"summary": "Edited '))
+
+        edited = self.run_program(self.command, "inspect", "--json").stdout
+        self.assertNotEqual(edited, listing)
+        self.assertEqual(edited.replace(b"Edited ", b""), listing)
+        self.assertEqual(self.run_program(self.command, "compile", "a.hlsl", "-Tps_6_0").stdout,
+                         self.compile())
+
     def test_application(self):
         [library_dir] = self.ask_package("--variable=libdir")
         self.build(example("library.md", "c"), "-o", "example", f"-Wl,-rpath,{library_dir}")
