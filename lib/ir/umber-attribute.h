@@ -23,6 +23,7 @@ typedef enum
   UMBER_ATTRIBUTE_INTERPOLATION,
   UMBER_ATTRIBUTE_INVARIANT,
   UMBER_ATTRIBUTE_SEMANTIC,
+  UMBER_ATTRIBUTE_PATCH, /* one for a patch, where others are arrays with an element a vertex */
 
   /* Specialization constants */
   UMBER_ATTRIBUTE_SPEC_ID,
@@ -32,6 +33,12 @@ typedef enum
   UMBER_ATTRIBUTE_EARLY_FRAGMENT_TESTS,
   UMBER_ATTRIBUTE_POST_DEPTH_COVERAGE,
   UMBER_ATTRIBUTE_DEPTH_BOUND,
+  UMBER_ATTRIBUTE_INPUT_PRIMITIVE,  /* a geometry shader's, or the domain of tessellation */
+  UMBER_ATTRIBUTE_OUTPUT_PRIMITIVE, /* a geometry shader's strips; or tessellation into points */
+  UMBER_ATTRIBUTE_OUTPUT_VERTICES,  /* the most of a geometry shader, or those of a patch */
+  UMBER_ATTRIBUTE_INVOCATIONS,
+  UMBER_ATTRIBUTE_SPACING,
+  UMBER_ATTRIBUTE_WINDING,
 } UmberAttribute;
 
 /* What the number means: G_TYPE_UINT for itself, an enum or flags type, G_TYPE_STRING for the

@@ -210,6 +210,9 @@ declare_entry_point (SpirvWriter *w)
 {
   static const SpvExecutionModel models[] = {
     [UMBER_STAGE_VERTEX] = SpvExecutionModelVertex,
+    [UMBER_STAGE_TESS_CONTROL] = SpvExecutionModelTessellationControl,
+    [UMBER_STAGE_TESS_EVALUATION] = SpvExecutionModelTessellationEvaluation,
+    [UMBER_STAGE_GEOMETRY] = SpvExecutionModelGeometry,
     [UMBER_STAGE_FRAGMENT] = SpvExecutionModelFragment,
     [UMBER_STAGE_COMPUTE] = SpvExecutionModelGLCompute,
   };
@@ -236,8 +239,7 @@ declare_entry_point (SpirvWriter *w)
 gboolean
 spirv_accepts_stage (UmberStage stage)
 {
-  return stage == UMBER_STAGE_VERTEX || stage == UMBER_STAGE_FRAGMENT
-         || stage == UMBER_STAGE_COMPUTE;
+  return stage >= UMBER_STAGE_VERTEX && stage <= UMBER_STAGE_COMPUTE;
 }
 
 void
@@ -270,6 +272,10 @@ spirv_write_entry_point (SpirvWriter *w,
     add_fragment_modes (w);
   else if (stage == UMBER_STAGE_COMPUTE)
     add_compute_modes (w);
+  else if (stage == UMBER_STAGE_GEOMETRY)
+    spirv_add_geometry_modes (w);
+  else if (stage != UMBER_STAGE_VERTEX)
+    spirv_add_tessellation_modes (w);
 
   spirv_survey (w, body);
   spirv_declare_interface (w, operands + INTERFACE, n_operands - INTERFACE);

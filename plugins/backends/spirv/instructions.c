@@ -20,6 +20,8 @@ static const Row rows[] = {
   ROW (VARIABLE, local, 0),
   ROW (DISCARD, discard, 0),
   ROW (DEBUG_PRINT, debug_print, 0),
+  ROW (EMIT_VERTEX, stream_op, SpvOpEmitVertex),
+  ROW (END_PRIMITIVE, stream_op, SpvOpEndPrimitive),
 
   ROW (DEREF_MEMBER, deref, 0),
   ROW (DEREF_ARRAY, deref, 0),

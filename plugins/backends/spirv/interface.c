@@ -8,6 +8,12 @@
 #define VERT SPIRV_STAGE (VERTEX)
 #define FRAG SPIRV_STAGE (FRAGMENT)
 #define COMP SPIRV_STAGE (COMPUTE)
+#define TESC SPIRV_STAGE (TESS_CONTROL)
+#define TESE SPIRV_STAGE (TESS_EVALUATION)
+#define GEOM SPIRV_STAGE (GEOMETRY)
+#define MIDDLE (TESC | TESE | GEOM)
+#define LAST (VERT | TESE | GEOM) /* before the rasterizer */
+#define GRAPHICS (VERT | MIDDLE | FRAG)
 
 typedef enum
 {
@@ -16,6 +22,7 @@ typedef enum
   INT3,
   INTS,
   FLOAT,
+  FLOAT3,
   FLOAT4,
   FLOATS,
 } Shape;
@@ -32,6 +39,7 @@ static const struct
   [INT3] = { "three 32-bit integers", UMBER_TRAIT_INTEGER, 3 },
   [INTS] = { "an array of 32-bit integers", UMBER_TRAIT_INTEGER, 1, TRUE },
   [FLOAT] = { "a 32-bit float", UMBER_TRAIT_FLOAT, 1 },
+  [FLOAT3] = { "three 32-bit floats", UMBER_TRAIT_FLOAT, 3 },
   [FLOAT4] = { "four 32-bit floats", UMBER_TRAIT_FLOAT, 4 },
   [FLOATS] = { "an array of 32-bit floats", UMBER_TRAIT_FLOAT, 1, TRUE },
 };
@@ -43,26 +51,27 @@ typedef struct
   Shape shape;
   guint read_in; /* stages */
   guint written_in;
+  gboolean is_per_vertex;
 } Builtin;
 
 #define ROW(NAME, Name, Capability, ...) \
   [UMBER_BUILTIN_##NAME] = { SpvBuiltIn##Name, SpvCapability##Capability, __VA_ARGS__ }
 
 static const Builtin builtins[] = {
-  ROW (POSITION, Position, Shader, FLOAT4, 0, VERT),
-  ROW (POINT_SIZE, PointSize, Shader, FLOAT, 0, VERT),
-  ROW (CLIP_DISTANCE, ClipDistance, ClipDistance, FLOATS, FRAG, VERT),
-  ROW (CULL_DISTANCE, CullDistance, CullDistance, FLOATS, FRAG, VERT),
+  ROW (POSITION, Position, Shader, FLOAT4, MIDDLE, VERT | MIDDLE, TRUE),
+  ROW (POINT_SIZE, PointSize, Shader, FLOAT, MIDDLE, VERT | MIDDLE, TRUE),
+  ROW (CLIP_DISTANCE, ClipDistance, ClipDistance, FLOATS, MIDDLE | FRAG, VERT | MIDDLE, TRUE),
+  ROW (CULL_DISTANCE, CullDistance, CullDistance, FLOATS, MIDDLE | FRAG, VERT | MIDDLE, TRUE),
   ROW (VERTEX_INDEX, VertexIndex, Shader, INT, VERT),
   ROW (INSTANCE_INDEX, InstanceIndex, Shader, INT, VERT),
   ROW (BASE_VERTEX, BaseVertex, DrawParameters, INT, VERT),
   ROW (BASE_INSTANCE, BaseInstance, DrawParameters, INT, VERT),
   ROW (DRAW_INDEX, DrawIndex, DrawParameters, INT, VERT),
-  ROW (PRIMITIVE_ID, PrimitiveId, Geometry, INT, FRAG),
-  ROW (LAYER, Layer, Geometry, INT, FRAG, VERT),
-  ROW (VIEWPORT_INDEX, ViewportIndex, MultiViewport, INT, FRAG, VERT),
-  ROW (VIEW_INDEX, ViewIndex, MultiView, INT, VERT | FRAG),
-  ROW (DEVICE_INDEX, DeviceIndex, DeviceGroup, INT, VERT | FRAG | COMP),
+  ROW (PRIMITIVE_ID, PrimitiveId, Geometry, INT, MIDDLE | FRAG, GEOM),
+  ROW (LAYER, Layer, Geometry, INT, FRAG, LAST),
+  ROW (VIEWPORT_INDEX, ViewportIndex, MultiViewport, INT, FRAG, LAST),
+  ROW (VIEW_INDEX, ViewIndex, MultiView, INT, GRAPHICS),
+  ROW (DEVICE_INDEX, DeviceIndex, DeviceGroup, INT, GRAPHICS | COMP),
   ROW (FRAG_COORD, FragCoord, Shader, FLOAT4, FRAG),
   ROW (FRONT_FACING, FrontFacing, Shader, BOOL, FRAG),
   ROW (FRAG_DEPTH, FragDepth, Shader, FLOAT, 0, FRAG),
@@ -72,13 +81,17 @@ static const Builtin builtins[] = {
   ROW (HELPER_INVOCATION, HelperInvocation, Shader, BOOL, FRAG),
   ROW (FULLY_COVERED, FullyCoveredEXT, FragmentFullyCoveredEXT, BOOL, FRAG),
   ROW (SHADING_RATE, ShadingRateKHR, FragmentShadingRateKHR, INT, FRAG),
-  ROW (PRIMITIVE_SHADING_RATE, PrimitiveShadingRateKHR, FragmentShadingRateKHR, INT, 0, VERT),
+  ROW (PRIMITIVE_SHADING_RATE, PrimitiveShadingRateKHR, FragmentShadingRateKHR, INT, 0, VERT | GEOM),
   ROW (WORKGROUP_ID, WorkgroupId, Shader, INT3, COMP),
   ROW (LOCAL_INVOCATION_ID, LocalInvocationId, Shader, INT3, COMP),
   ROW (LOCAL_INVOCATION_INDEX, LocalInvocationIndex, Shader, INT, COMP),
   ROW (GLOBAL_INVOCATION_ID, GlobalInvocationId, Shader, INT3, COMP),
-  ROW (SUBGROUP_SIZE, SubgroupSize, GroupNonUniform, INT, VERT | FRAG | COMP),
-  ROW (SUBGROUP_INVOCATION_ID, SubgroupLocalInvocationId, GroupNonUniform, INT, VERT | FRAG | COMP),
+  ROW (SUBGROUP_SIZE, SubgroupSize, GroupNonUniform, INT, GRAPHICS | COMP),
+  ROW (SUBGROUP_INVOCATION_ID, SubgroupLocalInvocationId, GroupNonUniform, INT, GRAPHICS | COMP),
+  ROW (INVOCATION_ID, InvocationId, Shader, INT, TESC | GEOM),
+  ROW (TESS_COORD, TessCoord, Shader, FLOAT3, TESE),
+  ROW (TESS_LEVEL_OUTER, TessLevelOuter, Shader, FLOATS, TESE, TESC),
+  ROW (TESS_LEVEL_INNER, TessLevelInner, Shader, FLOATS, TESE, TESC),
 };
 
 /* An input or an output that is being decorated. */
@@ -108,11 +121,35 @@ has_shape (SpirvWriter *w,
          && info->length == shapes[shape].lanes && (info->bits == 32 || shape == BOOL);
 }
 
+/* Between the vertex and the fragment stage, a port that is not of a patch has an element for each
+ * vertex, unless it is the output of one vertex. */
+static UmberType
+get_vertex_type (SpirvWriter *w,
+                 const Port  *port)
+{
+  const UmberTypeInfo *info = umber_module_describe (w->module, port->type);
+
+  if (!((port->is_output ? TESC : MIDDLE) & 1u << w->entry.stage)
+      || umber_value_get_attribute (w->module, port->variable, UMBER_ATTRIBUTE_PATCH, NULL))
+    return port->type;
+
+  if (info->kind != UMBER_KIND_ARRAY)
+    spirv_refuse (w, "this must be an array, with an element for each vertex");
+  return info->element;
+}
+
 static SpvCapability
 get_capability (SpirvWriter  *w,
                 UmberBuiltin  builtin)
 {
-  if (w->entry.stage != UMBER_STAGE_VERTEX
+  guint stage = 1u << w->entry.stage;
+
+  if (builtin == UMBER_BUILTIN_POINT_SIZE && stage & MIDDLE)
+    return stage == GEOM ? SpvCapabilityGeometryPointSize : SpvCapabilityTessellationPointSize;
+  if (builtin == UMBER_BUILTIN_PRIMITIVE_ID && stage & (TESC | TESE))
+    return SpvCapabilityTessellation;
+
+  if (!(stage & (VERT | TESE))
       || (builtin != UMBER_BUILTIN_LAYER && builtin != UMBER_BUILTIN_VIEWPORT_INDEX))
     return builtins[builtin].capability;
 
@@ -136,7 +173,7 @@ decorate_builtin (SpirvWriter  *w,
     spirv_refuse (w, "the built-in '%s' cannot be an %s of a %s shader",
                   spirv_get_nick (UMBER_TYPE_BUILTIN, builtin), port->is_output ? "output" : "input",
                   spirv_get_nick (UMBER_TYPE_STAGE, w->entry.stage));
-  else if (!has_shape (w, port->type, row->shape))
+  else if (!has_shape (w, row->is_per_vertex ? get_vertex_type (w, port) : port->type, row->shape))
     spirv_refuse (w, "the built-in '%s' must be %s", spirv_get_nick (UMBER_TYPE_BUILTIN, builtin),
                   shapes[row->shape].description);
   else if ((*is_taken)++)
@@ -208,7 +245,7 @@ decorate_location (SpirvWriter *w,
 {
   guint32 location = 0;
 
-  spirv_require_stage (w, VERT | FRAG, "inputs and outputs with locations");
+  spirv_require_stage (w, GRAPHICS, "inputs and outputs with locations");
   if (!umber_value_get_attribute (w->module, port->variable, UMBER_ATTRIBUTE_LOCATION, &location))
     spirv_refuse (w, "an input or an output needs a location or a built-in");
   if (umber_module_describe (w->module, port->type)->traits & UMBER_TRAIT_HOLDS_BOOL)
@@ -229,7 +266,7 @@ decorate_location (SpirvWriter *w,
     }
 
   if (location < MAX_LOCATIONS)
-    claim_locations (w, port, port->type, location);
+    claim_locations (w, port, get_vertex_type (w, port), location);
 }
 
 static UmberInterpolation
@@ -293,8 +330,14 @@ spirv_decorate_interface (SpirvWriter *w,
     decorate_location (w, &port);
 
   /* Only what passes through the rasterizer is interpolated. */
-  if (w->entry.stage == (port.is_output ? UMBER_STAGE_VERTEX : UMBER_STAGE_FRAGMENT))
+  if ((port.is_output ? LAST : FRAG) & 1u << w->entry.stage)
     decorate_interpolation (w, &port);
+
+  if (umber_value_get_attribute (w->module, variable, UMBER_ATTRIBUTE_PATCH, NULL))
+    {
+      spirv_require_stage (w, port.is_output ? TESC : TESE, "a port of a whole patch");
+      spirv_decorate (w, id, SpvDecorationPatch);
+    }
 
   if (umber_value_get_attribute (w->module, variable, UMBER_ATTRIBUTE_INVARIANT, NULL))
     spirv_decorate (w, id, SpvDecorationInvariant);

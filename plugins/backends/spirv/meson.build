@@ -14,6 +14,7 @@ plugins += {
     'loops.c',
     'memory.c',
     'module.c',
+    'primitives.c',
     'regions.c',
     'selections.c',
     'survey.c',

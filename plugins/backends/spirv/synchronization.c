@@ -159,6 +159,11 @@ spirv_emit_barrier (SpirvWriter            *w,
 
   if (execution == UMBER_SCOPE_DEVICE)
     spirv_refuse (w, "Vulkan has no barrier that waits for the whole device");
+  else if (execution == UMBER_SCOPE_WORKGROUP && w->entry.stage == UMBER_STAGE_TESS_CONTROL
+           && memory == UMBER_SCOPE_INVOCATION)
+    /* A patch's barrier orders its outputs without being told to. */
+    spirv_write (w, SPIRV_BODY, SpvOpControlBarrier, spirv_u32 (w, SpvScopeWorkgroup),
+                 spirv_u32 (w, SpvScopeInvocation), spirv_u32 (w, SpvMemorySemanticsMaskNone));
   else if (execution != UMBER_SCOPE_INVOCATION)
     spirv_write (w, SPIRV_BODY, SpvOpControlBarrier, scope_id (w, execution, use),
                  scope_id (w, memory, use), spirv_u32 (w, semantics));

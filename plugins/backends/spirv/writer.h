@@ -332,6 +332,12 @@ void spirv_write_entry_point (SpirvWriter *w, UmberValue entry_point);
 /* Prepares the entry point for an op that looks at its neighbours in a quad. */
 void spirv_require_derivatives (SpirvWriter *w, UmberOp op);
 
+/* primitives.c */
+
+void spirv_add_geometry_modes (SpirvWriter *w);
+void spirv_add_tessellation_modes (SpirvWriter *w);
+SpirvEmitter spirv_emit_stream_op;
+
 /* survey.c */
 
 void spirv_survey (SpirvWriter *w, UmberRegion body);

@@ -87,6 +87,12 @@ static const HlslObject objects[] = {
   { "ByteAddressBuffer", HLSL_OBJECT_BYTES, 't', HLSL_CAN_LOAD_BYTES },
   { "RWByteAddressBuffer", HLSL_OBJECT_BYTES, 'u',
     HLSL_CAN_LOAD_BYTES | HLSL_CAN_STORE_BYTES | HLSL_CAN_WRITE },
+
+  { "PointStream", HLSL_OBJECT_STREAM, 0, HLSL_CAN_EMIT, .primitive = UMBER_PRIMITIVE_POINTS },
+  { "LineStream", HLSL_OBJECT_STREAM, 0, HLSL_CAN_EMIT, .primitive = UMBER_PRIMITIVE_LINES },
+  { "TriangleStream", HLSL_OBJECT_STREAM, 0, HLSL_CAN_EMIT, .primitive = UMBER_PRIMITIVE_TRIANGLES },
+  { "InputPatch", HLSL_OBJECT_INPUT_PATCH },
+  { "OutputPatch", HLSL_OBJECT_OUTPUT_PATCH },
 };
 
 static const struct
@@ -94,11 +100,6 @@ static const struct
   const char *name;
   const char *family;
 } unsupported[] = {
-  { "PointStream", "geometry shader streams" },
-  { "LineStream", "geometry shader streams" },
-  { "TriangleStream", "geometry shader streams" },
-  { "InputPatch", "tessellation patches" },
-  { "OutputPatch", "tessellation patches" },
   { "RaytracingAccelerationStructure", "ray tracing types" },
   { "RayDesc", "ray tracing types" },
   { "RayQuery", "ray queries" },

@@ -137,6 +137,8 @@ check_member (Checker       *c,
   if (hlsl_is_numeric (type))
     return check_swizzle (c, check_settle_large (c, object), syntax);
 
+  if (type->kind == HLSL_TYPE_ARRAY && type->object != NULL && strcmp (name, "Length") == 0)
+    return check_new_integer (c, HLSL_UINT, type->length, syntax->span);
   if (type->kind == HLSL_TYPE_OBJECT &&
       ((type->object->abilities & HLSL_CAN_LOAD_LEVEL && strcmp (name, "mips") == 0) ||
        (type->object->abilities & HLSL_CAN_LOAD_SAMPLE && strcmp (name, "sample") == 0)))

@@ -38,11 +38,17 @@ static const Row plain_rows[] = {
   { "branch", HLSL_ATTRIBUTE_BRANCH, ON_BRANCH },
   { "flatten", HLSL_ATTRIBUTE_FLATTEN, ON_BRANCH },
   { "earlydepthstencil", HLSL_ATTRIBUTE_EARLY_DEPTH_STENCIL, ON_FUNCTION },
+  { "maxvertexcount", HLSL_ATTRIBUTE_MAX_VERTICES, ON_FUNCTION, 1, 1 },
+  { "instance", HLSL_ATTRIBUTE_INSTANCE, ON_FUNCTION, 1, 1 },
+  { "domain", HLSL_ATTRIBUTE_DOMAIN, ON_FUNCTION, TEXT },
+  { "partitioning", HLSL_ATTRIBUTE_PARTITIONING, ON_FUNCTION, TEXT },
+  { "outputtopology", HLSL_ATTRIBUTE_OUTPUT_TOPOLOGY, ON_FUNCTION, TEXT },
+  { "outputcontrolpoints", HLSL_ATTRIBUTE_OUTPUT_POINTS, ON_FUNCTION, 1, 1 },
+  { "patchconstantfunc", HLSL_ATTRIBUTE_PATCH_FUNCTION, ON_FUNCTION, TEXT },
 
-  /* Hints, and what only the entry point of another stage needs */
+  /* Hints, and what only Direct3D or a library needs */
   { "RootSignature" }, { "allow_uav_condition" }, { "call" }, { "forcecase" }, { "noinline" },
-  { "shader" }, { "domain" }, { "instance" }, { "maxtessfactor" }, { "maxvertexcount" },
-  { "outputcontrolpoints" }, { "outputtopology" }, { "partitioning" }, { "patchconstantfunc" },
+  { "maxtessfactor" }, { "shader" },
   { NULL },
 };
 

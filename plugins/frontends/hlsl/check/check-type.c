@@ -111,6 +111,28 @@ check_object_template (Checker          *c,
 }
 
 static const HlslType *
+check_patch (Checker          *c,
+             const HlslObject *object,
+             const AstExpr    *name)
+{
+  const HlslType *array;
+  HlslType *patch;
+
+  if (count_arguments (name) != 2)
+    return fail (c, name->span, "'%s' needs the type and the number of its points", object->name);
+
+  array = check_lengths (c, check_type_argument (c, name->arguments), name->arguments->next);
+  if (array->kind == HLSL_TYPE_ERROR)
+    return array;
+  if (array->length > HLSL_MAX_PATCH_POINTS)
+    return fail (c, name->span, "a patch has at most %d points", HLSL_MAX_PATCH_POINTS);
+
+  patch = umber_arena_memdup (c->unit->arena, array, sizeof *array);
+  patch->object = object;
+  return patch;
+}
+
+static const HlslType *
 check_builtin_type (Checker               *c,
                     const HlslBuiltinType *builtin,
                     const AstExpr         *name)
@@ -124,6 +146,8 @@ check_builtin_type (Checker               *c,
                ? builtin->wide
                : fail (c, name->span, "'%s' needs the option enable-16bit-types", name->name->text);
     case HLSL_BUILTIN_OBJECT:
+      if (builtin->object->kind >= HLSL_OBJECT_INPUT_PATCH)
+        return check_patch (c, builtin->object, name);
       return builtin->is_template ? check_object_template (c, builtin->object, name)
                                   : hlsl_object_type (c->unit, builtin->object, NULL);
     case HLSL_BUILTIN_VECTOR:

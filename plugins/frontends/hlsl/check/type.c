@@ -218,6 +218,9 @@ hlsl_type_name (HlslUnit       *unit,
       return umber_arena_printf (unit->arena, "%s<%s>", type->object->name,
                                  hlsl_type_name (unit, type->element));
     case HLSL_TYPE_ARRAY:
+      if (type->object != NULL)
+        return umber_arena_printf (unit->arena, "%s<%s, %u>", type->object->name,
+                                   hlsl_type_name (unit, type->element), type->length);
       name = hlsl_type_name (unit, hlsl_type_innermost (type));
       for (; type->kind == HLSL_TYPE_ARRAY; type = type->element)
         name = umber_arena_printf (unit->arena, "%s[%.0u]", name, type->length);

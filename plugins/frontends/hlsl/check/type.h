@@ -48,6 +48,9 @@ typedef enum
   HLSL_OBJECT_STRUCTURED,
   HLSL_OBJECT_BYTES,
   HLSL_OBJECT_CONSTANTS, /* ConstantBuffer and TextureBuffer */
+  HLSL_OBJECT_STREAM,
+  HLSL_OBJECT_INPUT_PATCH, /* this and the next only mark an array, which is read-only */
+  HLSL_OBJECT_OUTPUT_PATCH,
 } HlslObjectKind;
 
 /* What an object can do. Each method needs one of these. */
@@ -72,6 +75,7 @@ typedef enum
   HLSL_CAN_CONSUME = 1 << 16,
   HLSL_CAN_LOAD_BYTES = 1 << 17,
   HLSL_CAN_STORE_BYTES = 1 << 18,
+  HLSL_CAN_EMIT = 1 << 19,
 
   HLSL_HAS_COUNTER = HLSL_CAN_COUNT | HLSL_CAN_APPEND | HLSL_CAN_CONSUME,
 } HlslAbilities;
@@ -84,6 +88,7 @@ typedef struct
   HlslAbilities abilities;
   UmberDimension dimension;
   UmberImageFlags image_flags;
+  UmberPrimitive primitive; /* of a stream */
 } HlslObject;
 
 typedef struct HlslType HlslType;
@@ -127,6 +132,7 @@ struct HlslType
 };
 
 #define HLSL_MAX_COMPONENTS (1u << 22)
+#define HLSL_MAX_PATCH_POINTS 32
 #define HLSL_MAX_TYPE_DEPTH 200
 
 extern const HlslType hlsl_error_type, hlsl_void_type, hlsl_auto_type, hlsl_string_type;

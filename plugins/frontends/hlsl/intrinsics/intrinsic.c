@@ -6,7 +6,9 @@ static const HlslIntrinsic *const functions[] = {
   hlsl_math_intrinsics, hlsl_matrix_intrinsics, hlsl_bit_intrinsics, hlsl_sync_intrinsics,
   hlsl_wave_intrinsics, NULL,
 };
-static const HlslIntrinsic *const methods[] = { hlsl_texture_methods, hlsl_buffer_methods, NULL };
+static const HlslIntrinsic *const methods[] = {
+  hlsl_texture_methods, hlsl_buffer_methods, hlsl_stream_methods, NULL,
+};
 
 static const struct
 {

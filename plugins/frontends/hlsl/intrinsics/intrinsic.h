@@ -89,7 +89,8 @@ struct HlslIntrinsic
 
 /* Each ends with a row that has no name. */
 extern const HlslIntrinsic hlsl_math_intrinsics[], hlsl_matrix_intrinsics[], hlsl_bit_intrinsics[],
-  hlsl_sync_intrinsics[], hlsl_wave_intrinsics[], hlsl_texture_methods[], hlsl_buffer_methods[];
+  hlsl_sync_intrinsics[], hlsl_wave_intrinsics[], hlsl_texture_methods[], hlsl_buffer_methods[],
+  hlsl_stream_methods[];
 
 /* The first row of that name: a method of @object, or without one a function. */
 const HlslIntrinsic *hlsl_find_intrinsic (const char *name, const HlslObject *object);

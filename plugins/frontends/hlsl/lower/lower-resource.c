@@ -54,7 +54,11 @@ lower_declare_resource (Lowerer      *l,
   UmberMode mode = UMBER_MODE_RESOURCE;
   UmberType single;
 
-  if (object->kind == HLSL_OBJECT_SAMPLER)
+  if (object->kind == HLSL_OBJECT_STREAM)
+    hlsl_error (l->unit, variable->span,
+                "a stream is a parameter of a geometry shader, not a global");
+
+  if (object->kind == HLSL_OBJECT_SAMPLER || object->kind == HLSL_OBJECT_STREAM)
     single = lower_type (l, type);
   else if (object->kind == HLSL_OBJECT_IMAGE)
     single = lower_image_type (l, type,

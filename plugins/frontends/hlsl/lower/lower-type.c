@@ -132,6 +132,8 @@ lower_object (Lowerer        *l,
 {
   UmberType pointer;
 
+  if (type->object->kind == HLSL_OBJECT_STREAM)
+    return UMBER_U32;
   if (type->object->kind == HLSL_OBJECT_SAMPLER)
     return umber_type_cache_get_sampler (l->unit->types);
   if (type->object->kind == HLSL_OBJECT_IMAGE)

@@ -3,71 +3,11 @@
 
 #include "lowerer.h"
 
-#define MAX_GROUP_THREADS 1024
-
 static UmberRegion
 body_of (Lowerer    *l,
          UmberValue  function)
 {
   return umber_construct_get_region (l->module, function, UMBER_REGION_BODY);
-}
-
-static void
-find_workgroup_size (Lowerer    *l,
-                     UmberValue *sizes)
-{
-  const HlslVariable *entry = &l->program->entry->result;
-  const HlslAttribute *threads = hlsl_find_attribute (entry->attributes, HLSL_ATTRIBUTE_NUMTHREADS);
-
-  if (threads == NULL)
-    hlsl_error (l->unit, entry->span, "a compute shader needs a [numthreads] attribute");
-  else if (threads->numbers[0] == 0 || threads->numbers[1] == 0 || threads->numbers[2] == 0)
-    hlsl_error (l->unit, threads->span, "a group has at least one thread each way");
-  else if ((double) threads->numbers[0] * threads->numbers[1] * threads->numbers[2] >
-           MAX_GROUP_THREADS)
-    hlsl_error (l->unit, threads->span, "a group has at most %d threads", MAX_GROUP_THREADS);
-  else
-    for (guint i = 0; i < 3; i++)
-      sizes[i] = umber_constant_u32 (l->module, threads->numbers[i]);
-}
-
-static void
-set_fragment_modes (Lowerer    *l,
-                    UmberValue  entry_point)
-{
-  const HlslAttribute *attributes = l->program->entry->result.attributes;
-  gboolean post_depth = hlsl_find_attribute (attributes, HLSL_ATTRIBUTE_POST_DEPTH_COVERAGE) != NULL;
-
-  if (hlsl_find_attribute (attributes, HLSL_ATTRIBUTE_EARLY_DEPTH_STENCIL) != NULL)
-    umber_value_set_attribute (l->module, entry_point, UMBER_ATTRIBUTE_EARLY_FRAGMENT_TESTS, 1);
-  if (post_depth)
-    umber_value_set_attribute (l->module, entry_point, UMBER_ATTRIBUTE_POST_DEPTH_COVERAGE, 1);
-
-  if (l->bounds_depth)
-    umber_value_set_attribute (l->module, entry_point, UMBER_ATTRIBUTE_DEPTH_BOUND, l->depth_bound);
-  else if (hlsl_find_attribute (attributes, HLSL_ATTRIBUTE_DEPTH_UNCHANGED) != NULL)
-    umber_value_set_attribute (l->module, entry_point, UMBER_ATTRIBUTE_DEPTH_BOUND,
-                               UMBER_DEPTH_BOUND_UNCHANGED);
-}
-
-static void
-declare_entry_point (Lowerer    *l,
-                     UmberValue  function)
-{
-  const HlslVariable *entry = &l->program->entry->result;
-  const char *name = l->unit->options->entry_point_name;
-  UmberValue sizes[3] = { UMBER_NONE }, entry_point;
-
-  if (l->unit->stage == UMBER_STAGE_COMPUTE)
-    find_workgroup_size (l, sizes);
-
-  umber_builder_set_location (l->functions, entry->span.location);
-  entry_point = umber_build_entry_point (l->functions, function, sizes[0], sizes[1], sizes[2],
-                                         l->interface, l->n_interface);
-  umber_value_set_name (l->module, entry_point, name != NULL ? name : entry->name->text);
-  umber_value_set_attribute (l->module, entry_point, UMBER_ATTRIBUTE_STAGE, l->unit->stage);
-  if (l->unit->stage == UMBER_STAGE_FRAGMENT)
-    set_fragment_modes (l, entry_point);
 }
 
 gboolean
@@ -100,7 +40,8 @@ hlsl_lower (HlslUnit    *unit,
     lower_function (l, each);
 
   lower_assign_bindings (l);
-  declare_entry_point (l, start);
+  if (unit->n_errors == 0)
+    lower_declare_entry_point (l, start);
   return unit->n_errors == 0;
 }
 

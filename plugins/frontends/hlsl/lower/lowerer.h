@@ -36,6 +36,8 @@ typedef struct
   UmberValue variable;
 } ConstantTable;
 
+typedef struct Signature Signature;
+
 typedef struct Lowerer
 {
   HlslUnit *unit;
@@ -58,6 +60,9 @@ typedef struct Lowerer
   guint n_descriptors;
   UmberValue *interface;
   guint n_interface;
+  const Signature *stream;
+  UmberPrimitive input_primitive;
+  UmberPrimitive output_primitive;
   gboolean bounds_depth;
   UmberDepthBound depth_bound;
   ConstantTable *tables;
@@ -191,6 +196,11 @@ void lower_assign_bindings (Lowerer *l);
 /* stage-interface.c */
 /* Reads the inputs, calls the entry point and writes the outputs. */
 void lower_stage_interface (Lowerer *l);
+
+/* stage-modes.c */
+/* The entry point's attribute of that kind. If it is missing, that is an error about @name. */
+const HlslAttribute *lower_require_attribute (Lowerer *l, HlslAttributeKind kind, const char *name);
+void lower_declare_entry_point (Lowerer *l, UmberValue function);
 
 /* port-variables.c */
 UmberValue lower_builtin_input (Lowerer *l, UmberBuiltin builtin, UmberType type);

@@ -53,25 +53,36 @@ lower_builtin_input (Lowerer      *l,
   return get_builtin (l, UMBER_MODE_INPUT, builtin, type);
 }
 
-/* The distances of one kind lie in one array, in the order of their indices. */
+/* The distances or factors of one kind lie in one array, in the order of their indices. */
 static UmberType
-place_distances (Side *side,
-                 Port *port)
+place_in_array (Side *side,
+                Port *port)
 {
-  guint total = 0;
+  gboolean is_fixed = port->meaning->kind == HLSL_VALUE_FACTORS;
+  guint limit = is_fixed ? port->meaning->lanes : MAX_DISTANCES, total = 0;
 
   for (guint i = 0; i < side->n_ports; i++)
     if (side->ports[i].meaning == port->meaning)
       {
         total += side->ports[i].type->components;
         if (side->ports[i].index < port->index)
-          port->first_distance += side->ports[i].type->components;
+          port->first_element += side->ports[i].type->components;
       }
 
-  if (total > MAX_DISTANCES)
-    hlsl_error (side->l->unit, port->declaration->span, "there are at most %d such distances",
-                MAX_DISTANCES);
-  return umber_type_cache_get_array (side->l->unit->types, UMBER_F32, total, 0);
+  if (total > limit)
+    hlsl_error (side->l->unit, port->declaration->span, "'%s' has at most %u values",
+                port->meaning->name, limit);
+  return umber_type_cache_get_array (side->l->unit->types, UMBER_F32, is_fixed ? limit : total, 0);
+}
+
+static UmberType
+for_each_vertex (Lowerer    *l,
+                 const Port *port,
+                 UmberType   type)
+{
+  return port->n_vertices > 0
+           ? umber_type_cache_get_array (l->unit->types, type, port->n_vertices, 0)
+           : type;
 }
 
 static void
@@ -88,8 +99,8 @@ declare_builtin (Side *side,
   if (meaning->builtin == UMBER_BUILTIN_POSITION)
     fits = fits && port->type->kind == HLSL_TYPE_VECTOR && hlsl_scalar_bits (given->scalar) == 32;
 
-  if (meaning->kind == HLSL_VALUE_DISTANCE)
-    type = place_distances (side, port);
+  if (shares_array (port))
+    type = place_in_array (side, port);
   else if (!fits || port->index > 0)
     hlsl_error (l->unit, port->declaration->span, "'%s' is one '%s'", meaning->name,
                 hlsl_type_name (l->unit, natural_type (port)));
@@ -107,7 +118,7 @@ declare_builtin (Side *side,
                                                                   : UMBER_DEPTH_BOUND_LESS;
     }
 
-  port->variable = get_builtin (l, side->mode, meaning->builtin, type);
+  port->variable = get_builtin (l, side->mode, meaning->builtin, for_each_vertex (l, port, type));
   if (meaning->builtin == UMBER_BUILTIN_POSITION &&
       port->declaration->modifiers & HLSL_MODIFIER_PRECISE)
     umber_value_set_attribute (l->module, port->variable, UMBER_ATTRIBUTE_INVARIANT, 1);
@@ -124,14 +135,15 @@ set_interpolation (Side       *side,
      : port->modifiers & HLSL_MODIFIER_CENTROID ? UMBER_INTERPOLATION_CENTROID
                                                 : 0);
 
-  if (side->side == HLSL_PIXEL_IN && !hlsl_is_float (scalar) &&
+  if (port->side == HLSL_PIXEL_IN && !hlsl_is_float (scalar) &&
       port->modifiers & HLSL_MODIFIER_INTERPOLATION & ~HLSL_MODIFIER_NOINTERPOLATION)
     hlsl_error (side->l->unit, port->declaration->span, "an integer cannot be interpolated");
   if (port->modifiers & HLSL_MODIFIER_NOINTERPOLATION || !hlsl_is_float (scalar) ||
       scalar == HLSL_DOUBLE)
     interpolation = has_location (port) ? UMBER_INTERPOLATION_FLAT : 0;
   if (interpolation != 0 &&
-      (side->side == HLSL_PIXEL_IN || (side->side == HLSL_VERTEX_OUT && has_location (port))))
+      (port->side == HLSL_PIXEL_IN ||
+       (port->side & (HLSL_VERTEX_OUT | HLSL_GEOMETRY_OUT) && has_location (port))))
     umber_value_set_attribute (side->l->module, port->variable, UMBER_ATTRIBUTE_INTERPOLATION,
                                interpolation);
 }
@@ -149,8 +161,10 @@ declare_port (Side *side,
   else
     {
       semantic = port_spell_semantic (l, port);
-      port->variable = add_variable (l, side->mode, lower_type (l, port_wire_type (l, port->type)),
-                                     NULL, l->span);
+      port->variable =
+        add_variable (l, side->mode,
+                      for_each_vertex (l, port, lower_type (l, port_wire_type (l, port->type))),
+                      NULL, l->span);
       umber_value_set_attribute (l->module, port->variable, UMBER_ATTRIBUTE_SEMANTIC,
                                  umber_constant_string (l->module, semantic));
     }
@@ -160,6 +174,10 @@ declare_port (Side *side,
   else if (port->semantic != NULL)
     umber_value_set_name (l->module, port->variable, port_spell_semantic (l, port));
   set_interpolation (side, port);
+
+  if (port->side == HLSL_PATCH_OUT ||
+      (port->side == HLSL_DOMAIN_IN && (has_location (port) || shares_array (port))))
+    umber_value_set_attribute (l->module, port->variable, UMBER_ATTRIBUTE_PATCH, 1);
 }
 
 /* Locations */
@@ -194,7 +212,11 @@ assign_locations (Side *side)
   for (guint i = 0; i < side->n_ports; i++)
     if (has_location (&side->ports[i]))
       umber_arena_append (l->unit->arena, ports, n_ports, &side->ports[i]);
-  if (l->unit->options->io_order == HLSL_IO_ORDER_ALPHABETICAL)
+
+  /* The two stages of tessellation declare the same ports in different places. */
+  if (l->unit->options->io_order == HLSL_IO_ORDER_ALPHABETICAL ||
+      l->unit->stage ==
+        (side->mode == UMBER_MODE_OUTPUT ? UMBER_STAGE_TESS_CONTROL : UMBER_STAGE_TESS_EVALUATION))
     g_qsort_with_data (ports, (int) n_ports, sizeof (Port *), compare_semantics, l);
 
   for (guint i = 0; i < n_ports; i++)
@@ -236,12 +258,13 @@ find_clash (Side       *side,
 
   if (!has_location (a) || !has_location (b))
     return a->variable == b->variable &&
-               (a->meaning->kind == HLSL_VALUE_DISTANCE ? a->index == b->index
+               (shares_array (a) ? a->index == b->index
                                                         : side->mode == UMBER_MODE_OUTPUT)
              ? "semantic"
              : NULL;
 
-  if (a->index == b->index && g_ascii_strcasecmp (a->semantic, b->semantic) == 0)
+  if (a->side == b->side && a->index == b->index &&
+      g_ascii_strcasecmp (a->semantic, b->semantic) == 0)
     return "semantic";
 
   a_start = get_number (l, a, UMBER_ATTRIBUTE_LOCATION);

@@ -40,23 +40,29 @@ port_count_locations (const HlslType *type)
 }
 
 static void
-add_port (Side               *side,
+add_port (const Signature    *signature,
           const HlslVariable *declaration,
           const HlslType     *type,
           HlslModifiers       modifiers,
           Semantic           *semantic)
 {
+  Side *side = signature->side;
   HlslUnit *unit = side->l->unit;
   const HlslAttribute *builtin = hlsl_find_attribute (declaration->attributes,
                                                       HLSL_ATTRIBUTE_BUILTIN);
-  Port port = { declaration, type, modifiers, semantic->name, semantic->index };
+  Port port = {
+    declaration, type,           signature->where, signature->n_vertices,
+    modifiers,   semantic->name, semantic->index,
+  };
 
   if (type->holds_object)
     hlsl_error (unit, declaration->span, "a resource cannot be an input or an output");
   else if (builtin != NULL)
-    port.meaning = hlsl_find_system_value (unit, builtin->text, TRUE, side->side, builtin->span);
+    port.meaning = hlsl_find_system_value (unit, builtin->text, TRUE, signature->where,
+                                           builtin->span);
   else if (semantic->name != NULL)
-    port.meaning = hlsl_find_system_value (unit, semantic->name, FALSE, side->side, semantic->span);
+    port.meaning = hlsl_find_system_value (unit, semantic->name, FALSE, signature->where,
+                                           semantic->span);
   else
     hlsl_error (unit, declaration->span, "this %s of the entry point needs a semantic",
                 side->mode == UMBER_MODE_INPUT ? "input" : "output");
@@ -73,12 +79,13 @@ add_port (Side               *side,
 }
 
 static void
-collect (Side               *side,
+collect (const Signature    *signature,
          const HlslVariable *declaration,
          const HlslType     *type,
          HlslModifiers       modifiers,
          Semantic           *inherited)
 {
+  Side *side = signature->side;
   Semantic own = read_semantic (side->l, declaration->annotations);
   Semantic *semantic = inherited != NULL && inherited->name != NULL ? inherited : &own;
 
@@ -86,13 +93,13 @@ collect (Side               *side,
     modifiers = declaration->modifiers & HLSL_MODIFIER_INTERPOLATION;
 
   if (!is_flattened (type))
-    add_port (side, declaration, type, modifiers, semantic);
+    add_port (signature, declaration, type, modifiers, semantic);
   else if (hlsl_find_attribute (declaration->attributes, HLSL_ATTRIBUTE_LOCATION) != NULL)
     hlsl_unsupported (side->l->unit, declaration->span, "locations on whole structs");
   else
     for (guint i = 0;
          i < hlsl_type_n_parts (type) && side->n_ports <= MAX_PORTS && type->components > 0; i++)
-      collect (side, type->kind == HLSL_TYPE_STRUCT ? type->record->fields[i] : declaration,
+      collect (signature, type->kind == HLSL_TYPE_STRUCT ? type->record->fields[i] : declaration,
                hlsl_type_part (type, i), modifiers, semantic);
 }
 
@@ -108,9 +115,17 @@ port_spell_semantic (Lowerer    *l,
   return umber_arena_printf (l->unit->arena, "%s%u", port->semantic, port->index);
 }
 
-void
+Signature *
 ports_collect (Side               *side,
-               const HlslVariable *declaration)
+               HlslSide            where,
+               const HlslVariable *declaration,
+               const HlslType     *type,
+               guint               n_vertices)
 {
-  collect (side, declaration, declaration->type, 0, NULL);
+  Signature *signature = hlsl_new (side->l->unit, Signature, side, where, type, n_vertices,
+                                   side->n_ports);
+
+  if (type->kind != HLSL_TYPE_VOID)
+    collect (signature, declaration, type, 0, NULL);
+  return signature;
 }

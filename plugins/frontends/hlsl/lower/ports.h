@@ -6,34 +6,45 @@
 #include "lowerer.h"
 #include "semantics.h"
 
-#define MAX_DISTANCES 8
+#define MAX_DISTANCES 32
 #define MAX_PORTS 1024
 
 typedef struct
 {
   const HlslVariable *declaration;
   const HlslType *type;
+  HlslSide side;
+  guint n_vertices;     /* if its variable has an element for each */
   HlslModifiers modifiers;
   const char *semantic; /* without its index */
   guint index;
   const HlslSystemValue *meaning;
   const HlslAttribute *location;
   UmberValue variable;
-  guint first_distance;
+  guint first_element;  /* in an array that it shares */
 } Port;
 
 typedef struct
 {
   Lowerer *l;
-  HlslSide side;
   UmberMode mode;
   Port *ports;
   guint n_ports;
-  guint next; /* the port that is read or written next */
 } Side;
 
+/* The ports of one parameter or result. */
+struct Signature
+{
+  Side *side;
+  HlslSide where;
+  const HlslType *type; /* of one vertex, if there are several */
+  guint n_vertices;
+  guint first;
+};
+
 /* ports.c */
-void ports_collect (Side *side, const HlslVariable *declaration);
+Signature *ports_collect (Side *side, HlslSide where, const HlslVariable *declaration,
+                          const HlslType *type, guint n_vertices);
 guint port_count_locations (const HlslType *type);
 const char *port_spell_semantic (Lowerer *l, const Port *port);
 
@@ -42,16 +53,28 @@ void ports_declare (Side *side);
 /* Of a port that has a location: the port's own, but with words for bools. */
 const HlslType *port_wire_type (Lowerer *l, const HlslType *type);
 
+/* port-values.c */
+/* With several vertices, an array of them all. */
+UmberValue ports_read (const Signature *signature);
+/* With several vertices, @vertex says which. */
+void ports_write (const Signature *signature, UmberValue value, UmberValue vertex);
+
 static inline gboolean
 is_flattened (const HlslType *type)
 {
   return hlsl_type_innermost (type)->kind == HLSL_TYPE_STRUCT;
 }
 
+static inline gboolean
+shares_array (const Port *port)
+{
+  return port->meaning->kind == HLSL_VALUE_DISTANCE || port->meaning->kind == HLSL_VALUE_FACTORS;
+}
+
 static inline const HlslType *
 natural_type (const Port *port)
 {
-  return hlsl_lanes_type (port->meaning->scalar, port->meaning->lanes);
+  return hlsl_lanes_type (port->meaning->scalar, shares_array (port) ? 1 : port->meaning->lanes);
 }
 
 static inline gboolean

@@ -6,12 +6,16 @@
   { name, sides, UMBER_BUILTIN_##builtin, HLSL_##scalar, lanes, HLSL_VALUE_##kind }
 #define BUILTIN(name, sides, builtin, scalar, lanes) VALUE (name, sides, builtin, scalar, lanes, BUILTIN)
 #define OTHER(name, sides, what) { name, sides, .kind = HLSL_VALUE_##what }
-#define BETWEEN (HLSL_VERTEX_OUT | HLSL_PIXEL_IN)
+#define RASTERIZED (HLSL_VERTEX_OUT | HLSL_GEOMETRY_OUT)
+#define BETWEEN (RASTERIZED | HLSL_PIXEL_IN)
+#define CONSTANTS (HLSL_PATCH_OUT | HLSL_DOMAIN_IN)
+#define PRIMITIVE_IN (HLSL_HULL_IN | HLSL_PATCH_IN | HLSL_DOMAIN_IN | HLSL_GEOMETRY_IN | HLSL_PIXEL_IN)
+#define PASSED_ON (HLSL_VERTEX_IN | HLSL_CONTROL_POINT | CONSTANTS)
 
 static const HlslSystemValue system_values[] = {
-  BUILTIN ("SV_Position", HLSL_VERTEX_OUT, POSITION, FLOAT, 4),
+  BUILTIN ("SV_Position", RASTERIZED | HLSL_CONTROL_POINT, POSITION, FLOAT, 4),
   BUILTIN ("SV_Position", HLSL_PIXEL_IN, FRAG_COORD, FLOAT, 4),
-  OTHER ("SV_Position", HLSL_VERTEX_IN, ORDINARY),
+  OTHER ("SV_Position", HLSL_VERTEX_IN | CONSTANTS, ORDINARY),
   OTHER ("SV_Target", HLSL_PIXEL_OUT, TARGET),
 
   BUILTIN ("SV_DispatchThreadID", HLSL_COMPUTE_IN, GLOBAL_INVOCATION_ID, UINT, 3),
@@ -21,24 +25,32 @@ static const HlslSystemValue system_values[] = {
 
   BUILTIN ("SV_VertexID", HLSL_VERTEX_IN, VERTEX_INDEX, UINT, 1),
   BUILTIN ("SV_InstanceID", HLSL_VERTEX_IN, INSTANCE_INDEX, UINT, 1),
-  OTHER ("SV_InstanceID", BETWEEN, ORDINARY),
+  OTHER ("SV_InstanceID", BETWEEN | HLSL_CONTROL_POINT, ORDINARY),
   BUILTIN ("SV_StartVertexLocation", HLSL_VERTEX_IN, BASE_VERTEX, INT, 1),
   BUILTIN ("SV_StartInstanceLocation", HLSL_VERTEX_IN, BASE_INSTANCE, UINT, 1),
-  BUILTIN ("SV_ViewID", HLSL_VERTEX_IN | HLSL_PIXEL_IN, VIEW_INDEX, UINT, 1),
+  BUILTIN ("SV_ViewID", HLSL_VERTEX_IN | PRIMITIVE_IN, VIEW_INDEX, UINT, 1),
 
-  VALUE ("SV_ClipDistance", BETWEEN, CLIP_DISTANCE, FLOAT, 1, DISTANCE),
-  OTHER ("SV_ClipDistance", HLSL_VERTEX_IN, ORDINARY),
-  VALUE ("SV_CullDistance", BETWEEN, CULL_DISTANCE, FLOAT, 1, DISTANCE),
-  OTHER ("SV_CullDistance", HLSL_VERTEX_IN, ORDINARY),
+  VALUE ("SV_ClipDistance", BETWEEN | HLSL_CONTROL_POINT, CLIP_DISTANCE, FLOAT, 1, DISTANCE),
+  OTHER ("SV_ClipDistance", PASSED_ON, ORDINARY),
+  VALUE ("SV_CullDistance", BETWEEN | HLSL_CONTROL_POINT, CULL_DISTANCE, FLOAT, 1, DISTANCE),
+  OTHER ("SV_CullDistance", PASSED_ON, ORDINARY),
   BUILTIN ("SV_RenderTargetArrayIndex", BETWEEN, LAYER, UINT, 1),
-  OTHER ("SV_RenderTargetArrayIndex", HLSL_VERTEX_IN, ORDINARY),
+  OTHER ("SV_RenderTargetArrayIndex", PASSED_ON, ORDINARY),
   BUILTIN ("SV_ViewportArrayIndex", BETWEEN, VIEWPORT_INDEX, UINT, 1),
-  OTHER ("SV_ViewportArrayIndex", HLSL_VERTEX_IN, ORDINARY),
-  BUILTIN ("SV_ShadingRate", HLSL_VERTEX_OUT, PRIMITIVE_SHADING_RATE, UINT, 1),
+  OTHER ("SV_ViewportArrayIndex", PASSED_ON, ORDINARY),
+  BUILTIN ("SV_ShadingRate", RASTERIZED, PRIMITIVE_SHADING_RATE, UINT, 1),
   BUILTIN ("SV_ShadingRate", HLSL_PIXEL_IN, SHADING_RATE, UINT, 1),
+  OTHER ("SV_ShadingRate", HLSL_CONTROL_POINT, ORDINARY),
 
+  BUILTIN ("SV_GSInstanceID", HLSL_GEOMETRY_IN, INVOCATION_ID, UINT, 1),
+  BUILTIN ("SV_OutputControlPointID", HLSL_HULL_IN, INVOCATION_ID, UINT, 1),
+  BUILTIN ("SV_DomainLocation", HLSL_DOMAIN_IN, TESS_COORD, FLOAT, 3),
+  VALUE ("SV_TessFactor", CONSTANTS, TESS_LEVEL_OUTER, FLOAT, 4, FACTORS),
+  VALUE ("SV_InsideTessFactor", CONSTANTS, TESS_LEVEL_INNER, FLOAT, 2, FACTORS),
+
+  OTHER ("SV_IsFrontFace", HLSL_GEOMETRY_OUT, ORDINARY),
   BUILTIN ("SV_IsFrontFace", HLSL_PIXEL_IN, FRONT_FACING, BOOL, 1),
-  BUILTIN ("SV_PrimitiveID", HLSL_PIXEL_IN, PRIMITIVE_ID, UINT, 1),
+  BUILTIN ("SV_PrimitiveID", PRIMITIVE_IN | HLSL_GEOMETRY_OUT, PRIMITIVE_ID, UINT, 1),
   BUILTIN ("SV_SampleIndex", HLSL_PIXEL_IN, SAMPLE_ID, UINT, 1),
   BUILTIN ("SV_InnerCoverage", HLSL_PIXEL_IN, FULLY_COVERED, BOOL, 1),
   VALUE ("SV_Coverage", HLSL_PIXEL_IN | HLSL_PIXEL_OUT, SAMPLE_MASK, UINT, 1, MASK),
@@ -52,12 +64,12 @@ static const HlslSystemValue system_values[] = {
 };
 
 static const HlslSystemValue vulkan_builtins[] = {
-  BUILTIN ("PointSize", HLSL_VERTEX_OUT, POINT_SIZE, FLOAT, 1),
+  BUILTIN ("PointSize", RASTERIZED | HLSL_CONTROL_POINT, POINT_SIZE, FLOAT, 1),
   OTHER ("PointSize", HLSL_PIXEL_IN, UNSUPPORTED),
   BUILTIN ("BaseVertex", HLSL_VERTEX_IN, BASE_VERTEX, INT, 1),
   BUILTIN ("BaseInstance", HLSL_VERTEX_IN, BASE_INSTANCE, UINT, 1),
   BUILTIN ("DrawIndex", HLSL_VERTEX_IN, DRAW_INDEX, UINT, 1),
-  BUILTIN ("DeviceIndex", HLSL_VERTEX_IN | HLSL_PIXEL_IN | HLSL_COMPUTE_IN, DEVICE_INDEX, UINT, 1),
+  BUILTIN ("DeviceIndex", HLSL_VERTEX_IN | PRIMITIVE_IN | HLSL_COMPUTE_IN, DEVICE_INDEX, UINT, 1),
   BUILTIN ("HelperInvocation", HLSL_PIXEL_IN, HELPER_INVOCATION, BOOL, 1),
   { NULL },
 };
@@ -70,15 +82,18 @@ hlsl_find_system_value (HlslUnit   *unit,
                         HlslSpan    span)
 {
   static const char *const sides[] = {
-    "an input of a vertex", "an output of a vertex", "an input of a pixel", "an output of a pixel",
-    "an input of a compute", "an output of a compute",
+    "an input of a vertex shader", "an output of a vertex or domain shader",
+    "an input of a pixel shader", "an output of a pixel shader", "an input of a compute shader",
+    "an output of this shader", "part of a patch's or a primitive's vertex",
+    "an input of a hull shader", "an input of a patch constant function", "a patch constant",
+    "an input of a domain shader", "an input of a geometry shader", "an output of a geometry shader",
   };
   static const HlslSystemValue ordinary = { .kind = HLSL_VALUE_ORDINARY };
   const HlslSystemValue *table = is_vulkan ? vulkan_builtins : system_values, *row;
   gboolean is_known = !is_vulkan && g_ascii_strncasecmp (name, "SV_", 3) != 0;
   UmberSuggestion suggestion = { .typed = name };
 
-  if (is_known && side & (HLSL_VERTEX_IN | BETWEEN))
+  if (is_known && side & (PASSED_ON | BETWEEN))
     return &ordinary;
 
   for (row = table; row->name != NULL; row++)
@@ -93,14 +108,14 @@ hlsl_find_system_value (HlslUnit   *unit,
     return row;
 
   if (row->name != NULL)
-    hlsl_error (unit, span, "'%s' as %s shader is not supported", name, sides[__builtin_ctz (side)]);
+    hlsl_error (unit, span, "'%s' as %s is not supported", name, sides[__builtin_ctz (side)]);
   else if (is_known)
-    hlsl_error (unit, span, "'%s' cannot be %s shader", name, sides[__builtin_ctz (side)]);
+    hlsl_error (unit, span, "'%s' cannot be %s", name, sides[__builtin_ctz (side)]);
   else
     {
       for (row = table; row->name != NULL; row++)
         umber_suggestion_consider (&suggestion, row->name);
-      hlsl_error (unit, span, "'%s' is no %s that a vertex, pixel or compute shader has%s", name,
+      hlsl_error (unit, span, "'%s' is no %s that Umber knows%s", name,
                   is_vulkan ? "built-in" : "system value", hlsl_suggest (unit, &suggestion));
     }
   return NULL;

@@ -4,15 +4,22 @@
 
 #include "check/tree.h"
 
-/* A stage and a direction. */
+/* Where data enters or leaves a stage. */
 typedef enum
 {
   HLSL_VERTEX_IN = 1 << 0,
-  HLSL_VERTEX_OUT = 1 << 1,
+  HLSL_VERTEX_OUT = 1 << 1,    /* of a vertex or a domain shader */
   HLSL_PIXEL_IN = 1 << 2,
   HLSL_PIXEL_OUT = 1 << 3,
   HLSL_COMPUTE_IN = 1 << 4,
-  HLSL_COMPUTE_OUT = 1 << 5,
+  HLSL_NO_OUTPUT = 1 << 5,
+  HLSL_CONTROL_POINT = 1 << 6, /* one of the vertices of a patch or of a primitive */
+  HLSL_HULL_IN = 1 << 7,
+  HLSL_PATCH_IN = 1 << 8,      /* of the patch constant function */
+  HLSL_PATCH_OUT = 1 << 9,
+  HLSL_DOMAIN_IN = 1 << 10,
+  HLSL_GEOMETRY_IN = 1 << 11,
+  HLSL_GEOMETRY_OUT = 1 << 12,
 } HlslSide;
 
 typedef enum
@@ -21,6 +28,7 @@ typedef enum
   HLSL_VALUE_ORDINARY, /* a location, like any other semantic */
   HLSL_VALUE_TARGET,
   HLSL_VALUE_DISTANCE, /* some floats of an array that all such semantics share */
+  HLSL_VALUE_FACTORS,  /* the same, where the array has a fixed number of "lanes" */
   HLSL_VALUE_MASK,     /* the one word of an array */
   HLSL_VALUE_DEPTH_AT_LEAST,
   HLSL_VALUE_DEPTH_AT_MOST,

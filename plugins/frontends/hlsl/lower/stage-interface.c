@@ -1,187 +1,249 @@
-/* Reads the inputs, calls the entry point, and writes the outputs. */
+/* Reads the inputs, calls the entry point, and writes the outputs. A hull shader then waits for its
+ * whole patch, and its first invocation does the same for the patch constant function. */
 
 #include "ports.h"
 
-static UmberValue
-subtract_base (Lowerer      *l,
-               UmberValue    value,
-               UmberBuiltin  base,
-               UmberType     type)
+typedef struct
 {
-  UmberValue start = umber_build_load (l->b, lower_builtin_input (l, base, type));
+  Lowerer *l;
+  Side inputs;
+  Side outputs;
+  const Signature *input_patch;
+  const Signature *output_patch;
+} Stage;
 
-  return umber_build_isub (l->b, value, umber_build_convert (l->b, start, UMBER_BASE_U32));
-}
-
-/* Where Direct3D means another value by a semantic than Vulkan does, options may ask for that. */
-static UmberValue
-adjust (Lowerer    *l,
-        const Port *port,
-        UmberValue  value)
+/* A function that the stage calls, and the ports of its parameters and its result. */
+typedef struct
 {
-  UmberBuiltin builtin = port->meaning->builtin;
-  const HlslOptions *options = l->unit->options;
-  UmberBuilder *b = l->b;
+  HlslFunction *function;
+  HlslSide in;
+  HlslSide out;
+  guint n_vertices; /* of the outputs */
+  const Signature **reads;
+  const Signature **writes;
+  const Signature *result;
+} Root;
 
-  if (has_location (port))
-    return value;
-  if (builtin == UMBER_BUILTIN_POSITION && options->invert_y)
-    return umber_build_insert (b, value, umber_build_fneg (b, umber_build_extract (b, value, 1)), 1);
-  if (builtin == UMBER_BUILTIN_FRAG_COORD && options->dx_position_w)
-    return umber_build_insert (b, value,
-                               umber_build_fdiv (b,
-                                                 umber_constant_from_float (l->module, UMBER_F32,
-                                                                            1),
-                                                 umber_build_extract (b, value, 3)),
-                               3);
-  if (builtin == UMBER_BUILTIN_INSTANCE_INDEX && options->nonzero_base_instance)
-    return subtract_base (l, value, UMBER_BUILTIN_BASE_INSTANCE, UMBER_U32);
-  if (builtin == UMBER_BUILTIN_VERTEX_INDEX && options->nonzero_base_vertex)
-    return subtract_base (l, value, UMBER_BUILTIN_BASE_VERTEX, UMBER_I32);
-  return value;
-}
-
-/* What the port has of its variable, as an HLSL type. */
-static const HlslType *
-stored_type (Lowerer    *l,
-             const Port *port)
+static const Signature *
+collect_primitive (Stage              *stage,
+                   const HlslVariable *parameter)
 {
-  if (has_location (port))
-    return port_wire_type (l, port->type);
-  if (port->meaning->kind == HLSL_VALUE_DISTANCE)
-    return hlsl_array_type (l->unit, natural_type (port), port->type->components);
-  return port->meaning->kind == HLSL_VALUE_MASK ? hlsl_array_type (l->unit, natural_type (port), 1)
-                                                : natural_type (port);
-}
+  static const struct
+  {
+    HlslModifiers modifier;
+    UmberPrimitive primitive;
+    guint n_vertices;
+  } primitives[] = {
+    { HLSL_MODIFIER_POINT, UMBER_PRIMITIVE_POINTS, 1 },
+    { HLSL_MODIFIER_LINE, UMBER_PRIMITIVE_LINES, 2 },
+    { HLSL_MODIFIER_TRIANGLE, UMBER_PRIMITIVE_TRIANGLES, 3 },
+    { HLSL_MODIFIER_LINEADJ, UMBER_PRIMITIVE_LINES_ADJACENCY, 4 },
+    { HLSL_MODIFIER_TRIANGLEADJ, UMBER_PRIMITIVE_TRIANGLES_ADJACENCY, 6 },
+  };
+  Lowerer *l = stage->l;
+  const HlslType *type = parameter->type;
+  guint i = 0;
 
-static UmberValue
-read_port (Lowerer    *l,
-           const Port *port)
-{
-  UmberValue distances[MAX_DISTANCES];
-  Piece piece;
+  while (!(parameter->modifiers & primitives[i].modifier) && i + 1 < G_N_ELEMENTS (primitives))
+    i++;
 
-  piece.type = stored_type (l, port);
-  if (port->meaning->kind != HLSL_VALUE_DISTANCE)
-    piece.value = adjust (l, port, umber_build_load (l->b, port->variable));
+  if (l->unit->stage != UMBER_STAGE_GEOMETRY)
+    hlsl_error (l->unit, parameter->span, "only a geometry shader takes a primitive");
+  else if (type->kind != HLSL_TYPE_ARRAY || type->length != primitives[i].n_vertices)
+    hlsl_error (l->unit, parameter->span, "this primitive is an array of %u",
+                primitives[i].n_vertices);
+  else if (stage->input_patch != NULL && l->input_primitive != primitives[i].primitive)
+    hlsl_error (l->unit, parameter->span, "the shader already takes another kind of primitive");
   else
     {
-      for (guint i = 0; i < piece.type->length; i++)
-        distances[i] = umber_build_load (l->b, umber_build_deref_part (l->b, port->variable,
-                                                                       port->first_distance + i));
-      piece.value = umber_build_construct (l->b, lower_type (l, piece.type), distances,
-                                           piece.type->length);
+      l->input_primitive = primitives[i].primitive;
+      stage->input_patch = ports_collect (&stage->inputs, HLSL_CONTROL_POINT, parameter,
+                                          type->element, type->length);
     }
-  return lower_compose (l, port->type, &piece, 1, FALSE);
+  return stage->input_patch;
+}
+
+/* A hull shader's two functions see one input patch, and the second sees what the first gave. */
+static const Signature *
+collect_patch (Stage              *stage,
+               const Root         *root,
+               const HlslVariable *parameter)
+{
+  const HlslType *type = parameter->type;
+  gboolean is_output = type->object->kind == HLSL_OBJECT_OUTPUT_PATCH;
+  const Signature *patch = stage->output_patch;
+
+  if (!(root->in & (HLSL_PATCH_IN | (is_output ? HLSL_DOMAIN_IN : HLSL_HULL_IN))))
+    {
+      hlsl_error (stage->l->unit, parameter->span, "this function cannot take an %s",
+                  type->object->name);
+      return NULL;
+    }
+
+  if (!is_output || root->in == HLSL_DOMAIN_IN)
+    {
+      if (stage->input_patch == NULL)
+        stage->input_patch = ports_collect (&stage->inputs, HLSL_CONTROL_POINT, parameter,
+                                            type->element, type->length);
+      patch = stage->input_patch;
+    }
+
+  if (patch->n_vertices != type->length || !hlsl_type_equal (patch->type, type->element))
+    hlsl_error (stage->l->unit, parameter->span, "this patch has %u points of '%s'",
+                patch->n_vertices, hlsl_type_name (stage->l->unit, patch->type));
+  return patch;
 }
 
 static void
-write_port (Lowerer    *l,
-            const Port *port,
-            UmberValue  value)
+collect_stream (Stage              *stage,
+                const HlslVariable *parameter)
 {
-  value = lower_compose (l, stored_type (l, port), &(Piece) { value, port->type }, 1, FALSE);
-  if (port->meaning->kind != HLSL_VALUE_DISTANCE)
-    umber_build_store (l->b, port->variable, adjust (l, port, value));
-  else
-    for (guint i = 0; i < port->type->components; i++)
-      {
-        UmberValue target = umber_build_deref_part (l->b, port->variable, port->first_distance + i);
+  Lowerer *l = stage->l;
 
-        umber_build_store (l->b, target, umber_build_extract (l->b, value, i));
-      }
-}
+  if (l->unit->stage != UMBER_STAGE_GEOMETRY)
+    hlsl_error (l->unit, parameter->span, "only a geometry shader takes a stream");
+  else if (l->stream != NULL)
+    hlsl_unsupported (l->unit, parameter->span, "geometry shaders with several streams");
 
-static const Port *
-next_port (Side *side)
-{
-  g_assert (side->next < side->n_ports);
-
-  return &side->ports[side->next++];
-}
-
-static UmberValue
-read_inputs (Side           *side,
-             const HlslType *type)
-{
-  Lowerer *l = side->l;
-  UmberValue *parts;
-
-  if (type->components == 0)
-    return umber_constant_zero (l->module, lower_type (l, type));
-  if (!is_flattened (type))
-    return read_port (l, next_port (side));
-
-  parts = umber_arena_new0 (l->unit->arena, UmberValue, hlsl_type_n_parts (type));
-  for (guint i = 0; i < hlsl_type_n_parts (type); i++)
-    parts[i] = read_inputs (side, hlsl_type_part (type, i));
-  return umber_build_construct (l->b, lower_type (l, type), parts, hlsl_type_n_parts (type));
+  l->output_primitive = parameter->type->object->primitive;
+  l->stream = ports_collect (&stage->outputs, HLSL_GEOMETRY_OUT, parameter,
+                             parameter->type->element, 0);
 }
 
 static void
-write_outputs (Side           *side,
-               const HlslType *type,
-               UmberValue      value)
+collect_root (Stage *stage,
+              Root  *root)
 {
-  if (type->components == 0)
+  HlslUnit *unit = stage->l->unit;
+  const HlslFunction *function = root->function;
+
+  root->reads = umber_arena_new0 (unit->arena, const Signature *, function->n_parameters);
+  root->writes = umber_arena_new0 (unit->arena, const Signature *, function->n_parameters);
+  root->result = ports_collect (&stage->outputs, root->out, &function->result,
+                                function->result.type, root->n_vertices);
+
+  for (guint i = 0; i < function->n_parameters; i++)
+    {
+      const HlslVariable *parameter = function->parameters[i];
+      const HlslType *type = parameter->type;
+
+      if (parameter->modifiers & HLSL_MODIFIER_UNIFORM)
+        hlsl_unsupported (unit, parameter->span, "uniform parameters of an entry point");
+      else if (hlsl_is_object (type, HLSL_OBJECT_STREAM))
+        collect_stream (stage, parameter);
+      else if (parameter->modifiers & HLSL_MODIFIER_PRIMITIVE)
+        root->reads[i] = collect_primitive (stage, parameter);
+      else if (type->kind == HLSL_TYPE_ARRAY && type->object != NULL)
+        root->reads[i] = collect_patch (stage, root, parameter);
+      else
+        {
+          if (parameter->modifiers & HLSL_MODIFIER_IN)
+            root->reads[i] = ports_collect (&stage->inputs, root->in, parameter, type, 0);
+          if (parameter->modifiers & HLSL_MODIFIER_OUT)
+            root->writes[i] = ports_collect (&stage->outputs, root->out, parameter, type,
+                                             root->n_vertices);
+        }
+    }
+}
+
+static void
+call_root (Lowerer    *l,
+           const Root *root,
+           UmberValue  vertex)
+{
+  HlslFunction *function = root->function;
+  UmberValue *arguments = umber_arena_new0 (l->unit->arena, UmberValue, function->n_parameters);
+
+  lower_at (l, function->result.span);
+  for (guint i = 0; i < function->n_parameters; i++)
+    {
+      const HlslVariable *parameter = function->parameters[i];
+
+      arguments[i] = root->reads[i] != NULL
+                       ? ports_read (root->reads[i])
+                       : umber_constant_undefined (l->module, lower_type (l, parameter->type));
+      if (parameter->modifiers & HLSL_MODIFIER_OUT)
+        arguments[i] = lower_spill (l, arguments[i], parameter->name);
+    }
+
+  ports_write (root->result, lower_invoke (l, function, arguments, NULL, function->n_parameters),
+               vertex);
+  for (guint i = 0; i < function->n_parameters; i++)
+    if (root->writes[i] != NULL)
+      ports_write (root->writes[i], umber_build_load (l->b, arguments[i]), vertex);
+}
+
+static gboolean
+declare_ports (Stage *stage)
+{
+  HlslUnit *unit = stage->l->unit;
+
+  if (unit->n_errors == 0)
+    ports_declare (&stage->inputs);
+  if (unit->n_errors == 0)
+    ports_declare (&stage->outputs);
+  return unit->n_errors == 0;
+}
+
+static void
+lower_hull (Stage *stage)
+{
+  Lowerer *l = stage->l;
+  const HlslAttribute *points = lower_require_attribute (l, HLSL_ATTRIBUTE_OUTPUT_POINTS,
+                                                         "outputcontrolpoints");
+  Root hull = { l->program->entry, HLSL_HULL_IN, HLSL_CONTROL_POINT,
+                points != NULL ? points->numbers[0] : 1 };
+  Root constants = { l->program->patch_function, HLSL_PATCH_IN, HLSL_PATCH_OUT };
+  UmberValue invocation, branch;
+
+  if (points != NULL && (hull.n_vertices < 1 || hull.n_vertices > HLSL_MAX_PATCH_POINTS))
+    hlsl_error (l->unit, points->span, "a patch has 1 to %d points", HLSL_MAX_PATCH_POINTS);
+
+  collect_root (stage, &hull);
+  stage->output_patch = hull.result;
+  collect_root (stage, &constants);
+  if (!declare_ports (stage))
     return;
 
-  if (!is_flattened (type))
-    write_port (side->l, next_port (side), value);
-  else
-    for (guint i = 0; i < hlsl_type_n_parts (type); i++)
-      write_outputs (side, hlsl_type_part (type, i), umber_build_extract (side->l->b, value, i));
+  invocation = umber_build_load (l->b,
+                                 lower_builtin_input (l, UMBER_BUILTIN_INVOCATION_ID, UMBER_U32));
+  call_root (l, &hull, invocation);
+  umber_build_barrier (l->b, UMBER_SCOPE_WORKGROUP, UMBER_SCOPE_INVOCATION, 0);
+
+  branch = lower_begin_if (l, umber_build_ieq (l->b, invocation, umber_constant_u32 (l->module, 0)),
+                           0);
+  call_root (l, &constants, UMBER_NONE);
+  lower_else (l, branch, UMBER_NONE);
+  lower_end_if (l, branch, UMBER_NONE);
 }
 
 void
 lower_stage_interface (Lowerer *l)
 {
-  HlslFunction *entry = l->program->entry;
-  HlslSide first = l->unit->stage == UMBER_STAGE_VERTEX     ? HLSL_VERTEX_IN
-                   : l->unit->stage == UMBER_STAGE_FRAGMENT ? HLSL_PIXEL_IN
-                                                            : HLSL_COMPUTE_IN;
-  Side inputs = { l, first, UMBER_MODE_INPUT }, outputs = { l, first << 1, UMBER_MODE_OUTPUT };
-  UmberValue *arguments = umber_arena_new0 (l->unit->arena, UmberValue, entry->n_parameters);
-  UmberValue result;
+  static const HlslSide sides[][2] = {
+    [UMBER_STAGE_VERTEX] = { HLSL_VERTEX_IN, HLSL_VERTEX_OUT },
+    [UMBER_STAGE_TESS_EVALUATION] = { HLSL_DOMAIN_IN, HLSL_VERTEX_OUT },
+    [UMBER_STAGE_GEOMETRY] = { HLSL_GEOMETRY_IN, HLSL_NO_OUTPUT },
+    [UMBER_STAGE_FRAGMENT] = { HLSL_PIXEL_IN, HLSL_PIXEL_OUT },
+    [UMBER_STAGE_COMPUTE] = { HLSL_COMPUTE_IN, HLSL_NO_OUTPUT },
+  };
+  UmberStage kind = l->unit->stage;
+  Root root = { l->program->entry, sides[kind][0], sides[kind][1] };
 
-  if (entry->result.type->kind != HLSL_TYPE_VOID)
-    ports_collect (&outputs, &entry->result);
-  for (guint i = 0; i < entry->n_parameters; i++)
+  /* A stream's methods are lowered after this returns. */
+  Stage *stage = hlsl_new (l->unit, Stage, l, { l, UMBER_MODE_INPUT }, { l, UMBER_MODE_OUTPUT });
+
+  if (kind == UMBER_STAGE_TESS_CONTROL)
     {
-      const HlslVariable *parameter = entry->parameters[i];
-
-      if (parameter->modifiers & HLSL_MODIFIER_UNIFORM)
-        hlsl_unsupported (l->unit, parameter->span, "uniform parameters of an entry point");
-      else if (parameter->modifiers & HLSL_MODIFIER_IN)
-        ports_collect (&inputs, parameter);
-      if (parameter->modifiers & HLSL_MODIFIER_OUT)
-        ports_collect (&outputs, parameter);
+      lower_hull (stage);
+      return;
     }
 
-  if (l->unit->n_errors == 0)
-    ports_declare (&inputs);
-  if (l->unit->n_errors == 0)
-    ports_declare (&outputs);
-  if (l->unit->n_errors > 0)
-    return;
-
-  lower_at (l, entry->result.span);
-  for (guint i = 0; i < entry->n_parameters; i++)
-    {
-      const HlslVariable *parameter = entry->parameters[i];
-
-      if (!(parameter->modifiers & HLSL_MODIFIER_IN))
-        arguments[i] = lower_new_local (l, lower_type (l, parameter->type), parameter->name);
-      else if (parameter->modifiers & HLSL_MODIFIER_OUT)
-        arguments[i] = lower_spill (l, read_inputs (&inputs, parameter->type), parameter->name);
-      else
-        arguments[i] = read_inputs (&inputs, parameter->type);
-    }
-
-  result = lower_invoke (l, entry, arguments, NULL, entry->n_parameters);
-
-  write_outputs (&outputs, entry->result.type, result);
-  for (guint i = 0; i < entry->n_parameters; i++)
-    if (entry->parameters[i]->modifiers & HLSL_MODIFIER_OUT)
-      write_outputs (&outputs, entry->parameters[i]->type, umber_build_load (l->b, arguments[i]));
+  collect_root (stage, &root);
+  if (kind == UMBER_STAGE_GEOMETRY && l->unit->n_errors == 0 &&
+      (stage->input_patch == NULL || l->stream == NULL))
+    hlsl_error (l->unit, root.function->result.span,
+                "a geometry shader takes a primitive and a stream");
+  if (declare_ports (stage))
+    call_root (l, &root, UMBER_NONE);
 }
