@@ -51,8 +51,8 @@ repeat (Placement   *item,
 
   if (rules->fills_registers)
     item->alignment = MAX (item->alignment, REGISTER_SIZE);
-  stride = round_up (MAX (item->size, 1),
-                     item->alignment); /* 0 would mean that there is no layout */
+  /* A stride of 0 would mean that there is no layout. */
+  stride = round_up (MAX (item->size, 1), item->alignment);
 
   if (rules->pads_tails || count == 0)
     item->size = umber_saturate ((guint64) stride * count);
@@ -91,9 +91,8 @@ place_members (UmberTypeCache      *cache,
 {
   const Rules *rules = &rules_of[layout];
   g_autofree UmberMember *members = g_memdup2 (info->members, info->length * sizeof (UmberMember));
-  Placement whole = { .alignment = rules->fills_registers && (info->length || rules->pads_tails)
-                                     ? REGISTER_SIZE
-                                     : 1 };
+  gboolean takes_register = rules->fills_registers && (info->length > 0 || rules->pads_tails);
+  Placement whole = { .alignment = takes_register ? REGISTER_SIZE : 1 };
   guint32 next = 0;
 
   for (guint i = 0; i < info->length; i++)

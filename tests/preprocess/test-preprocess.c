@@ -24,7 +24,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Run, run_clear)
 
 static GBytes *
 resolve (const char *path,
-         gpointer    user_data)
+         gpointer    user_data,
+         GError    **error)
 {
   g_autofree char *tidy = g_canonicalize_filename (path, "/");
 

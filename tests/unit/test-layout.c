@@ -55,7 +55,7 @@ static const Example examples[] = {
   { TAILS, STD140, "0 16 32/16 64 80:16 112" },
   { TAILS, RELAXED140, "0 16 32/16 64 80:16 112" },
   { TAILS, STD430, "0 4 8/4 16 24:8 40" },
-  { TAILS, D3D, "0 4 16/16 36 48:16 72" },
+  { "$Small, f32, array<f32, 2>, f32, f32x2x2", D3D, "0 4 16/16 36 48:16" },
   { "$Vector, f32", STD430, "0 16" },
   { "$Vector, f32", SCALAR, "0 12" },
 
@@ -124,6 +124,7 @@ static const Example misplaced[] = {
   { "a: f32x2 [offset: 12]", RELAXED430, "the next offset that fits is 16" },
   { "a: array<f32, 2> [offset: 4]", RELAXED140, "the next offset that fits is 16" },
   { "a: $Small, b: f32 [offset: 4]", STD140, "'b' at offset 4 overlaps 'a', which ends at 16" },
+  { "a: f32x2x2, b: f32", D3D, "'b' at offset 24 overlaps 'a', which ends at 32" },
   { "a: array<$Crooked, 2>", STD430, "'inner' is not aligned" },
 };
 

@@ -22,7 +22,7 @@ static const char *const kinds[] = {
   "buffer", "texture", "sampler", "constant", "input", "target", NULL,
 };
 static const char *const sampler_flags[] = { "linear", "repeat", "less", NULL };
-static const char *const needs[] = { "waves", "scalar-layout", NULL };
+static const char *const needs[] = { "waves", "scalar-layout", "geometry", "tessellation", NULL };
 
 #define X(id, name, size) name,
 static const char *const formats[] = { "", TEXEL_FORMATS (X) NULL };

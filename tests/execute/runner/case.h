@@ -40,6 +40,8 @@ typedef enum
 {
   NEEDS_WAVES = 1 << 0,
   NEEDS_SCALAR_LAYOUT = 1 << 1,
+  NEEDS_GEOMETRY = 1 << 2,
+  NEEDS_TESSELLATION = 1 << 3,
 } Needs;
 
 typedef struct

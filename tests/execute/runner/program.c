@@ -186,11 +186,22 @@ add_shaders (Program       *self,
              UmberPipeline *pipeline,
              GError       **error)
 {
+  static const struct { Shader shader; const char *profile; guint needs; } drawing[] = {
+    { { UMBER_STAGE_VERTEX, "vs" }, "vs_6_6", 0 },
+    { { UMBER_STAGE_TESS_CONTROL, "hs" }, "hs_6_6", NEEDS_TESSELLATION },
+    { { UMBER_STAGE_TESS_EVALUATION, "ds" }, "ds_6_6", NEEDS_TESSELLATION },
+    { { UMBER_STAGE_GEOMETRY, "gs" }, "gs_6_6", NEEDS_GEOMETRY },
+    { { UMBER_STAGE_FRAGMENT, "ps" }, "ps_6_6", 0 },
+  };
+
   if (!self->source->draws)
     return add_shader (self, pipeline, (Shader) { UMBER_STAGE_COMPUTE, "main" }, "cs_6_6", error);
 
-  return add_shader (self, pipeline, (Shader) { UMBER_STAGE_VERTEX, "vs" }, "vs_6_6", error)
-         && add_shader (self, pipeline, (Shader) { UMBER_STAGE_FRAGMENT, "ps" }, "ps_6_6", error);
+  for (guint i = 0; i < G_N_ELEMENTS (drawing); i++)
+    if ((drawing[i].needs & ~self->source->needs) == 0
+        && !add_shader (self, pipeline, drawing[i].shader, drawing[i].profile, error))
+      return FALSE;
+  return TRUE;
 }
 
 Program *

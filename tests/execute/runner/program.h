@@ -6,6 +6,8 @@
 
 #include "case.h"
 
+#define MAX_SHADERS 5
+
 typedef struct
 {
   UmberStage stage;
@@ -32,7 +34,7 @@ typedef struct
 {
   const Case *source;
   const char *define;
-  Shader shaders[2];
+  Shader shaders[MAX_SHADERS];
   guint n_shaders;
   Slot *slots; /* one for each resource, in order */
   guint n_slots;

@@ -12,7 +12,7 @@ typedef struct
   VkSpecializationMapEntry entries[MAX_SLOTS];
   guint64 data[MAX_SLOTS];
   VkSpecializationInfo specialization;
-  VkPipelineShaderStageCreateInfo stages[2];
+  VkPipelineShaderStageCreateInfo stages[MAX_SHADERS];
 } Stages;
 
 /* Returns VK_DESCRIPTOR_TYPE_MAX_ENUM for a slot that has no descriptor. */
@@ -143,6 +143,9 @@ describe_stages (Job    *job,
 {
   static const VkShaderStageFlagBits stage_bits[] = {
     [UMBER_STAGE_VERTEX] = VK_SHADER_STAGE_VERTEX_BIT,
+    [UMBER_STAGE_TESS_CONTROL] = VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT,
+    [UMBER_STAGE_TESS_EVALUATION] = VK_SHADER_STAGE_TESSELLATION_EVALUATION_BIT,
+    [UMBER_STAGE_GEOMETRY] = VK_SHADER_STAGE_GEOMETRY_BIT,
     [UMBER_STAGE_FRAGMENT] = VK_SHADER_STAGE_FRAGMENT_BIT,
     [UMBER_STAGE_COMPUTE] = VK_SHADER_STAGE_COMPUTE_BIT,
   };
@@ -259,6 +262,7 @@ create_graphics_pipeline (Job        *job,
   float width = (float) draw->area.extent.width;
   float height = (float) draw->area.extent.height;
   gboolean has_depth = draw->depth.imageView != VK_NULL_HANDLE;
+  gboolean patches = (job->program->source->needs & NEEDS_TESSELLATION) != 0;
   Stages stages = { 0 };
   VkGraphicsPipelineCreateInfo info = {
     VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
@@ -268,7 +272,7 @@ create_graphics_pipeline (Job        *job,
       .pColorAttachmentFormats = draw->formats,
       .depthAttachmentFormat = has_depth ? VK_FORMAT_D32_SFLOAT : VK_FORMAT_UNDEFINED,
     },
-    .stageCount = 2,
+    .stageCount = job->program->n_shaders,
     .pStages = stages.stages,
     .pVertexInputState = &(VkPipelineVertexInputStateCreateInfo) {
       VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO,
@@ -279,7 +283,11 @@ create_graphics_pipeline (Job        *job,
     },
     .pInputAssemblyState = &(VkPipelineInputAssemblyStateCreateInfo) {
       VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
-      .topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST,
+      .topology = patches ? VK_PRIMITIVE_TOPOLOGY_PATCH_LIST : VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST,
+    },
+    .pTessellationState = &(VkPipelineTessellationStateCreateInfo) {
+      VK_STRUCTURE_TYPE_PIPELINE_TESSELLATION_STATE_CREATE_INFO,
+      .patchControlPoints = 3,
     },
     .pViewportState = &(VkPipelineViewportStateCreateInfo) {
       VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO,

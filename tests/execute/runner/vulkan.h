@@ -44,7 +44,7 @@ typedef struct
   VkDescriptorSetLayout set_layouts[MAX_SETS];
   VkDescriptorSet sets[MAX_SETS];
   VkPipelineLayout layout;
-  VkShaderModule modules[2];
+  VkShaderModule modules[MAX_SHADERS];
   VkPipeline pipeline;
 } Job;
 

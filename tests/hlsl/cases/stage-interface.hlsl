@@ -60,3 +60,22 @@ float4 main([[vk::location(0)]] float a : A,
             float b : B) : SV_Target { return 0; } // error: either all inputs have a vk::location
 //--- no group size: cs_6_0
 void main() { } // error: needs a [numthreads] attribute
+//--- a geometry shader's modes: gs_6_0
+struct V { float4 p : SV_Position; };
+[maxvertexcount(5)] [instance(3)]
+void main(lineadj V v[4], inout LineStream<V> s) { s.Append(v[1]); s.RestartStrip(); }
+//+ InputLinesAdjacency
+//+ OutputLineStrip
+//+ OutputVertices 5
+//+ Invocations 3
+//--- a hull shader's modes: hs_6_0
+struct V { float4 p : P; };
+struct C { float edges[3] : SV_TessFactor; float inside : SV_InsideTessFactor; };
+C constants() { return (C) 1; }
+[domain("tri")] [partitioning("fractional_odd")] [outputtopology("triangle_ccw")]
+[outputcontrolpoints(3)] [patchconstantfunc("constants")]
+V main(InputPatch<V, 3> v, uint i : SV_OutputControlPointID) { return v[i]; }
+//+ SpacingFractionalOdd
+//+ VertexOrderCcw
+//+ OutputVertices 3
+//+ TessLevelInner

@@ -1,5 +1,5 @@
-//--- another stage: gs_6_0
-// error: geometry shaders are not supported
+//--- another stage: ms_6_6
+// error: mesh shaders are not supported
 void main() { }
 //--- what the entry point does not reach does no harm: vs_6_0
 struct V { float4 p : SV_Position; };
