@@ -192,6 +192,29 @@ make_array_of_void (UmberModule  *module,
 }
 
 static void
+make_arrayed_buffer (UmberModule  *module,
+                     UmberBuilder *builder)
+{
+  umber_type_cache_get_image (umber_module_get_type_cache (module), UMBER_DIMENSION_BUFFER,
+                              UMBER_BASE_F32, UMBER_IMAGE_ARRAYED, UMBER_FORMAT_UNKNOWN);
+}
+
+static void
+set_unknown_builtin (UmberModule  *module,
+                     UmberBuilder *builder)
+{
+  umber_value_set_attribute (module, find (module, "f"), UMBER_ATTRIBUTE_BUILTIN, 9999);
+}
+
+static void
+set_number_for_string (UmberModule  *module,
+                       UmberBuilder *builder)
+{
+  umber_value_set_attribute (module, find (module, "f"), UMBER_ATTRIBUTE_SEMANTIC,
+                             find (module, "first"));
+}
+
+static void
 nest_types (UmberModule  *module,
             UmberBuilder *builder)
 {
@@ -246,6 +269,9 @@ static const Damage damages[] = {
   { use_short_constant, "a constant does not have the parts of its type" },
   { use_mixed_constant, "a constant does not have the parts of its type" },
   { make_array_of_void, "a type has a void part" },
+  { make_arrayed_buffer, "no image can have this type" },
+  { set_unknown_builtin, "an attribute has a value that it cannot have" },
+  { set_number_for_string, "an attribute must be a string" },
   { nest_types, "a type nests too deeply" },
   { nest_scopes, "control flow nests too deeply" },
   { nest_calls, "calls nest too deeply" },

@@ -58,6 +58,7 @@ take_apart (const HlslType  *type,
             Argument        *room,
             const Argument **arguments)
 {
+  g_assert (type != NULL);
   for (const HlslType *each = type; each != NULL && each->kind == HLSL_TYPE_STRUCT;
        each = each->record->base)
     if (each->record->specimen != NULL &&

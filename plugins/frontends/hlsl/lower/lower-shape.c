@@ -155,6 +155,7 @@ pop (Stream *stream)
 static const HlslType *
 peek (Stream *stream)
 {
+  g_assert (stream->stack != NULL); /* the checker has counted the components */
   while (stream->stack[stream->depth - 1].type->components == 0)
     stream->depth--;
   return stream->stack[stream->depth - 1].type;

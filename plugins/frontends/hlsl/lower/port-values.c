@@ -6,7 +6,8 @@
 typedef struct
 {
   Lowerer *l;
-  const Port *port;
+  const Side *side;
+  guint next;
   UmberValue vertex;
 } Cursor;
 
@@ -63,20 +64,19 @@ stored_type (Lowerer    *l,
 }
 
 static UmberValue
-point_to (const Cursor *cursor)
+point_to (const Cursor *cursor,
+          const Port   *port)
 {
-  UmberValue variable = cursor->port->variable;
-
-  return cursor->vertex ? umber_build_deref_array (cursor->l->b, variable, cursor->vertex)
-                        : variable;
+  return cursor->vertex ? umber_build_deref_array (cursor->l->b, port->variable, cursor->vertex)
+                        : port->variable;
 }
 
 static UmberValue
 read_port (Cursor *cursor)
 {
   Lowerer *l = cursor->l;
-  UmberValue source = point_to (cursor), elements[MAX_DISTANCES];
-  const Port *port = cursor->port++;
+  const Port *port = &cursor->side->ports[cursor->next++];
+  UmberValue source = point_to (cursor, port), elements[MAX_DISTANCES];
   Piece piece = { .type = stored_type (l, port) };
 
   if (!shares_array (port))
@@ -97,8 +97,8 @@ write_port (Cursor     *cursor,
             UmberValue  value)
 {
   Lowerer *l = cursor->l;
-  UmberValue target = point_to (cursor);
-  const Port *port = cursor->port++;
+  const Port *port = &cursor->side->ports[cursor->next++];
+  UmberValue target = point_to (cursor, port);
 
   value = lower_compose (l, stored_type (l, port), &(Piece) { value, port->type }, 1, FALSE);
   if (!shares_array (port))
@@ -149,9 +149,7 @@ static Cursor
 start (const Signature *signature,
        UmberValue       vertex)
 {
-  const Side *side = signature->side;
-
-  return (Cursor) { side->l, side->n_ports > 0 ? side->ports + signature->first : NULL, vertex };
+  return (Cursor) { signature->side->l, signature->side, signature->first, vertex };
 }
 
 UmberValue
