@@ -147,9 +147,9 @@ is_requested (UmberRequest *request,
          (name == NULL || g_strcmp0 (name, umber_value_get_name (module, entry_point)) == 0);
 }
 
-/* Stored IR is compiled whole, so a request that asks for anything else cannot be met. */
+/* Keeps those that have the request's name and stage, where it gives any. */
 static gboolean
-check_stored_entry_points (UmberContext *context)
+pick_entry_points (UmberContext *context)
 {
   g_autoptr (GEnumClass) stages = g_type_class_ref (UMBER_TYPE_STAGE);
   UmberRequest *request = umber_context_get_request (context);
@@ -157,19 +157,19 @@ check_stored_entry_points (UmberContext *context)
   const char *name = umber_request_get_entry (request);
   UmberStage stage = umber_request_get_stage (request);
   guint n_requested = 0;
-  guint n_entry_points = 0;
 
   UMBER_FOREACH_BELOW (value, module, umber_module_get_root (module))
-    if (umber_value_get_op (module, value) == UMBER_OP_ENTRY_POINT)
-      {
-        n_entry_points++;
-        n_requested += is_requested (request, module, value);
-      }
+    {
+      if (umber_value_get_op (module, value) != UMBER_OP_ENTRY_POINT)
+        continue;
 
-  if (n_requested > 0 && n_requested < n_entry_points)
-    umber_context_report (context, UMBER_SEVERITY_ERROR, UMBER_NONE, 0,
-                          "picking among the entry points of stored IR is not supported");
-  else if (n_requested == 0 && name != NULL && stage == UMBER_STAGE_NONE)
+      if (is_requested (request, module, value))
+        n_requested++;
+      else
+        umber_value_remove (module, value);
+    }
+
+  if (n_requested == 0 && name != NULL && stage == UMBER_STAGE_NONE)
     umber_context_report (context, UMBER_SEVERITY_ERROR, UMBER_NONE, 0,
                           "the IR has no entry point '%s'", name);
   else if (n_requested == 0 && stage != UMBER_STAGE_NONE)
@@ -199,7 +199,7 @@ read_source (const UmberRun *run)
   else
     was_read = umber_run_work (run, &input,
                                (UmberWork) UMBER_SERIALIZER_GET_IFACE (input.object)->read) &&
-               check_stored_ir (run->context) && check_stored_entry_points (run->context);
+               check_stored_ir (run->context) && pick_entry_points (run->context);
 
   return was_read && umber_run_watch (run, feature);
 }

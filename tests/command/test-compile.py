@@ -46,6 +46,16 @@ class Flags(CommandTest):
                                ("-T ps_6_0 -E other", "has no fragment entry point 'other'")]:
             self.assert_refused(["compile", "a.uir", *flags.split()], message)
 
+    def test_entry_points_of_stored_ir_are_picked(self):
+        self.write("a.uir", "".join(
+            f"func @{name} () {{\n return\n}}\n"
+            f'entry_point @{name} [name: "{name}", stage: {stage}]\n'
+            for name, stage in [("a", "vertex"), ("b", "fragment"), ("c", "fragment")]))
+        for flags, names in ("", "abc"), ("-T ps_6_0", "bc"), ("-E a", "a"), ("-Tps_6_0 -Ec", "c"):
+            done = self.umber("compile", "a.uir", "--reflect", "-", *flags.split())
+            self.assertEqual([each["name"] for each in json.loads(done.stdout)["entry-points"]],
+                             list(names))
+
     def test_stored_ir_with_any_line_ends(self):
         text = b"# A comment\n" + self.compile("--target", "text")
         for end in b"\r\n", b"\r":
