@@ -3,7 +3,7 @@
 #include <getopt.h>
 #include <malloc.h>
 #include <stdio.h>
-#include <sys/mman.h>
+#include <unistd.h>
 
 #include "command.h"
 #include "umber-config.h"
@@ -98,30 +98,13 @@ print_version (void)
   return print ("umber " UMBER_VERSION "\n");
 }
 
-/* Has the kernel fill in, at one go, the heap that even the smallest compile would touch page by
- * page; and keeps glibc from giving a shader's memory back, only to fault it in for the next. */
-static void
-prepare_heap (void)
-{
-#if defined(__GLIBC__) && defined(MADV_POPULATE_WRITE)
-  const gsize size = 192 << 10;
-  g_autofree char *block = NULL;
-
-  mallopt (M_TRIM_THRESHOLD, 32 << 20);
-  mallopt (M_MMAP_THRESHOLD, 4 << 20);
-  block = g_malloc (size);
-  madvise (block - (guintptr) block % getpagesize (), size, MADV_POPULATE_WRITE);
-#endif
-}
-
-int
-main (int    argc,
-      char **argv)
+static Status
+run (int    argc,
+     char **argv)
 {
   UmberSuggestion suggestion = { .typed = argc > 1 ? argv[1] : NULL };
   g_autofree char *message = NULL;
 
-  prepare_heap ();
   if (argc > 0 && g_str_has_suffix (argv[0], "dxc"))
     return run_dxc (argc, argv);
 
@@ -144,4 +127,26 @@ main (int    argc,
 
   message = umber_describe_unknown ("command", &suggestion);
   return fail_usage ("%s", message);
+}
+
+int
+main (int    argc,
+      char **argv)
+{
+  Status status;
+
+#ifdef __GLIBC__
+  /* Or a shader's memory is given back, only to be faulted in for the next. */
+  mallopt (M_TRIM_THRESHOLD, 32 << 20);
+  mallopt (M_MMAP_THRESHOLD, 4 << 20);
+#endif
+
+  status = run (argc, argv);
+
+#ifndef __SANITIZE_ADDRESS__
+  /* The destructors of GIO's dependencies only free memory, and would be paged in to do so. */
+  fflush (NULL);
+  _exit (status);
+#endif
+  return status;
 }

@@ -163,6 +163,7 @@ umber_context_get_source (UmberContext *self)
  * @name: (type filename): the name as the source has it
  * @includer: (type filename): the request's name, or the @path of the file that includes it
  * @angled: whether the name is in angle brackets
+ * @location: where the name stands, for warnings; or 0
  * @path: (out) (transfer none) (type filename): where it was found
  * @error: return location for an error
  *
@@ -177,6 +178,7 @@ umber_context_read_include (UmberContext  *self,
                             const char    *name,
                             const char    *includer,
                             gboolean       angled,
+                            guint32        location,
                             const char   **path,
                             GError       **error)
 {
@@ -188,7 +190,7 @@ umber_context_read_include (UmberContext  *self,
 
   bytes = umber_sources_include (self->sources, name, includer, angled, path, &case_differs, error);
   if (bytes != NULL && case_differs)
-    umber_context_report (self, UMBER_SEVERITY_WARNING, UMBER_NONE, 0,
+    umber_context_report (self, UMBER_SEVERITY_WARNING, location, 0,
                           "'%s' includes '%s', whose letter case differs from that of '%s'",
                           includer != NULL ? includer : umber_request_get_name (self->request),
                           name, *path);

@@ -42,7 +42,8 @@ GBytes *umber_context_get_source (UmberContext *self);
  * however it is reached. The error's message is fit to report as it is. */
 UMBER_AVAILABLE_IN_1_0
 GBytes *umber_context_read_include (UmberContext *self, const char *name, const char *includer,
-                                    gboolean angled, const char **path, GError **error);
+                                    gboolean angled, guint32 location, const char **path,
+                                    GError **error);
 
 /* What a back end or a serializer made. The context takes a reference of its own. */
 UMBER_AVAILABLE_IN_1_0

@@ -141,7 +141,7 @@ assert_include (UmberContext *context,
 {
   g_autoptr (GError) error = NULL;
   const char *path = NULL;
-  GBytes *bytes = umber_context_read_include (context, name, includer, angled, &path, &error);
+  GBytes *bytes = umber_context_read_include (context, name, includer, angled, 0, &path, &error);
 
   g_assert_cmpstr (path, ==, expected);
   if (expected == NULL)
@@ -217,7 +217,7 @@ test_include_resolver (void)
                    ==, "text");
   g_assert_cmpstr (asked->str, ==, "a /lib/a ");
 
-  g_assert_null (umber_context_read_include (context, "locked", "main", FALSE, &path, &error));
+  g_assert_null (umber_context_read_include (context, "locked", "main", FALSE, 0, &path, &error));
   g_assert_error (error, G_IO_ERROR, G_IO_ERROR_PERMISSION_DENIED);
   g_assert_cmpstr (error->message, ==, "cannot read 'locked': no entry");
   g_assert_cmpstr (asked->str, ==, "a /lib/a locked ");

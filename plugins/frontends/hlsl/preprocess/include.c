@@ -165,7 +165,8 @@ find_file (HlslPreprocessor *pp,
   gboolean angled = token->name->text[0] == '<';
   g_autofree char *name = g_strndup (token->name->text + 1, token->name->length - 2);
 
-  return umber_context_read_include (pp->context, name, pp->inclusion->path, angled, path, error);
+  return umber_context_read_include (pp->context, name, pp->inclusion->path, angled,
+                                     token->location, path, error);
 }
 
 void
