@@ -103,11 +103,12 @@ job_build_pipelines (Job                   *job,
 }
 
 static void
-add_diagnostics (Job        *job,
-                 GListModel *diagnostics)
+add_diagnostics (Job         *job,
+                 UmberResult *result)
 {
-  for (guint i = 0; i < g_list_model_get_n_items (diagnostics); i++)
+  for (guint i = 0; i < umber_result_get_n_diagnostics (result); i++)
     {
+      GListModel *diagnostics = umber_result_get_diagnostics (result);
       g_autoptr (UmberDiagnostic) diagnostic = g_list_model_get_item (diagnostics, i);
 
       append_diagnostic (job->messages, diagnostic);
@@ -170,7 +171,7 @@ job_compile (Job *job)
   result = umber_pipeline_compile (job->pipeline, job->request, NULL, &error);
   if (result != NULL)
     {
-      add_diagnostics (job, umber_result_get_diagnostics (result));
+      add_diagnostics (job, result);
       add_dependencies (job, umber_result_get_dependencies (result));
       job->succeeded = umber_result_get_succeeded (result);
     }

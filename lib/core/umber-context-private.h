@@ -6,6 +6,7 @@
 #include "umber-pipeline-builder.h"
 
 void umber_context_set_warnings (UmberContext *self, UmberWarnings warnings);
+guint umber_context_count_diagnostics (UmberContext *self);
 
 /* NULL if none was set. */
 GBytes *umber_context_get_code (UmberContext *self);

@@ -26,7 +26,7 @@ struct _UmberContext
   GBytes *code;
 
   UmberWarnings warnings;
-  GListStore *diagnostics;
+  GListStore *diagnostics; /* made when needed: most compiles never page in this part of GIO */
   guint n_errors;
   gboolean dropping_notes;
 };
@@ -43,7 +43,7 @@ umber_context_finalize (GObject *object)
   g_clear_object (&self->cancellable);
   g_object_unref (self->module);
   g_bytes_unref (self->code);
-  g_object_unref (self->diagnostics);
+  g_clear_object (&self->diagnostics);
 
   G_OBJECT_CLASS (umber_context_parent_class)->finalize (object);
 }
@@ -58,7 +58,6 @@ static void
 umber_context_init (UmberContext *self)
 {
   self->module = umber_module_new ();
-  self->diagnostics = g_list_store_new (UMBER_TYPE_DIAGNOSTIC);
 }
 
 /**
@@ -276,7 +275,15 @@ umber_context_get_diagnostics (UmberContext *self)
 {
   g_return_val_if_fail (UMBER_IS_CONTEXT (self), NULL);
 
+  if (self->diagnostics == NULL)
+    self->diagnostics = g_list_store_new (UMBER_TYPE_DIAGNOSTIC);
   return G_LIST_MODEL (self->diagnostics);
+}
+
+guint
+umber_context_count_diagnostics (UmberContext *self)
+{
+  return self->diagnostics != NULL ? g_list_model_get_n_items (G_LIST_MODEL (self->diagnostics)) : 0;
 }
 
 void
@@ -296,7 +303,7 @@ record (UmberContext  *self,
   g_autoptr (UmberDiagnostic) diagnostic = umber_diagnostic_new (
     severity, message, self->module, location, length, umber_request_get_name (self->request));
 
-  g_list_store_append (self->diagnostics, diagnostic);
+  g_list_store_append (G_LIST_STORE (umber_context_get_diagnostics (self)), diagnostic);
 }
 
 /* A flood of warnings never keeps an error out. */
@@ -304,7 +311,7 @@ static gboolean
 admits (UmberContext  *self,
         UmberSeverity  severity)
 {
-  gboolean has_room = g_list_model_get_n_items (G_LIST_MODEL (self->diagnostics)) < MAX_DIAGNOSTICS;
+  gboolean has_room = umber_context_count_diagnostics (self) < MAX_DIAGNOSTICS;
 
   if (severity == UMBER_SEVERITY_NOTE)
     return has_room && !self->dropping_notes;

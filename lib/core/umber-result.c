@@ -18,7 +18,8 @@ struct _UmberResult
   GObject parent_instance;
 
   GBytes *code;
-  GListModel *diagnostics;
+  guint n_diagnostics;
+  GListModel *diagnostics; /* an empty list is made only when asked for */
   char **dependencies;
 
   UmberModule *module; /* until reflection is asked for */
@@ -80,7 +81,9 @@ umber_result_new (UmberContext *context)
 {
   UmberResult *self = g_object_new (UMBER_TYPE_RESULT, NULL);
 
-  self->diagnostics = g_object_ref (umber_context_get_diagnostics (context));
+  self->n_diagnostics = umber_context_count_diagnostics (context);
+  if (self->n_diagnostics > 0)
+    self->diagnostics = g_object_ref (umber_context_get_diagnostics (context));
   self->dependencies = umber_context_dup_dependencies (context);
   if (!umber_context_has_errors (context))
     {
@@ -133,7 +136,24 @@ umber_result_get_diagnostics (UmberResult *self)
 {
   g_return_val_if_fail (UMBER_IS_RESULT (self), NULL);
 
+  if (g_once_init_enter (&self->diagnostics))
+    g_once_init_leave (&self->diagnostics, G_LIST_MODEL (g_list_store_new (UMBER_TYPE_DIAGNOSTIC)));
   return self->diagnostics;
+}
+
+/**
+ * umber_result_get_n_diagnostics:
+ * @self: a result
+ *
+ * Returns: the length of [method@Umber.Result.get_diagnostics]
+ * Since: 1.0
+ */
+guint
+umber_result_get_n_diagnostics (UmberResult *self)
+{
+  g_return_val_if_fail (UMBER_IS_RESULT (self), 0);
+
+  return self->n_diagnostics;
 }
 
 /**

@@ -20,6 +20,8 @@ GBytes *umber_result_get_code (UmberResult *self);
 UMBER_AVAILABLE_IN_1_0
 GListModel *umber_result_get_diagnostics (UmberResult *self);
 UMBER_AVAILABLE_IN_1_0
+guint umber_result_get_n_diagnostics (UmberResult *self);
+UMBER_AVAILABLE_IN_1_0
 const char *const *umber_result_get_dependencies (UmberResult *self);
 UMBER_AVAILABLE_IN_1_0
 UmberReflection *umber_result_get_reflection (UmberResult *self);

@@ -40,18 +40,25 @@ blame (const UmberRun     *run,
   return FALSE;
 }
 
+static gboolean
+is_cancelled (const UmberRun *run)
+{
+  GCancellable *cancellable = umber_context_get_cancellable (run->context);
+
+  return cancellable != NULL && g_cancellable_set_error_if_cancelled (cancellable, run->error);
+}
+
 gboolean
 umber_run_work (const UmberRun      *run,
                 const UmberInstance *instance,
                 UmberWork            work)
 {
-  GCancellable *cancellable = umber_context_get_cancellable (run->context);
   gint64 start = umber_debug_is_on (UMBER_DEBUG_TIME) ? g_get_monotonic_time () : 0;
   gboolean succeeded;
 
   if (work == NULL)
     return blame (run, instance->feature, "lacks the function for this");
-  if (g_cancellable_set_error_if_cancelled (cancellable, run->error))
+  if (is_cancelled (run))
     return FALSE;
 
   succeeded = umber_feature_invoke (instance->feature, make_call,
@@ -60,8 +67,7 @@ umber_run_work (const UmberRun      *run,
     umber_debug_print ("%6" G_GINT64_FORMAT " us  %s", g_get_monotonic_time () - start,
                        instance->feature->name);
 
-  if (*run->error != NULL || g_cancellable_set_error_if_cancelled (cancellable, run->error) ||
-      umber_context_has_errors (run->context))
+  if (*run->error != NULL || is_cancelled (run) || umber_context_has_errors (run->context))
     return FALSE;
   return succeeded || blame (run, instance->feature, "failed without saying why");
 }

@@ -196,21 +196,23 @@ def lane_function(op: Op) -> Iterator[str]:
     yield f"  out->{lane} = ({LANE_TYPES[lane]}) ({op.arithmetic});\n  return TRUE;\n}}"
 
 
-def table_row(op: Op) -> Iterator[str]:
+def operand_patterns(op: Op) -> str:
+    return "".join(f'  {{ {pattern_fields(op, each.pattern)}, .name = "{each.name}", '
+                   f'.text = "{each.pattern}", .optional = {int(each.optional)} }},\n'
+                   for each in op.operands)
+
+
+def table_row(op: Op, signatures: list[str]) -> Iterator[str]:
     effects = [f"UMBER_EFFECT_{word.upper()}" for word in op.words if word in EFFECTS]
     properties = [word for word in op.words if word in PROPERTIES]
     properties += ["states_type"] * op.stated + ["variadic"] * op.variadic
     flags = " | ".join(f"UMBER_PROPERTY_{word.upper()}" for word in properties)
-    yield f"  [{op.enumerator}] = {{"
+    yield "  {"
     yield (f'    {{ "{op.name}", {" | ".join(effects) or 0}, {flags or 0}, {len(op.operands)}, '
            f'{op.settings.get("regions", 0)} }},')
     yield f'    .result = {{ {pattern_fields(op, op.result)}, .text = "{op.result}" }},'
     if op.operands:
-        yield "    .operands = (const UmberPattern[]) {"
-        for each in op.operands:
-            yield (f'      {{ {pattern_fields(op, each.pattern)}, .name = "{each.name}", '
-                   f'.text = "{each.pattern}", .optional = {int(each.optional)} }},')
-        yield "    },"
+        yield f"    .operands = operands_{signatures.index(operand_patterns(op))},"
     if "rule" in op.settings:
         yield f"    .rule = umber_rule_{op.settings['rule']},"
     if op.arithmetic:
@@ -225,10 +227,16 @@ def table_source(ops: list[Op]) -> Iterator[str]:
     for op in ops:
         if op.arithmetic:
             yield from lane_function(op)
-    yield "\nconst UmberOpRow umber_op_rows[] = {"
+    # The loader copies every page that holds a pointer, so these tables have no gaps or repeats.
+    signatures = sorted({operand_patterns(op) for op in ops if op.operands})
+    for number, patterns in enumerate(signatures):
+        yield f"\nstatic const UmberPattern operands_{number}[] = {{\n{patterns}}};"
+    yield "\nconst UmberOpRow umber_op_rows[] = {\n  { { NULL } },"
     for op in ops:
-        yield from table_row(op)
-    yield "};\n\nconst guint umber_n_op_rows = G_N_ELEMENTS (umber_op_rows);"
+        yield from table_row(op, signatures)
+    yield "};\n\nconst guint16 umber_row_of_op[] = {"
+    yield from (f"  [{op.enumerator}] = {row}," for row, op in enumerate(ops, start=1))
+    yield "};\n\nconst guint umber_op_bound = G_N_ELEMENTS (umber_row_of_op);"
     yield "\nconst guint16 umber_ops_by_name[] = {"
     yield from (f"  {op.enumerator}," for op in sorted(ops, key=lambda op: op.name))
     yield "};\n\nconst guint umber_n_ops = G_N_ELEMENTS (umber_ops_by_name);"

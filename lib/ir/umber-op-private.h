@@ -79,7 +79,8 @@ typedef struct
 #define UMBER_HIDDEN __attribute__ ((visibility ("hidden")))
 
 UMBER_HIDDEN extern const UmberOpRow umber_op_rows[];
-UMBER_HIDDEN extern const guint umber_n_op_rows;
+UMBER_HIDDEN extern const guint16 umber_row_of_op[];
+UMBER_HIDDEN extern const guint umber_op_bound;
 UMBER_HIDDEN extern const guint16 umber_ops_by_name[];
 UMBER_HIDDEN extern const guint umber_n_ops;
 
@@ -89,7 +90,8 @@ const UmberOpRow *umber_op_registered_row (UmberOp op);
 static inline const UmberOpRow *
 umber_op_row (UmberOp op)
 {
-  return G_LIKELY (op < umber_n_op_rows) ? &umber_op_rows[op] : umber_op_registered_row (op);
+  return G_LIKELY (op < umber_op_bound) ? &umber_op_rows[umber_row_of_op[op]]
+                                        : umber_op_registered_row (op);
 }
 
 static inline gboolean

@@ -29,7 +29,7 @@ static int
 compare_name (const void *name,
               const void *op)
 {
-  return strcmp (name, umber_op_rows[*(const guint16 *) op].info.name);
+  return strcmp (name, umber_op_row (*(const guint16 *) op)->info.name);
 }
 
 /* The registered op of that name, or else the first number that is free. */

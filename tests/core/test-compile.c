@@ -11,6 +11,7 @@ test_lowerings_are_added (void)
 
   assert_code (result, "fabs");
   assert_messages (umber_result_get_diagnostics (result), "lower-fsat lower-step last");
+  g_assert_cmpuint (umber_result_get_n_diagnostics (result), ==, 3);
 }
 
 static void
