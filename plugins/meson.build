@@ -27,7 +27,6 @@ plugins = []
 foreach folder : [
   'backends/spirv',
   'frontends/hlsl',
-  'passes/lower',
   'passes/optimize',
   'serializers/text',
 ]

@@ -246,8 +246,8 @@ class Debugging(CommandTest):
         self.assertIn("umber: after inline\nversion 1\n", done.stderr)
         self.assertEqual(done.stdout, self.compile())
 
-    def test_lowerings_open_only_for_work(self):
-        self.assertNotIn("lower.so", self.trace("registry").stderr)
+    def test_lowerings_run_only_for_work(self):
+        self.assertNotIn("lower-exits", self.trace("time").stderr)
         self.write("a.hlsl", "float4 main(int n : N) : SV_Target { while (n > 9) n /= 3; "
                              "return n; }")
         self.assertIn(" us  lower-exits", self.trace("time").stderr)

@@ -8,6 +8,8 @@ extern const UmberPassInfo optimize_dead_code_pass;
 extern const UmberPassInfo optimize_fold_pass;
 extern const UmberPassInfo optimize_inline_pass;
 extern const UmberPassInfo optimize_legalize_pass;
+extern const UmberPassInfo optimize_lower_copies_pass;
+extern const UmberPassInfo optimize_lower_exits_pass;
 extern const UmberPassInfo optimize_promote_variables_pass;
 extern const UmberPassInfo optimize_share_values_pass;
 extern const UmberPassInfo optimize_simplify_pass;

@@ -8,6 +8,8 @@ UMBER_DEFINE_PLUGIN (optimize, plugin)
   umber_plugin_add_pass (plugin, &optimize_fold_pass);
   umber_plugin_add_pass (plugin, &optimize_inline_pass);
   umber_plugin_add_pass (plugin, &optimize_legalize_pass);
+  umber_plugin_add_pass (plugin, &optimize_lower_copies_pass);
+  umber_plugin_add_pass (plugin, &optimize_lower_exits_pass);
   umber_plugin_add_pass (plugin, &optimize_promote_variables_pass);
   umber_plugin_add_pass (plugin, &optimize_share_values_pass);
   umber_plugin_add_pass (plugin, &optimize_simplify_pass);

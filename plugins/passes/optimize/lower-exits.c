@@ -371,7 +371,7 @@ lower_exits (UmberContext *context)
   return visit_region (&self, umber_module_get_root (module), &root);
 }
 
-const UmberPassInfo lower_exits_pass = {
+const UmberPassInfo optimize_lower_exits_pass = {
   .name = "lower-exits",
   .run = lower_exits,
 };

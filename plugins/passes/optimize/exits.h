@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "lower.h"
+#include "passes.h"
 
 /* reshape-constructs.c */
 

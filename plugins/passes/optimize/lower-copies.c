@@ -1,7 +1,7 @@
 /* Turns each copy into loads and stores. The wildcards of its two chains are paired off from the
  * root down, and each pair becomes a run of constant indices or, if that would be long, a loop. */
 
-#include "lower.h"
+#include "passes.h"
 
 /* The most loads that one copy becomes. */
 #define MAX_UNROLLED 16
@@ -243,7 +243,7 @@ lower_copies (UmberContext *context)
   return TRUE;
 }
 
-const UmberPassInfo lower_copies_pass = {
+const UmberPassInfo optimize_lower_copies_pass = {
   .name = "lower-copies",
   .run = lower_copies,
 };
