@@ -22,6 +22,7 @@ CLASSES = {
     "int": (SIGNED + UNSIGNED, "u"),
     "i32": (["I32"], "i"),
     "u32": (["U32"], "u"),
+    "u64": (["U64"], "u"),
     "f32": (["F32"], "f"),
     "short_float": (["F16", "F32"], "f"),
     "float": (FLOATS, "f"),
@@ -29,7 +30,7 @@ CLASSES = {
     "basic": (["BOOL"] + SIGNED + UNSIGNED + FLOATS, ""),
 }
 LANE_TYPES = {"u": "guint64", "i": "gint64", "f": "double"}
-KINDS = ("matrix", "pointer", "image", "sampler")
+KINDS = ("matrix", "pointer", "image", "sampler", "acceleration_structure")
 EFFECTS = ("reads", "writes", "convergent", "terminates", "declares")
 PROPERTIES = ("commutative", "lanewise", "construct", "jump", "deref", "floating")
 ROW = re.compile(r"(?P<number>\d+) (?P<name>\w+) \((?P<operands>.*?)\)(?: -> (?P<result>.+?))?"
@@ -137,7 +138,8 @@ def pattern_fields(op: Op, pattern: str) -> str:
     if word in ("", "any", "construct", "derived", "index"):
         return f"UMBER_MATCH_{word.upper() or 'NOTHING'}"
     if word[0].isupper():
-        return f"UMBER_MATCH_INDEX, .get_enum = umber_{word.lower()}_get_type"
+        stem = re.sub(r"\B[A-Z]", r"_\g<0>", word).lower()
+        return f"UMBER_MATCH_INDEX, .get_enum = umber_{stem}_get_type"
     form = "POINTEE" if word[0] == "*" else "ELEMENT" if "." in word else "SAME"
     return f"UMBER_MATCH_{form}_OF, .operand = {op.position(word.lstrip('*').partition('.')[0])}"
 

@@ -39,6 +39,25 @@ typedef enum
   UMBER_ATTRIBUTE_INVOCATIONS,
   UMBER_ATTRIBUTE_SPACING,
   UMBER_ATTRIBUTE_WINDING,
+  UMBER_ATTRIBUTE_OUTPUT_PRIMITIVES, /* the most of a mesh shader */
+  UMBER_ATTRIBUTE_INTERLOCK,
+  UMBER_ATTRIBUTE_DENORMALS,
+  UMBER_ATTRIBUTE_FULL_QUADS, /* helper invocations take part in wave ops */
+  UMBER_ATTRIBUTE_EARLY_AND_LATE_FRAGMENT_TESTS,
+  UMBER_ATTRIBUTE_FRONT_STENCIL_BOUND,
+  UMBER_ATTRIBUTE_BACK_STENCIL_BOUND,
+
+  /* Inputs and outputs */
+  UMBER_ATTRIBUTE_PER_PRIMITIVE, /* one for a primitive of a mesh, and not for a vertex */
+  UMBER_ATTRIBUTE_PER_VERTEX,    /* a fragment's input that is an array of its vertices' values */
+  UMBER_ATTRIBUTE_STREAM,
+
+  /* Resource variables */
+  UMBER_ATTRIBUTE_SOURCE_TYPE,     /* its type in the source's own terms */
+  UMBER_ATTRIBUTE_COUNTER_BINDING, /* of the buffer in its set that counts its elements */
+
+  /* Functions */
+  UMBER_ATTRIBUTE_EXPORTED, /* it stays in the output, by its name, for a linker */
 } UmberAttribute;
 
 /* What the number means: G_TYPE_UINT for itself, an enum or flags type, G_TYPE_STRING for the

@@ -72,6 +72,7 @@ umber_deref_is_read_only (UmberModule *module,
     case UMBER_MODE_UNIFORM:
     case UMBER_MODE_PUSH_CONSTANT:
     case UMBER_MODE_RESOURCE:
+    case UMBER_MODE_SHADER_RECORD:
       return TRUE;
     case UMBER_MODE_STORAGE:
     case UMBER_MODE_PRIVATE:

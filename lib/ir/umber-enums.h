@@ -53,6 +53,8 @@ typedef enum
   UMBER_KIND_POINTER,
   UMBER_KIND_IMAGE,
   UMBER_KIND_SAMPLER,
+  UMBER_KIND_ACCELERATION_STRUCTURE,
+  UMBER_KIND_RAY_QUERY, /* only what a local or a private variable holds: it is never a value */
 } UmberTypeKind;
 
 /* Where a variable lives. */
@@ -66,8 +68,15 @@ typedef enum
   UMBER_MODE_UNIFORM,        /* this and the next two hold blocks, which are laid out */
   UMBER_MODE_STORAGE,
   UMBER_MODE_PUSH_CONSTANT,
-  UMBER_MODE_RESOURCE,       /* images and samplers */
+  UMBER_MODE_RESOURCE,       /* images, samplers and acceleration structures */
   UMBER_MODE_DEVICE_ADDRESS, /* laid out, and reached only by casting an address */
+  UMBER_MODE_SHADER_RECORD,  /* a read-only block, from the shader's entry in the binding table */
+  UMBER_MODE_TASK_PAYLOAD,   /* what a task workgroup hands to its mesh workgroups */
+  UMBER_MODE_RAY_PAYLOAD,    /* of a ray that this shader traces */
+  UMBER_MODE_INCOMING_RAY_PAYLOAD,
+  UMBER_MODE_CALLABLE_DATA,  /* for a callable shader that this one calls */
+  UMBER_MODE_INCOMING_CALLABLE_DATA,
+  UMBER_MODE_HIT_ATTRIBUTES,
 } UmberMode;
 
 typedef enum
@@ -85,6 +94,7 @@ typedef enum /*< flags >*/
   UMBER_IMAGE_ARRAYED = 1 << 0,
   UMBER_IMAGE_MULTISAMPLED = 1 << 1,
   UMBER_IMAGE_STORAGE = 1 << 2, /* loaded and stored, where others are sampled and fetched */
+  UMBER_IMAGE_COMBINED = 1 << 3, /* its descriptor has a sampler too */
 } UmberImageFlags;
 
 /* Numbered as in SPIR-V. */
@@ -171,6 +181,30 @@ typedef enum
   UMBER_BUILTIN_TESS_COORD,
   UMBER_BUILTIN_TESS_LEVEL_OUTER,
   UMBER_BUILTIN_TESS_LEVEL_INNER,
+  UMBER_BUILTIN_SAMPLE_POSITION,
+  UMBER_BUILTIN_BARY_COORD,
+  UMBER_BUILTIN_BARY_COORD_NO_PERSPECTIVE,
+  UMBER_BUILTIN_SUBGROUP_ID,
+  UMBER_BUILTIN_NUM_SUBGROUPS,
+  UMBER_BUILTIN_PRIMITIVE_POINT_INDICES,
+  UMBER_BUILTIN_PRIMITIVE_LINE_INDICES,
+  UMBER_BUILTIN_PRIMITIVE_TRIANGLE_INDICES,
+  UMBER_BUILTIN_CULL_PRIMITIVE,
+  UMBER_BUILTIN_LAUNCH_ID,
+  UMBER_BUILTIN_LAUNCH_SIZE,
+  UMBER_BUILTIN_WORLD_RAY_ORIGIN,
+  UMBER_BUILTIN_WORLD_RAY_DIRECTION,
+  UMBER_BUILTIN_OBJECT_RAY_ORIGIN,
+  UMBER_BUILTIN_OBJECT_RAY_DIRECTION,
+  UMBER_BUILTIN_RAY_TMIN,
+  UMBER_BUILTIN_RAY_TMAX,
+  UMBER_BUILTIN_INCOMING_RAY_FLAGS,
+  UMBER_BUILTIN_INSTANCE_ID,
+  UMBER_BUILTIN_INSTANCE_CUSTOM_INDEX,
+  UMBER_BUILTIN_RAY_GEOMETRY_INDEX,
+  UMBER_BUILTIN_OBJECT_TO_WORLD,
+  UMBER_BUILTIN_WORLD_TO_OBJECT,
+  UMBER_BUILTIN_HIT_KIND,
 } UmberBuiltin;
 
 typedef enum /*< flags >*/
@@ -181,7 +215,8 @@ typedef enum /*< flags >*/
   UMBER_INTERPOLATION_SAMPLE = 1 << 3,
 } UmberInterpolation;
 
-/* What a shader promises of the depth that it writes, against the rasterizer's. */
+/* What a shader promises of the depth or the stencil reference that it writes, against the
+ * rasterizer's. */
 typedef enum
 {
   UMBER_DEPTH_BOUND_GREATER,
@@ -189,7 +224,53 @@ typedef enum
   UMBER_DEPTH_BOUND_UNCHANGED,
 } UmberDepthBound;
 
-/* What a geometry shader takes or makes, or what is tessellated. */
+/* Which fragments take turns between begin_interlock and end_interlock, in the order of their
+ * primitives: those that share a pixel, a sample, or a fragment of the shading rate. */
+typedef enum
+{
+  UMBER_INTERLOCK_PIXEL,
+  UMBER_INTERLOCK_SAMPLE,
+  UMBER_INTERLOCK_SHADING_RATE,
+} UmberInterlock;
+
+/* What becomes of 32-bit floats that are too small to be normal. */
+typedef enum
+{
+  UMBER_DENORMALS_PRESERVE,
+  UMBER_DENORMALS_FLUSH,
+} UmberDenormals;
+
+/* What a ray query knows, each with the meaning and the type that Vulkan gives it. The first four
+ * are of the ray, and the rest of an intersection. */
+typedef enum
+{
+  UMBER_RAY_PROPERTY_FLAGS,
+  UMBER_RAY_PROPERTY_TMIN,
+  UMBER_RAY_PROPERTY_WORLD_ORIGIN,
+  UMBER_RAY_PROPERTY_WORLD_DIRECTION,
+  UMBER_RAY_PROPERTY_TYPE,
+  UMBER_RAY_PROPERTY_T,
+  UMBER_RAY_PROPERTY_INSTANCE_CUSTOM_INDEX,
+  UMBER_RAY_PROPERTY_INSTANCE_ID,
+  UMBER_RAY_PROPERTY_RECORD_OFFSET,
+  UMBER_RAY_PROPERTY_GEOMETRY_INDEX,
+  UMBER_RAY_PROPERTY_PRIMITIVE_INDEX,
+  UMBER_RAY_PROPERTY_BARYCENTRICS,
+  UMBER_RAY_PROPERTY_FRONT_FACE,
+  UMBER_RAY_PROPERTY_BOX_IS_OPAQUE, /* of the candidate only */
+  UMBER_RAY_PROPERTY_OBJECT_ORIGIN,
+  UMBER_RAY_PROPERTY_OBJECT_DIRECTION,
+  UMBER_RAY_PROPERTY_OBJECT_TO_WORLD,
+  UMBER_RAY_PROPERTY_WORLD_TO_OBJECT,
+} UmberRayProperty;
+
+typedef enum
+{
+  UMBER_INTERSECTION_CANDIDATE,
+  UMBER_INTERSECTION_COMMITTED,
+} UmberIntersection;
+
+/* What a geometry or a mesh shader takes or makes, or what is tessellated. */
 typedef enum
 {
   UMBER_PRIMITIVE_POINTS,

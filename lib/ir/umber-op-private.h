@@ -65,7 +65,9 @@ UmberRule umber_rule_array_length, umber_rule_atomic, umber_rule_bitcast, umber_
   umber_rule_insert, umber_rule_load, umber_rule_matrix_times_matrix,
   umber_rule_matrix_times_scalar, umber_rule_matrix_times_vector, umber_rule_sample,
   umber_rule_select, umber_rule_shuffle, umber_rule_store, umber_rule_transpose,
-  umber_rule_variable, umber_rule_vector_times_matrix, umber_rule_wave_combine;
+  umber_rule_variable, umber_rule_vector_times_matrix, umber_rule_wave_combine,
+  umber_rule_call_shader, umber_rule_launch_meshes, umber_rule_query, umber_rule_query_get,
+  umber_rule_sampler_of, umber_rule_trace_ray;
 
 typedef struct
 {

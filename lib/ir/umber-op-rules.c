@@ -69,12 +69,13 @@ umber_rule_variable (UmberCandidate *it)
   switch (pointer->mode)
     {
     case UMBER_MODE_RESOURCE:
-      REQUIRE (single->kind == UMBER_KIND_IMAGE || single->kind == UMBER_KIND_SAMPLER,
-               "a resource is an image, a sampler or an array of them");
+      REQUIRE (single->kind >= UMBER_KIND_IMAGE && single->kind != UMBER_KIND_RAY_QUERY,
+               "a resource is an image, a sampler, an acceleration structure or an array of them");
       return NULL;
 
     case UMBER_MODE_PUSH_CONSTANT:
-      REQUIRE (single == held, "push constants are not an array");
+    case UMBER_MODE_SHADER_RECORD:
+      REQUIRE (single == held, "push constants and shader records are not arrays");
       G_GNUC_FALLTHROUGH;
     case UMBER_MODE_UNIFORM:
     case UMBER_MODE_STORAGE:
@@ -586,4 +587,88 @@ umber_rule_wave_combine (UmberCandidate *it)
   REQUIRE (!(info_of (it, 2)->traits & (is_bitwise ? UMBER_TRAIT_FLOAT : UMBER_TRAIT_BOOL)),
            "its combiner does not fit its type");
   return NULL;
+}
+
+const char *
+umber_rule_sampler_of (UmberCandidate *it)
+{
+  it->type = umber_type_cache_get_sampler (it->module->types);
+  REQUIRE (info_of (it, 0)->image_flags & UMBER_IMAGE_COMBINED, "its image must be a combined one");
+  return NULL;
+}
+
+/* Meshes and rays */
+
+static gboolean
+is_variable_in (const UmberCandidate *it,
+                guint                 operand,
+                UmberMode             mode)
+{
+  return umber_op_of (it->module, it->operands[operand]) == UMBER_OP_VARIABLE &&
+         info_of (it, operand)->mode == mode;
+}
+
+const char *
+umber_rule_launch_meshes (UmberCandidate *it)
+{
+  REQUIRE (it->operands[3] == UMBER_NONE || is_variable_in (it, 3, UMBER_MODE_TASK_PAYLOAD),
+           "its payload must be a task-payload variable");
+  return NULL;
+}
+
+const char *
+umber_rule_trace_ray (UmberCandidate *it)
+{
+  REQUIRE (is_variable_in (it, 10, UMBER_MODE_RAY_PAYLOAD) ||
+             is_variable_in (it, 10, UMBER_MODE_INCOMING_RAY_PAYLOAD),
+           "its payload must be a ray-payload variable");
+  return NULL;
+}
+
+const char *
+umber_rule_call_shader (UmberCandidate *it)
+{
+  REQUIRE (is_variable_in (it, 1, UMBER_MODE_CALLABLE_DATA) ||
+             is_variable_in (it, 1, UMBER_MODE_INCOMING_CALLABLE_DATA),
+           "its data must be a callable-data variable");
+  return NULL;
+}
+
+const char *
+umber_rule_query (UmberCandidate *it)
+{
+  REQUIRE (pointee_of (it, 0)->kind == UMBER_KIND_RAY_QUERY, "it needs a pointer to a ray query");
+  return NULL;
+}
+
+const char *
+umber_rule_query_get (UmberCandidate *it)
+{
+  switch ((UmberRayProperty) immediate_of (it, 1))
+    {
+    case UMBER_RAY_PROPERTY_TMIN:
+    case UMBER_RAY_PROPERTY_T:
+      it->type = UMBER_F32;
+      break;
+    case UMBER_RAY_PROPERTY_BARYCENTRICS:
+      it->type = UMBER_VECTOR (UMBER_BASE_F32, 2);
+      break;
+    case UMBER_RAY_PROPERTY_WORLD_ORIGIN:
+    case UMBER_RAY_PROPERTY_WORLD_DIRECTION:
+    case UMBER_RAY_PROPERTY_OBJECT_ORIGIN:
+    case UMBER_RAY_PROPERTY_OBJECT_DIRECTION:
+      it->type = UMBER_VECTOR (UMBER_BASE_F32, 3);
+      break;
+    case UMBER_RAY_PROPERTY_OBJECT_TO_WORLD:
+    case UMBER_RAY_PROPERTY_WORLD_TO_OBJECT:
+      it->type = UMBER_NUMERIC (UMBER_BASE_F32, 4, 3);
+      break;
+    case UMBER_RAY_PROPERTY_FRONT_FACE:
+    case UMBER_RAY_PROPERTY_BOX_IS_OPAQUE:
+      it->type = UMBER_BOOL;
+      break;
+    default:
+      it->type = UMBER_U32;
+    }
+  return umber_rule_query (it);
 }

@@ -314,6 +314,18 @@ umber_type_cache_get_sampler (UmberTypeCache *cache)
 }
 
 UmberType
+umber_type_cache_get_acceleration_structure (UmberTypeCache *cache)
+{
+  return intern_resource (cache, &(UmberTypeInfo) { .kind = UMBER_KIND_ACCELERATION_STRUCTURE });
+}
+
+UmberType
+umber_type_cache_get_ray_query (UmberTypeCache *cache)
+{
+  return intern_resource (cache, &(UmberTypeInfo) { .kind = UMBER_KIND_RAY_QUERY });
+}
+
+UmberType
 umber_type_cache_get_part (UmberTypeCache *cache,
                            UmberType       type,
                            guint           index)

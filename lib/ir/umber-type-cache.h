@@ -43,7 +43,7 @@ typedef enum /*< skip >*/
   UMBER_TRAIT_BLOCK = 1 << 4,
 
   /* True of a type when they are true of any part of it. */
-  UMBER_TRAIT_HOLDS_RESOURCE = 1 << 5, /* an image, a sampler or a pointer */
+  UMBER_TRAIT_HOLDS_RESOURCE = 1 << 5, /* a pointer, or any kind after that in the enum */
   UMBER_TRAIT_HOLDS_BOOL = 1 << 6,
   UMBER_TRAIT_UNSIZED = 1 << 7,        /* an array whose length is known only at run time */
   UMBER_TRAIT_SPECIALIZED = 1 << 8,    /* an array whose length is a specialization constant */
@@ -114,6 +114,10 @@ UmberType umber_type_cache_get_image (UmberTypeCache *cache, UmberDimension dime
                                       UmberBase texel, UmberImageFlags flags, UmberFormat format);
 UMBER_AVAILABLE_IN_1_0
 UmberType umber_type_cache_get_sampler (UmberTypeCache *cache);
+UMBER_AVAILABLE_IN_1_0
+UmberType umber_type_cache_get_acceleration_structure (UmberTypeCache *cache);
+UMBER_AVAILABLE_IN_1_0
+UmberType umber_type_cache_get_ray_query (UmberTypeCache *cache);
 
 /* A lane, column, element or member of @type; UMBER_NONE if it has no such part. */
 UMBER_AVAILABLE_IN_1_0

@@ -55,10 +55,8 @@ check_parameter (Checker       *c,
 
   if (parameter->modifiers & (HLSL_MODIFIER_STATIC | HLSL_MODIFIER_EXTERN))
     hlsl_error (c->unit, syntax->span, "a parameter cannot be static or extern");
-  if (parameter->modifiers & (HLSL_MODIFIER_MESH | HLSL_MODIFIER_GROUPSHARED))
-    check_refuse (c, syntax->span, parameter->modifiers & HLSL_MODIFIER_MESH
-                                     ? "the parameters of mesh shaders"
-                                     : "groupshared parameters");
+  if (parameter->modifiers & HLSL_MODIFIER_GROUPSHARED)
+    check_refuse (c, syntax->span, "groupshared parameters");
   if (parameter->modifiers & HLSL_MODIFIER_OUT && parameter->modifiers & HLSL_MODIFIER_UNIFORM)
     hlsl_error (c->unit, syntax->span, "an output cannot be uniform");
   if (syntax->initializer != NULL &&

@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "attribute.h"
 #include "parse/syntax.h"
 #include "type.h"
 
@@ -14,48 +15,6 @@ typedef struct HlslPendingBody HlslPendingBody;
 
 typedef enum
 {
-  HLSL_ATTRIBUTE_IGNORED,
-  HLSL_ATTRIBUTE_BINDING,
-  HLSL_ATTRIBUTE_BRANCH,
-  HLSL_ATTRIBUTE_BUILTIN,
-  HLSL_ATTRIBUTE_CONSTANT_ID,
-  HLSL_ATTRIBUTE_COUNTER_BINDING,
-  HLSL_ATTRIBUTE_DEPTH_UNCHANGED,
-  HLSL_ATTRIBUTE_DOMAIN,
-  HLSL_ATTRIBUTE_EARLY_DEPTH_STENCIL,
-  HLSL_ATTRIBUTE_FLATTEN,
-  HLSL_ATTRIBUTE_IMAGE_FORMAT,
-  HLSL_ATTRIBUTE_INDEX,
-  HLSL_ATTRIBUTE_INPUT_ATTACHMENT,
-  HLSL_ATTRIBUTE_INSTANCE,
-  HLSL_ATTRIBUTE_LOCATION,
-  HLSL_ATTRIBUTE_LOOP,
-  HLSL_ATTRIBUTE_MAX_VERTICES,
-  HLSL_ATTRIBUTE_NUMTHREADS,
-  HLSL_ATTRIBUTE_OFFSET,
-  HLSL_ATTRIBUTE_OUTPUT_POINTS,
-  HLSL_ATTRIBUTE_OUTPUT_TOPOLOGY,
-  HLSL_ATTRIBUTE_PARTITIONING,
-  HLSL_ATTRIBUTE_PATCH_FUNCTION,
-  HLSL_ATTRIBUTE_POST_DEPTH_COVERAGE,
-  HLSL_ATTRIBUTE_PUSH_CONSTANT,
-  HLSL_ATTRIBUTE_UNROLL,
-} HlslAttributeKind;
-
-typedef struct HlslAttribute
-{
-  HlslAttributeKind kind;
-  HlslSpan span;
-  guint n_numbers;
-  guint32 numbers[3];
-  const char *text;
-  const struct HlslAttribute *next;
-} HlslAttribute;
-
-const HlslAttribute *hlsl_find_attribute (const HlslAttribute *list, HlslAttributeKind kind);
-
-typedef enum
-{
   HLSL_STORAGE_LOCAL, /* parameters too */
   HLSL_STORAGE_FIELD,
   HLSL_STORAGE_STATIC,
@@ -64,6 +23,14 @@ typedef enum
   HLSL_STORAGE_RESOURCE,
   HLSL_STORAGE_SPEC_CONSTANT,
 } HlslStorage;
+
+/* Which descriptor heap a resource is a view of. A heap has an unbounded array for each type. */
+typedef enum
+{
+  HLSL_HEAP_NONE,
+  HLSL_HEAP_RESOURCES,
+  HLSL_HEAP_SAMPLERS,
+} HlslHeap;
 
 /* Also a field, a parameter, or what a function returns. A cbuffer, the push constants and the
  * loose globals are each a ConstantBuffer variable, and their members are its fields. */
@@ -82,6 +49,7 @@ struct HlslVariable
   const HlslAttribute *attributes;
   const HlslVariable *group; /* the global struct that a resource is part of */
   guint group_offset;
+  HlslHeap heap;
   HlslExpr *initializer;   /* or a parameter's default */
   UmberValue constant;     /* the value of a const that is known while checking */
   guint is_used : 1;
@@ -211,21 +179,6 @@ struct HlslStmt
   HlslStmt *other;
   HlslStmt *next;
 };
-
-typedef struct
-{
-  HlslVariable **globals; /* in the order of the source; NULL where one has moved on */
-  guint n_globals;
-  HlslVariable *loose_globals;
-  HlslFunction *entry;
-  HlslFunction *patch_function; /* of a hull shader */
-  gboolean has_groups; /* global structs of resources */
-  gboolean is_precise;
-} HlslProgram;
-
-/* The third phase. Every function is checked, whether the entry point reaches it or not. */
-gboolean hlsl_check (HlslUnit *unit, const AstDecl *declarations, const char *entry,
-                     HlslProgram *program);
 
 static inline const char *
 hlsl_variable_name (const HlslVariable *variable)

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "check/tree.h"
+#include "check/program.h"
 
 gboolean hlsl_lower (HlslUnit *unit, HlslProgram *program);
 

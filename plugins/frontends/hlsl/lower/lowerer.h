@@ -10,6 +10,7 @@
 #pragma once
 
 #include "lower.h"
+#include "stages/stages.h"
 
 /* A function, for one list of IR types. Those differ where a method's object lies in another kind
  * of memory, or where an image has another format. Each global array of resources that is passed
@@ -36,9 +37,7 @@ typedef struct
   UmberValue variable;
 } ConstantTable;
 
-typedef struct Signature Signature;
-
-typedef struct Lowerer
+struct Lowerer
 {
   HlslUnit *unit;
   HlslProgram *program;
@@ -58,16 +57,10 @@ typedef struct Lowerer
 
   Descriptor *descriptors;
   guint n_descriptors;
-  UmberValue *interface;
-  guint n_interface;
-  const Signature *stream;
-  UmberPrimitive input_primitive;
-  UmberPrimitive output_primitive;
-  gboolean bounds_depth;
-  UmberDepthBound depth_bound;
+  Stages stages;
   ConstantTable *tables;
   guint n_tables;
-} Lowerer;
+};
 
 typedef enum
 {
@@ -192,18 +185,6 @@ Place lower_buffer_element (Lowerer *l, const Place *buffer, UmberValue index);
 
 /* bindings.c */
 void lower_assign_bindings (Lowerer *l);
-
-/* stage-interface.c */
-/* Reads the inputs, calls the entry point and writes the outputs. */
-void lower_stage_interface (Lowerer *l);
-
-/* stage-modes.c */
-/* The entry point's attribute of that kind. If it is missing, that is an error about @name. */
-const HlslAttribute *lower_require_attribute (Lowerer *l, HlslAttributeKind kind, const char *name);
-void lower_declare_entry_point (Lowerer *l, UmberValue function);
-
-/* port-variables.c */
-UmberValue lower_builtin_input (Lowerer *l, UmberBuiltin builtin, UmberType type);
 
 static inline guint
 lower_n_rows (const HlslType *type)

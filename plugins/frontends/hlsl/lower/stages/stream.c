@@ -1,12 +1,12 @@
 /* The methods of a geometry shader's stream. There is only one, so its value says nothing. */
 
-#include "lower/ports.h"
-#include "table.h"
+#include "ports.h"
+#include "intrinsics/table.h"
 
 static UmberValue
 lower_append (HlslCall *call)
 {
-  const Signature *stream = call->l->stream;
+  const Signature *stream = call->l->stages.stream;
 
   if (stream != NULL && hlsl_type_equal (stream->type, call->operands[0]->type))
     ports_write (stream, call->arguments[0], UMBER_NONE);

@@ -22,7 +22,7 @@ add_variable (Lowerer    *l,
 {
   UmberValue variable = lower_new_global (l, mode, type, UMBER_NONE, name, span);
 
-  umber_arena_append (l->unit->arena, l->interface, l->n_interface, variable);
+  umber_arena_append (l->unit->arena, l->stages.interface, l->stages.n_interface, variable);
   return variable;
 }
 
@@ -35,10 +35,10 @@ get_builtin (Lowerer      *l,
   UmberValue variable;
   guint32 known;
 
-  for (guint i = 0; i < l->n_interface; i++)
-    if (umber_value_get_attribute (l->module, l->interface[i], UMBER_ATTRIBUTE_BUILTIN, &known) &&
-        known == builtin && umber_deref_get_mode (l->module, l->interface[i]) == mode)
-      return l->interface[i];
+  for (guint i = 0; i < l->stages.n_interface; i++)
+    if (umber_value_get_attribute (l->module, l->stages.interface[i], UMBER_ATTRIBUTE_BUILTIN, &known) &&
+        known == builtin && umber_deref_get_mode (l->module, l->stages.interface[i]) == mode)
+      return l->stages.interface[i];
 
   variable = add_variable (l, mode, type, NULL, l->span);
   umber_value_set_attribute (l->module, variable, UMBER_ATTRIBUTE_BUILTIN, builtin);
@@ -113,8 +113,8 @@ declare_builtin (Side *side,
     type = umber_type_cache_get_array (l->unit->types, type, 1, 0);
   if (meaning->kind == HLSL_VALUE_DEPTH_AT_LEAST || meaning->kind == HLSL_VALUE_DEPTH_AT_MOST)
     {
-      l->bounds_depth = TRUE;
-      l->depth_bound = meaning->kind == HLSL_VALUE_DEPTH_AT_LEAST ? UMBER_DEPTH_BOUND_GREATER
+      l->stages.bounds_depth = TRUE;
+      l->stages.depth_bound = meaning->kind == HLSL_VALUE_DEPTH_AT_LEAST ? UMBER_DEPTH_BOUND_GREATER
                                                                   : UMBER_DEPTH_BOUND_LESS;
     }
 

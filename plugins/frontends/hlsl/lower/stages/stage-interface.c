@@ -52,11 +52,11 @@ collect_primitive (Stage              *stage,
   else if (type->kind != HLSL_TYPE_ARRAY || type->length != primitives[i].n_vertices)
     hlsl_error (l->unit, parameter->span, "this primitive is an array of %u",
                 primitives[i].n_vertices);
-  else if (stage->input_patch != NULL && l->input_primitive != primitives[i].primitive)
+  else if (stage->input_patch != NULL && l->stages.input_primitive != primitives[i].primitive)
     hlsl_error (l->unit, parameter->span, "the shader already takes another kind of primitive");
   else
     {
-      l->input_primitive = primitives[i].primitive;
+      l->stages.input_primitive = primitives[i].primitive;
       stage->input_patch = ports_collect (&stage->inputs, HLSL_CONTROL_POINT, parameter,
                                           type->element, type->length);
     }
@@ -102,11 +102,11 @@ collect_stream (Stage              *stage,
 
   if (l->unit->stage != UMBER_STAGE_GEOMETRY)
     hlsl_error (l->unit, parameter->span, "only a geometry shader takes a stream");
-  else if (l->stream != NULL)
+  else if (l->stages.stream != NULL)
     hlsl_unsupported (l->unit, parameter->span, "geometry shaders with several streams");
 
-  l->output_primitive = parameter->type->object->primitive;
-  l->stream = ports_collect (&stage->outputs, HLSL_GEOMETRY_OUT, parameter,
+  l->stages.output_primitive = parameter->type->object->primitive;
+  l->stages.stream = ports_collect (&stage->outputs, HLSL_GEOMETRY_OUT, parameter,
                              parameter->type->element, 0);
 }
 
@@ -241,7 +241,7 @@ lower_stage_interface (Lowerer *l)
 
   collect_root (stage, &root);
   if (kind == UMBER_STAGE_GEOMETRY && l->unit->n_errors == 0 &&
-      (stage->input_patch == NULL || l->stream == NULL))
+      (stage->input_patch == NULL || l->stages.stream == NULL))
     hlsl_error (l->unit, root.function->result.span,
                 "a geometry shader takes a primitive and a stream");
   if (declare_ports (stage))

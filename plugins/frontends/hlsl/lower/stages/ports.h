@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "lowerer.h"
+#include "lower/lowerer.h"
 #include "semantics.h"
 
 #define MAX_DISTANCES 32

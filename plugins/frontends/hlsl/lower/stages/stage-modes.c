@@ -1,6 +1,6 @@
 /* Declares the entry point, with what its attributes say of its stage. */
 
-#include "lowerer.h"
+#include "lower/lowerer.h"
 
 #define MAX_GROUP_THREADS 1024
 
@@ -122,9 +122,9 @@ set_modes (Lowerer    *l,
 
     case UMBER_STAGE_GEOMETRY:
       umber_value_set_attribute (l->module, entry, UMBER_ATTRIBUTE_INPUT_PRIMITIVE,
-                                 l->input_primitive);
+                                 l->stages.input_primitive);
       umber_value_set_attribute (l->module, entry, UMBER_ATTRIBUTE_OUTPUT_PRIMITIVE,
-                                 l->output_primitive);
+                                 l->stages.output_primitive);
       set_number (l, entry,
                   lower_require_attribute (l, HLSL_ATTRIBUTE_MAX_VERTICES, "maxvertexcount"),
                   UMBER_ATTRIBUTE_OUTPUT_VERTICES);
@@ -136,9 +136,9 @@ set_modes (Lowerer    *l,
                   UMBER_ATTRIBUTE_EARLY_FRAGMENT_TESTS);
       set_number (l, entry, find (l, HLSL_ATTRIBUTE_POST_DEPTH_COVERAGE),
                   UMBER_ATTRIBUTE_POST_DEPTH_COVERAGE);
-      if (l->bounds_depth || find (l, HLSL_ATTRIBUTE_DEPTH_UNCHANGED) != NULL)
+      if (l->stages.bounds_depth || find (l, HLSL_ATTRIBUTE_DEPTH_UNCHANGED) != NULL)
         umber_value_set_attribute (l->module, entry, UMBER_ATTRIBUTE_DEPTH_BOUND,
-                                   l->bounds_depth ? l->depth_bound : UMBER_DEPTH_BOUND_UNCHANGED);
+                                   l->stages.bounds_depth ? l->stages.depth_bound : UMBER_DEPTH_BOUND_UNCHANGED);
       break;
 
     default:
@@ -159,7 +159,7 @@ lower_declare_entry_point (Lowerer    *l,
 
   umber_builder_set_location (l->functions, source->span.location);
   entry = umber_build_entry_point (l->functions, function, sizes[0], sizes[1], sizes[2],
-                                   l->interface, l->n_interface);
+                                   l->stages.interface, l->stages.n_interface);
   umber_value_set_name (l->module, entry, name != NULL ? name : source->name->text);
   umber_value_set_attribute (l->module, entry, UMBER_ATTRIBUTE_STAGE, l->unit->stage);
   set_modes (l, entry);

@@ -1,0 +1,10 @@
+hlsl_parse_sources = files(
+  'keywords.c',
+  'parse-annotation.c',
+  'parse-declaration.c',
+  'parse-expression.c',
+  'parse-statement.c',
+  'parse-template.c',
+  'parse-type.c',
+  'parser.c',
+)
