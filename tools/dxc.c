@@ -27,6 +27,8 @@ typedef enum
   SET,     /* sets the option, to the row's value or else to the flag's */
   COLLECT, /* adds the flag's value to the list that the option is */
   SHIFT,
+  DENORMALS,
+  REFLECT,
   BIND_GLOBALS,
   SPIRV,
   PROFILE,
@@ -109,6 +111,12 @@ static const Flag flags[] = {
   { "fspv-extension=", JOINED, COLLECT, "spirv.extensions" },
   { "fspv-preserve-bindings", BARE, SET, "spirv.preserve-bindings", "true" },
   { "fspv-preserve-interface", BARE, SET, "spirv.preserve-interface", "true" },
+  { "denorm", ONE, DENORMALS, "hlsl.denormals" },
+  { "pack-optimized", BARE, SET, "hlsl.pack-signatures", "true" },
+  { "fspv-use-legacy-buffer-matrix-order", BARE, SET, "hlsl.legacy-buffer-matrix-order", "true" },
+  { "fspv-reflect", BARE, REFLECT },
+  { "fspv-use-vulkan-memory-model", BARE, SET, "spirv.vulkan-memory-model", "true" },
+  { "fspv-enable-maximal-reconvergence", BARE, SET, "spirv.maximal-reconvergence", "true" },
 
   /* Debugging aids, hints, leave to be less exact, and what only DXIL has. */
   { "Zi", BARE, IGNORE },
@@ -138,10 +146,8 @@ static const Flag flags[] = {
   { "Vi", BARE, REFUSE },
   { "Gec", BARE, REFUSE },
   { "Oconfig", JOINED, REFUSE },
-  { "denorm", JOINED, REFUSE },
   { "vkbr", BARE, REFUSE },
   { "fcgl", BARE, REFUSE },
-  { "pack-optimized", BARE, REFUSE },
   { "flegacy-", JOINED, REFUSE },
   { "fvk-", JOINED, REFUSE },
   { "fspv-", JOINED, REFUSE },
@@ -363,6 +369,12 @@ apply_use (const Use             *use,
     case BIND_GLOBALS:
       return umber_pipeline_builder_set_option (builder, "hlsl.globals-binding", value, error) &&
              umber_pipeline_builder_set_option (builder, "hlsl.globals-set", use->values[1], error);
+    case DENORMALS:
+      return umber_pipeline_builder_set_option (builder, flag->option,
+                                                g_str_equal (value, "ftz") ? "flush" : value, error);
+    case REFLECT:
+      return umber_pipeline_builder_set_option (builder, "hlsl.source-types", "true", error) &&
+             umber_pipeline_builder_set_option (builder, "spirv.reflect", "true", error);
     case PROFILE:
       umber_request_set_profile (job->request, value);
       break;

@@ -17,6 +17,11 @@ static const GEnumValue io_orders[] = {
   { HLSL_IO_ORDER_ALPHABETICAL, "ALPHABETICAL", "alphabetical" }, { 0 },
 };
 
+static const GEnumValue denormals[] = {
+  { HLSL_DENORMALS_ANY, "ANY", "any" }, { HLSL_DENORMALS_PRESERVE, "PRESERVE", "preserve" },
+  { HLSL_DENORMALS_FLUSH, "FLUSH", "flush" }, { 0 },
+};
+
 /* The default is false, 0, nothing, an enum's first value, or for a signed number -1. */
 typedef struct
 {
@@ -58,6 +63,12 @@ static const Option table[] = {
           "The binding of the loose globals; -1 is the next free one"),
   OPTION ("entry-point-name", entry_point_name, STRING,
           "The entry point's name in the output, if not its function's"),
+  OPTION ("denormals", denormals, ENUM, "What arithmetic does with denormal 32-bit floats",
+          "UmberHlslDenormals", denormals),
+  OPTION ("pack-signatures", pack_signatures, BOOLEAN, "Let small inputs and outputs share locations"),
+  OPTION ("legacy-buffer-matrix-order", legacy_buffer_matrix_order, BOOLEAN,
+          "Take the matrices in byte-address buffers to lie row by row"),
+  OPTION ("source-types", source_types, BOOLEAN, "Record each resource's type as HLSL spells it"),
 };
 
 static GParamSpec *

@@ -21,12 +21,20 @@ typedef enum
   HLSL_IO_ORDER_ALPHABETICAL,
 } HlslIoOrder;
 
+typedef enum
+{
+  HLSL_DENORMALS_ANY,
+  HLSL_DENORMALS_PRESERVE,
+  HLSL_DENORMALS_FLUSH,
+} HlslDenormals;
+
 /* The feature's properties; options.c describes each. */
 typedef struct
 {
   int version;
   int layout;
   int io_order;
+  int denormals;
   int globals_set;
   int globals_binding;
   guint default_set;
@@ -39,6 +47,9 @@ typedef struct
   gboolean ieee_strict;
   gboolean unknown_image_format;
   gboolean auto_shift_bindings;
+  gboolean pack_signatures;
+  gboolean legacy_buffer_matrix_order;
+  gboolean source_types;
   char **binding_shifts;
   char *entry_point_name;
 } HlslOptions;
