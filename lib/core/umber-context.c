@@ -3,6 +3,7 @@
 #include "umber-context-private.h"
 
 #include "umber-diagnostic-private.h"
+#include "umber-request-private.h"
 #include "umber-sources-private.h"
 
 #define MAX_ERRORS 20
@@ -189,10 +190,14 @@ umber_context_read_include (UmberContext  *self,
 
   bytes = umber_sources_include (self->sources, name, includer, angled, path, &case_differs, error);
   if (bytes != NULL && case_differs)
-    umber_context_report (self, UMBER_SEVERITY_WARNING, location, 0,
-                          "'%s' includes '%s', whose letter case differs from that of '%s'",
-                          includer != NULL ? includer : umber_request_get_name (self->request),
-                          name, *path);
+    {
+      g_autofree char *message = g_strdup_printf (
+        "'%s' includes '%s', whose letter case differs from that of '%s'",
+        includer != NULL ? includer : umber_request_get_name (self->request), name, *path);
+
+      umber_context_report_with_code (self, UMBER_SEVERITY_WARNING, "nonportable-include-path",
+                                      location, 0, message);
+    }
   return bytes;
 }
 
@@ -296,12 +301,13 @@ umber_context_set_warnings (UmberContext  *self,
 static void
 record (UmberContext  *self,
         UmberSeverity  severity,
+        const char    *code,
         UmberLocation  location,
         guint          length,
         const char    *message)
 {
   g_autoptr (UmberDiagnostic) diagnostic = umber_diagnostic_new (
-    severity, message, self->module, location, length, umber_request_get_name (self->request));
+    severity, code, message, self->module, location, length, umber_request_get_name (self->request));
 
   g_list_store_append (G_LIST_STORE (umber_context_get_diagnostics (self)), diagnostic);
 }
@@ -309,13 +315,14 @@ record (UmberContext  *self,
 /* A flood of warnings never keeps an error out. */
 static gboolean
 admits (UmberContext  *self,
-        UmberSeverity  severity)
+        UmberSeverity  severity,
+        UmberWarnings  policy)
 {
   gboolean has_room = umber_context_count_diagnostics (self) < MAX_DIAGNOSTICS;
 
   if (severity == UMBER_SEVERITY_NOTE)
     return has_room && !self->dropping_notes;
-  if (severity == UMBER_SEVERITY_WARNING && (!has_room || self->warnings == UMBER_WARNINGS_IGNORE))
+  if (severity == UMBER_SEVERITY_WARNING && (!has_room || policy == UMBER_WARNINGS_IGNORE))
     return FALSE;
   return !umber_context_is_full (self);
 }
@@ -339,25 +346,52 @@ umber_context_report_literal (UmberContext  *self,
                               guint          length,
                               const char    *message)
 {
+  umber_context_report_with_code (self, severity, NULL, location, length, message);
+}
+
+/**
+ * umber_context_report_with_code:
+ * @self: a context
+ * @severity: how much it matters
+ * @code: (nullable): the name of its kind, in lower case and with hyphens
+ * @location: a location in the module, or 0 for the whole source
+ * @length: how many bytes it is about
+ * @message: one line, which starts in lower case and has no full stop
+ *
+ * As [method@Umber.Context.report_literal]. By its code, a request may drop a warning or make it
+ * an error.
+ *
+ * Since: 1.0
+ */
+void
+umber_context_report_with_code (UmberContext  *self,
+                                UmberSeverity  severity,
+                                const char    *code,
+                                guint32        location,
+                                guint          length,
+                                const char    *message)
+{
+  UmberWarnings policy;
   gboolean admitted;
 
   g_return_if_fail (UMBER_IS_CONTEXT (self) && self->request != NULL);
   g_return_if_fail (severity <= UMBER_SEVERITY_ERROR);
   g_return_if_fail (message != NULL);
 
-  if (severity == UMBER_SEVERITY_WARNING && self->warnings == UMBER_WARNINGS_ERROR)
+  policy = umber_request_get_warnings (self->request, code, self->warnings);
+  if (severity == UMBER_SEVERITY_WARNING && policy == UMBER_WARNINGS_ERROR)
     severity = UMBER_SEVERITY_ERROR;
 
-  admitted = admits (self, severity);
+  admitted = admits (self, severity, policy);
   self->dropping_notes = !admitted;
   if (!admitted)
     return;
 
-  record (self, severity, location, length, message);
+  record (self, severity, code, location, length, message);
   self->n_errors += severity == UMBER_SEVERITY_ERROR;
   if (severity == UMBER_SEVERITY_ERROR && umber_context_is_full (self))
     {
-      record (self, UMBER_SEVERITY_NOTE, UMBER_NONE, 0,
+      record (self, UMBER_SEVERITY_NOTE, NULL, UMBER_NONE, 0,
               "stopping at the limit of " G_STRINGIFY (MAX_ERRORS) " errors");
       self->dropping_notes = TRUE;
     }

@@ -62,6 +62,10 @@ GListModel *umber_context_get_diagnostics (UmberContext *self);
 UMBER_AVAILABLE_IN_1_0
 void umber_context_report_literal (UmberContext *self, UmberSeverity severity, guint32 location,
                                    guint length, const char *message);
+/* The same, for a kind of diagnostic that has a name, by which a request may switch it off. */
+UMBER_AVAILABLE_IN_1_0
+void umber_context_report_with_code (UmberContext *self, UmberSeverity severity, const char *code,
+                                     guint32 location, guint length, const char *message);
 
 #ifndef __GI_SCANNER__
 

@@ -22,6 +22,7 @@ struct _UmberDiagnostic
   GObject parent_instance;
 
   UmberSeverity severity;
+  char *code;
   char *message;
   char *file;
   guint line;
@@ -38,6 +39,7 @@ enum
   PROP_LINE,
   PROP_COLUMN,
   PROP_LENGTH,
+  PROP_CODE,
   N_PROPS
 };
 
@@ -48,6 +50,7 @@ umber_diagnostic_finalize (GObject *object)
 {
   UmberDiagnostic *self = UMBER_DIAGNOSTIC (object);
 
+  g_free (self->code);
   g_free (self->message);
   g_free (self->file);
   g_free (self->excerpt);
@@ -83,6 +86,9 @@ umber_diagnostic_get_property (GObject    *object,
     case PROP_LENGTH:
       g_value_set_uint (value, self->length);
       break;
+    case PROP_CODE:
+      g_value_set_string (value, self->code);
+      break;
     default:
       G_OBJECT_WARN_INVALID_PROPERTY_ID (object, id, pspec);
     }
@@ -100,6 +106,7 @@ umber_diagnostic_class_init (UmberDiagnosticClass *klass)
     [PROP_LINE] = g_param_spec_uint ("line", NULL, NULL, 0, G_MAXUINT, 0, flags),
     [PROP_COLUMN] = g_param_spec_uint ("column", NULL, NULL, 0, G_MAXUINT, 0, flags),
     [PROP_LENGTH] = g_param_spec_uint ("length", NULL, NULL, 0, G_MAXUINT, 0, flags),
+    [PROP_CODE] = g_param_spec_string ("code", NULL, NULL, NULL, flags),
   };
 
   object_class->finalize = umber_diagnostic_finalize;
@@ -170,6 +177,7 @@ make_excerpt (const char *line,
 
 UmberDiagnostic *
 umber_diagnostic_new (UmberSeverity  severity,
+                      const char    *code,
                       const char    *message,
                       UmberModule   *module,
                       UmberLocation  location,
@@ -182,6 +190,7 @@ umber_diagnostic_new (UmberSeverity  severity,
   const char *line = umber_location_get_line_text (module, location, &line_length);
 
   self->severity = severity;
+  self->code = code != NULL ? make_printable (code) : NULL;
   self->message = make_printable (message);
   self->file = make_printable (located_file != NULL ? located_file : file);
   self->line = umber_location_get_line (module, location);
@@ -221,6 +230,22 @@ umber_diagnostic_get_message (UmberDiagnostic *self)
   g_return_val_if_fail (UMBER_IS_DIAGNOSTIC (self), NULL);
 
   return self->message;
+}
+
+/**
+ * umber_diagnostic_get_code:
+ * @self: a diagnostic
+ *
+ * Returns: (nullable): the name of its kind, such as `conversion`, as
+ *   [method@Umber.Request.set_warnings] takes it
+ * Since: 1.0
+ */
+const char *
+umber_diagnostic_get_code (UmberDiagnostic *self)
+{
+  g_return_val_if_fail (UMBER_IS_DIAGNOSTIC (self), NULL);
+
+  return self->code;
 }
 
 /**
@@ -287,7 +312,8 @@ umber_diagnostic_get_length (UmberDiagnostic *self)
  * umber_diagnostic_format:
  * @self: a diagnostic
  *
- * Writes `file:line:column: error: message`, and below it the source line and a caret.
+ * Writes `file:line:column: error: message`, then `[-Wcode]` if it has a code, and below that the
+ * source line and a caret.
  *
  * Returns: (transfer full): the lines, each with its newline
  * Since: 1.0
@@ -296,12 +322,17 @@ char *
 umber_diagnostic_format (UmberDiagnostic *self)
 {
   static const char *const severities[] = { "note", "warning", "error" };
+  GString *text;
 
   g_return_val_if_fail (UMBER_IS_DIAGNOSTIC (self), NULL);
 
-  if (self->excerpt == NULL)
-    return g_strdup_printf ("%s: %s: %s\n", self->file, severities[self->severity], self->message);
+  text = g_string_new (self->file);
+  if (self->excerpt != NULL)
+    g_string_append_printf (text, ":%u:%u", self->line, self->column);
+  g_string_append_printf (text, ": %s: %s", severities[self->severity], self->message);
+  if (self->code != NULL)
+    g_string_append_printf (text, " [-W%s]", self->code);
+  g_string_append_printf (text, "\n%s", self->excerpt != NULL ? self->excerpt : "");
 
-  return g_strdup_printf ("%s:%u:%u: %s: %s\n%s", self->file, self->line, self->column,
-                          severities[self->severity], self->message, self->excerpt);
+  return g_string_free (text, FALSE);
 }

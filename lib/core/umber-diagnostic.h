@@ -25,6 +25,23 @@ typedef enum
   UMBER_SEVERITY_ERROR,
 } UmberSeverity;
 
+/**
+ * UmberWarnings:
+ * @UMBER_WARNINGS_REPORT: a warning is reported, and the shader compiles
+ * @UMBER_WARNINGS_IGNORE: warnings are dropped
+ * @UMBER_WARNINGS_ERROR: each warning is an error
+ *
+ * What a pipeline or a request does with warnings.
+ *
+ * Since: 1.0
+ */
+typedef enum
+{
+  UMBER_WARNINGS_REPORT,
+  UMBER_WARNINGS_IGNORE,
+  UMBER_WARNINGS_ERROR,
+} UmberWarnings;
+
 #define UMBER_TYPE_DIAGNOSTIC (umber_diagnostic_get_type ())
 
 UMBER_AVAILABLE_IN_1_0
@@ -34,6 +51,8 @@ UMBER_AVAILABLE_IN_1_0
 UmberSeverity umber_diagnostic_get_severity (UmberDiagnostic *self);
 UMBER_AVAILABLE_IN_1_0
 const char *umber_diagnostic_get_message (UmberDiagnostic *self);
+UMBER_AVAILABLE_IN_1_0
+const char *umber_diagnostic_get_code (UmberDiagnostic *self);
 UMBER_AVAILABLE_IN_1_0
 const char *umber_diagnostic_get_file (UmberDiagnostic *self);
 UMBER_AVAILABLE_IN_1_0

@@ -2,27 +2,11 @@
 
 #pragma once
 
+#include "umber-diagnostic.h"
 #include "umber-pipeline.h"
 #include "umber-registry.h"
 
 G_BEGIN_DECLS
-
-/**
- * UmberWarnings:
- * @UMBER_WARNINGS_REPORT: a warning is reported, and the shader compiles
- * @UMBER_WARNINGS_IGNORE: warnings are dropped
- * @UMBER_WARNINGS_ERROR: each warning is an error
- *
- * What a pipeline does with warnings.
- *
- * Since: 1.0
- */
-typedef enum
-{
-  UMBER_WARNINGS_REPORT,
-  UMBER_WARNINGS_IGNORE,
-  UMBER_WARNINGS_ERROR,
-} UmberWarnings;
 
 #define UMBER_TYPE_PIPELINE_BUILDER (umber_pipeline_builder_get_type ())
 

@@ -246,6 +246,8 @@ get_resource_kind (UmberModule *module,
     return "storage-buffer";
   if (pointer->mode == UMBER_MODE_PUSH_CONSTANT)
     return "push-constants";
+  if (pointer->mode == UMBER_MODE_SHADER_RECORD)
+    return "shader-record";
   if (pointer->mode != UMBER_MODE_RESOURCE)
     return NULL;
 
@@ -255,6 +257,10 @@ get_resource_kind (UmberModule *module,
 
   if (info->kind == UMBER_KIND_SAMPLER)
     return "sampler";
+  if (info->kind == UMBER_KIND_ACCELERATION_STRUCTURE)
+    return "acceleration-structure";
+  if (info->image_flags & UMBER_IMAGE_COMBINED)
+    return "combined-image-sampler";
   if (info->dimension == UMBER_DIMENSION_SUBPASS)
     return "input-attachment";
   if (info->dimension == UMBER_DIMENSION_BUFFER)

@@ -11,3 +11,7 @@ GBytes *umber_request_get_bytes (UmberRequest *self);
 
 gboolean umber_request_has_resolver (UmberRequest *self);
 GBytes *umber_request_resolve (UmberRequest *self, const char *path, GError **error);
+
+/* @usual is the pipeline's policy, for a warning of which the request says nothing. */
+UmberWarnings umber_request_get_warnings (UmberRequest *self, const char *code,
+                                          UmberWarnings usual);

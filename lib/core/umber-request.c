@@ -35,6 +35,7 @@ struct _UmberRequest
   GPtrArray *defines;
   GPtrArray *include_dirs;
   Resolver *resolver;
+  GData *warnings; /* a policy plus one, by its code; "" stands for the rest */
 };
 
 enum
@@ -77,6 +78,7 @@ umber_request_finalize (GObject *object)
   g_ptr_array_unref (self->defines);
   g_ptr_array_unref (self->include_dirs);
   g_clear_pointer (&self->resolver, release_resolver);
+  g_datalist_clear (&self->warnings);
 
   G_OBJECT_CLASS (umber_request_parent_class)->finalize (object);
 }
@@ -226,6 +228,14 @@ copy_strings (GPtrArray *to,
     g_ptr_array_add (to, g_strdup (from->pdata[i]));
 }
 
+static void
+copy_policy (GQuark   code,
+             gpointer policy,
+             gpointer list)
+{
+  g_datalist_id_set_data (list, code, policy);
+}
+
 UmberRequest *
 umber_request_copy (UmberRequest *self)
 {
@@ -239,6 +249,7 @@ umber_request_copy (UmberRequest *self)
   copy_strings (copy->defines, self->defines);
   copy_strings (copy->include_dirs, self->include_dirs);
   copy->resolver = self->resolver != NULL ? g_atomic_rc_box_acquire (self->resolver) : NULL;
+  g_datalist_foreach (&self->warnings, copy_policy, &copy->warnings);
   return copy;
 }
 
@@ -506,6 +517,39 @@ umber_request_resolve (UmberRequest  *self,
                        GError       **error)
 {
   return self->resolver->function (path, self->resolver->user_data, error);
+}
+
+/**
+ * umber_request_set_warnings:
+ * @self: a request
+ * @code: (nullable): a kind of warning, such as `conversion`; or `NULL` for all others
+ * @warnings: what to do with them
+ *
+ * Overrules the pipeline's choice. A code that no feature reports is no fault.
+ *
+ * Since: 1.0
+ */
+void
+umber_request_set_warnings (UmberRequest  *self,
+                            const char    *code,
+                            UmberWarnings  warnings)
+{
+  g_return_if_fail (UMBER_IS_REQUEST (self));
+  g_return_if_fail (warnings <= UMBER_WARNINGS_ERROR);
+
+  g_datalist_set_data (&self->warnings, code != NULL ? code : "", GUINT_TO_POINTER (warnings + 1));
+}
+
+UmberWarnings
+umber_request_get_warnings (UmberRequest  *self,
+                            const char    *code,
+                            UmberWarnings  usual)
+{
+  gpointer policy = code != NULL ? g_datalist_get_data (&self->warnings, code) : NULL;
+
+  if (policy == NULL)
+    policy = g_datalist_get_data (&self->warnings, "");
+  return policy != NULL ? GPOINTER_TO_UINT (policy) - 1 : usual;
 }
 
 /* A name, perhaps with parameters, and no line break that would start another directive. */

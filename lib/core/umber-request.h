@@ -4,6 +4,7 @@
 
 #include <gio/gio.h>
 
+#include "umber-diagnostic.h"
 #include "umber-enums.h"
 #include "umber-version.h"
 
@@ -74,6 +75,10 @@ void umber_request_add_include_dir (UmberRequest *self, const char *path);
 UMBER_AVAILABLE_IN_1_0
 void umber_request_set_include_resolver (UmberRequest *self, UmberIncludeResolver resolver,
                                          gpointer user_data, GDestroyNotify destroy);
+
+/* What becomes of the warnings with @code, or with NULL of all that have no rule of their own. */
+UMBER_AVAILABLE_IN_1_0
+void umber_request_set_warnings (UmberRequest *self, const char *code, UmberWarnings warnings);
 
 UMBER_AVAILABLE_IN_1_0
 gboolean umber_request_validate (UmberRequest *self, GError **error);

@@ -70,9 +70,13 @@ is_possible_image (const UmberTypeInfo *image)
     [UMBER_DIMENSION_BUFFER] = UMBER_IMAGE_STORAGE,
     [UMBER_DIMENSION_SUBPASS] = UMBER_IMAGE_MULTISAMPLED,
   };
+  UmberImageFlags flags = image->image_flags;
+
+  if (image->dimension <= UMBER_DIMENSION_CUBE && !(flags & UMBER_IMAGE_STORAGE))
+    flags &= ~UMBER_IMAGE_COMBINED;
 
   return image->bits >= 16 && image->dimension < G_N_ELEMENTS (allowed) &&
-         (image->image_flags & ~allowed[image->dimension]) == 0;
+         (flags & ~allowed[image->dimension]) == 0;
 }
 
 static gboolean

@@ -10,24 +10,47 @@ struct _UmberSpirvBackend
   GObject parent_instance;
 
   SpirvOptions options;
+  int environment;
   GStrv extensions;
 };
 
 enum
 {
   PROP_TARGET_ENV = 1,
-  PROP_PRESERVE_BINDINGS,
-  PROP_PRESERVE_INTERFACE,
   PROP_EXTENSIONS,
+  PROP_FIRST_SWITCH,
 };
 
-/* Each environment stands for the newest SPIR-V that it takes. */
+#define SWITCH(name, field, summary) { name, summary, offsetof (SpirvOptions, field) }
+
+static const struct
+{
+  char name[24];
+  char summary[60];
+  guint32 offset;
+} switches[] = {
+  SWITCH ("preserve-bindings", preserve_bindings, "Keep resources that are not used"),
+  SWITCH ("preserve-interface", preserve_interface, "Keep inputs that are not used"),
+  SWITCH ("source-lines", source_lines, "Say which line each instruction comes from"),
+  SWITCH ("reflect", reflect, "Decorate with semantics, source types and counters"),
+  SWITCH ("vulkan-memory-model", vulkan_memory_model, "Use Vulkan's memory model"),
+  SWITCH ("maximal-reconvergence", maximal_reconvergence, "Reconverge as early as possible"),
+};
+
+/* Each environment stands for the newest SPIR-V that it takes. A version's low byte is free, and
+ * tells apart those that take the same. */
+#define VERSION_MASK (~0xffu)
+#define UNIVERSAL_1_5 (SPIRV_1_5 + 1)
+#define VULKAN_1_4 (SPIRV_1_6 + 1)
+
 static const GEnumValue environments[] = {
   { SPIRV_1_0, "VULKAN_1_0", "vulkan1.0" },
   { SPIRV_1_3, "VULKAN_1_1", "vulkan1.1" },
   { SPIRV_1_4, "VULKAN_1_1_SPIRV_1_4", "vulkan1.1spirv1.4" },
   { SPIRV_1_5, "VULKAN_1_2", "vulkan1.2" },
   { SPIRV_1_6, "VULKAN_1_3", "vulkan1.3" },
+  { VULKAN_1_4, "VULKAN_1_4", "vulkan1.4" },
+  { UNIVERSAL_1_5, "UNIVERSAL_1_5", "universal1.5" },
   { 0 },
 };
 
@@ -77,8 +100,41 @@ backend_iface_init (UmberBackendInterface *iface)
   iface->accepts_stage = umber_spirv_backend_accepts_stage;
 }
 
+static gboolean
+umber_spirv_backend_check_options (GInitable     *initable,
+                                   GCancellable  *cancellable,
+                                   GError       **error)
+{
+  for (char **name = UMBER_SPIRV_BACKEND (initable)->extensions; name && *name; name++)
+    {
+      if (!spirv_is_extension_name (*name))
+        {
+          g_set_error (error, UMBER_ERROR, UMBER_ERROR_INVALID_PIPELINE,
+                       "'%s' is not a SPIR-V extension: expected KHR, or a name such as "
+                       "SPV_KHR_ray_query", *name);
+          return FALSE;
+        }
+    }
+
+  return TRUE;
+}
+
+static void
+initable_iface_init (GInitableIface *iface)
+{
+  iface->init = umber_spirv_backend_check_options;
+}
+
 G_DEFINE_FINAL_TYPE_WITH_CODE (UmberSpirvBackend, umber_spirv_backend, G_TYPE_OBJECT,
-                               G_IMPLEMENT_INTERFACE (UMBER_TYPE_BACKEND, backend_iface_init))
+                               G_IMPLEMENT_INTERFACE (UMBER_TYPE_BACKEND, backend_iface_init)
+                               G_IMPLEMENT_INTERFACE (G_TYPE_INITABLE, initable_iface_init))
+
+static gboolean *
+get_switch (UmberSpirvBackend *self,
+            guint              id)
+{
+  return G_STRUCT_MEMBER_P (&self->options, switches[id - PROP_FIRST_SWITCH].offset);
+}
 
 static void
 umber_spirv_backend_get_property (GObject    *object,
@@ -91,19 +147,13 @@ umber_spirv_backend_get_property (GObject    *object,
   switch (id)
     {
     case PROP_TARGET_ENV:
-      g_value_set_enum (value, (int) self->options.version);
-      break;
-    case PROP_PRESERVE_BINDINGS:
-      g_value_set_boolean (value, self->options.preserve_bindings);
-      break;
-    case PROP_PRESERVE_INTERFACE:
-      g_value_set_boolean (value, self->options.preserve_interface);
+      g_value_set_enum (value, self->environment);
       break;
     case PROP_EXTENSIONS:
       g_value_set_boxed (value, self->extensions);
       break;
     default:
-      G_OBJECT_WARN_INVALID_PROPERTY_ID (object, id, pspec);
+      g_value_set_boolean (value, *get_switch (self, id));
     }
 }
 
@@ -118,13 +168,9 @@ umber_spirv_backend_set_property (GObject      *object,
   switch (id)
     {
     case PROP_TARGET_ENV:
-      self->options.version = g_value_get_enum (value);
-      break;
-    case PROP_PRESERVE_BINDINGS:
-      self->options.preserve_bindings = g_value_get_boolean (value);
-      break;
-    case PROP_PRESERVE_INTERFACE:
-      self->options.preserve_interface = g_value_get_boolean (value);
+      self->environment = g_value_get_enum (value);
+      self->options.version = self->environment & VERSION_MASK;
+      self->options.can_link = self->environment == UNIVERSAL_1_5;
       break;
     case PROP_EXTENSIONS:
       g_strfreev (self->extensions);
@@ -132,7 +178,7 @@ umber_spirv_backend_set_property (GObject      *object,
       spirv_options_set_extensions (&self->options, (const char *const *) self->extensions);
       break;
     default:
-      G_OBJECT_WARN_INVALID_PROPERTY_ID (object, id, pspec);
+      *get_switch (self, id) = g_value_get_boolean (value);
     }
 }
 
@@ -154,12 +200,6 @@ umber_spirv_backend_class_init (UmberSpirvBackendClass *klass)
       g_param_spec_enum ("target-env", NULL, "The oldest Vulkan that must take the code",
                          g_enum_register_static ("UmberSpirvTargetEnv", environments), SPIRV_1_0,
                          flags),
-    [PROP_PRESERVE_BINDINGS] =
-      g_param_spec_boolean ("preserve-bindings", NULL, "Keep resources that are not used", FALSE,
-                            flags),
-    [PROP_PRESERVE_INTERFACE] =
-      g_param_spec_boolean ("preserve-interface", NULL, "Keep inputs that are not used", FALSE,
-                            flags),
     [PROP_EXTENSIONS] =
       g_param_spec_boxed ("extensions", NULL,
                           "The only SPIR-V extensions to allow, where KHR is all of Khronos's",
@@ -172,12 +212,16 @@ umber_spirv_backend_class_init (UmberSpirvBackendClass *klass)
 
   for (guint id = 1; id < G_N_ELEMENTS (properties); id++)
     g_object_class_install_property (object_class, id, properties[id]);
+  for (guint i = 0; i < G_N_ELEMENTS (switches); i++)
+    g_object_class_install_property (object_class, PROP_FIRST_SWITCH + i,
+                                     g_param_spec_boolean (switches[i].name, NULL,
+                                                           switches[i].summary, FALSE, flags));
 }
 
 static void
 umber_spirv_backend_init (UmberSpirvBackend *self)
 {
-  self->options.version = SPIRV_1_0;
+  self->options.version = self->environment = SPIRV_1_0;
   spirv_options_set_extensions (&self->options, NULL);
 }
 

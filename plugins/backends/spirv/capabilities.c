@@ -4,26 +4,42 @@
 
 #define NEVER G_MAXUINT32
 
+G_STATIC_ASSERT (SPIRV_N_EXTENSIONS <= 32);
+
 static const struct
 {
-  char name[40];
+  char name[48];
   guint32 core_since;
 } extensions[SPIRV_N_EXTENSIONS] = {
   [SPIRV_EXTENSION_16BIT_STORAGE] = { "SPV_KHR_16bit_storage", SPIRV_1_3 },
   [SPIRV_EXTENSION_8BIT_STORAGE] = { "SPV_KHR_8bit_storage", SPIRV_1_5 },
+  [SPIRV_EXTENSION_BARYCENTRIC] = { "SPV_KHR_fragment_shader_barycentric", NEVER },
+  [SPIRV_EXTENSION_CLOCK] = { "SPV_KHR_shader_clock", NEVER },
   [SPIRV_EXTENSION_COMPUTE_DERIVATIVES] = { "SPV_KHR_compute_shader_derivatives", NEVER },
   [SPIRV_EXTENSION_COMPUTE_DERIVATIVES_NV] = { "SPV_NV_compute_shader_derivatives", NEVER },
   [SPIRV_EXTENSION_DEMOTE] = { "SPV_EXT_demote_to_helper_invocation", SPIRV_1_6 },
   [SPIRV_EXTENSION_DESCRIPTOR_INDEXING] = { "SPV_EXT_descriptor_indexing", SPIRV_1_5 },
+  [SPIRV_EXTENSION_DEVICE_ADDRESS] = { "SPV_KHR_physical_storage_buffer", SPIRV_1_5 },
   [SPIRV_EXTENSION_DEVICE_GROUP] = { "SPV_KHR_device_group", SPIRV_1_3 },
   [SPIRV_EXTENSION_DRAW_PARAMETERS] = { "SPV_KHR_shader_draw_parameters", SPIRV_1_3 },
+  [SPIRV_EXTENSION_EARLY_AND_LATE_TESTS] = { "SPV_AMD_shader_early_and_late_fragment_tests", NEVER },
+  [SPIRV_EXTENSION_FLOAT_CONTROLS] = { "SPV_KHR_float_controls", SPIRV_1_4 },
   [SPIRV_EXTENSION_FULLY_COVERED] = { "SPV_EXT_fragment_fully_covered", NEVER },
+  [SPIRV_EXTENSION_HLSL_FUNCTIONALITY] = { "SPV_GOOGLE_hlsl_functionality1", NEVER },
   [SPIRV_EXTENSION_IMAGE_INT64] = { "SPV_EXT_shader_image_int64", NEVER },
+  [SPIRV_EXTENSION_INTERLOCK] = { "SPV_EXT_fragment_shader_interlock", NEVER },
+  [SPIRV_EXTENSION_MAXIMAL_RECONVERGENCE] = { "SPV_KHR_maximal_reconvergence", NEVER },
+  [SPIRV_EXTENSION_MEMORY_MODEL] = { "SPV_KHR_vulkan_memory_model", SPIRV_1_5 },
+  [SPIRV_EXTENSION_MESH_SHADER] = { "SPV_EXT_mesh_shader", NEVER },
   [SPIRV_EXTENSION_MULTIVIEW] = { "SPV_KHR_multiview", SPIRV_1_3 },
   [SPIRV_EXTENSION_NON_SEMANTIC_INFO] = { "SPV_KHR_non_semantic_info", SPIRV_1_6 },
   [SPIRV_EXTENSION_POST_DEPTH_COVERAGE] = { "SPV_KHR_post_depth_coverage", NEVER },
+  [SPIRV_EXTENSION_QUAD_CONTROL] = { "SPV_KHR_quad_control", NEVER },
+  [SPIRV_EXTENSION_RAY_QUERY] = { "SPV_KHR_ray_query", NEVER },
+  [SPIRV_EXTENSION_RAY_TRACING] = { "SPV_KHR_ray_tracing", NEVER },
   [SPIRV_EXTENSION_SHADING_RATE] = { "SPV_KHR_fragment_shading_rate", NEVER },
   [SPIRV_EXTENSION_STENCIL_EXPORT] = { "SPV_EXT_shader_stencil_export", NEVER },
+  [SPIRV_EXTENSION_USER_TYPE] = { "SPV_GOOGLE_user_type", NEVER },
   [SPIRV_EXTENSION_VIEWPORT_INDEX_LAYER] = { "SPV_EXT_shader_viewport_index_layer", NEVER },
 };
 
@@ -53,7 +69,19 @@ static const struct
   ONE (StencilExportEXT, STENCIL_EXPORT),
 };
 
-/* Names that this back end never needs are no fault: one list serves a whole project. */
+/* Names that this back end never needs are no fault: one list serves a whole project, and Khronos
+ * keeps adding to them. */
+gboolean
+spirv_is_extension_name (const char *name)
+{
+  const char *vendor = g_str_has_prefix (name, "SPV_") ? name + strlen ("SPV_") : "";
+  const char *rest = vendor + strspn (vendor, G_CSET_A_2_Z);
+
+  return g_str_equal (name, "KHR")
+         || (rest > vendor && rest[0] == '_' && rest[1] != '\0'
+             && rest[strspn (rest, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_")] == '\0');
+}
+
 void
 spirv_options_set_extensions (SpirvOptions      *options,
                               const char *const *names)

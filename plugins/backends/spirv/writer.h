@@ -24,19 +24,33 @@ typedef enum
   SPIRV_EXTENSION_NONE,
   SPIRV_EXTENSION_16BIT_STORAGE,
   SPIRV_EXTENSION_8BIT_STORAGE,
+  SPIRV_EXTENSION_BARYCENTRIC,
+  SPIRV_EXTENSION_CLOCK,
   SPIRV_EXTENSION_COMPUTE_DERIVATIVES,
   SPIRV_EXTENSION_COMPUTE_DERIVATIVES_NV,
   SPIRV_EXTENSION_DEMOTE,
   SPIRV_EXTENSION_DESCRIPTOR_INDEXING,
+  SPIRV_EXTENSION_DEVICE_ADDRESS,
   SPIRV_EXTENSION_DEVICE_GROUP,
   SPIRV_EXTENSION_DRAW_PARAMETERS,
+  SPIRV_EXTENSION_EARLY_AND_LATE_TESTS,
+  SPIRV_EXTENSION_FLOAT_CONTROLS,
   SPIRV_EXTENSION_FULLY_COVERED,
+  SPIRV_EXTENSION_HLSL_FUNCTIONALITY,
   SPIRV_EXTENSION_IMAGE_INT64,
+  SPIRV_EXTENSION_INTERLOCK,
+  SPIRV_EXTENSION_MAXIMAL_RECONVERGENCE,
+  SPIRV_EXTENSION_MEMORY_MODEL,
+  SPIRV_EXTENSION_MESH_SHADER,
   SPIRV_EXTENSION_MULTIVIEW,
   SPIRV_EXTENSION_NON_SEMANTIC_INFO,
   SPIRV_EXTENSION_POST_DEPTH_COVERAGE,
+  SPIRV_EXTENSION_QUAD_CONTROL,
+  SPIRV_EXTENSION_RAY_QUERY,
+  SPIRV_EXTENSION_RAY_TRACING,
   SPIRV_EXTENSION_SHADING_RATE,
   SPIRV_EXTENSION_STENCIL_EXPORT,
+  SPIRV_EXTENSION_USER_TYPE,
   SPIRV_EXTENSION_VIEWPORT_INDEX_LAYER,
   SPIRV_N_EXTENSIONS,
 } SpirvExtension;
@@ -48,6 +62,11 @@ typedef struct
   guint32 named_extensions;   /* those that were allowed one by one */
   gboolean preserve_bindings;
   gboolean preserve_interface;
+  gboolean source_lines;
+  gboolean reflect;
+  gboolean vulkan_memory_model;
+  gboolean maximal_reconvergence;
+  gboolean can_link;          /* the environment is not Vulkan, which has no linker */
 } SpirvOptions;
 
 typedef struct
@@ -259,6 +278,7 @@ guint32 *spirv_memo (SpirvWriter *w, SpvOp op, guint32 a, guint32 b, guint32 c);
 
 /* capabilities.c */
 
+gboolean spirv_is_extension_name (const char *name);
 void spirv_options_set_extensions (SpirvOptions *options, const char *const *names);
 gboolean spirv_allows_extension (SpirvWriter *w, SpirvExtension extension);
 void spirv_declare_extension (SpirvWriter *w, SpirvExtension extension);

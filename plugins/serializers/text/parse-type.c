@@ -207,7 +207,8 @@ parse_bracketed (Parser    *parser,
   return type;
 }
 
-/* type = $NAME | "sampler" | ("array" | "ptr" | "image") "<" … ">" | numeric */
+/* type = $NAME | "sampler" | "acceleration-structure" | "ray-query"
+ *      | ("array" | "ptr" | "image") "<" … ">" | numeric */
 UmberType
 parse_type (Parser *parser)
 {
@@ -220,6 +221,10 @@ parse_type (Parser *parser)
 
   if (parser_accept_word (parser, "sampler"))
     return umber_type_cache_get_sampler (parser->types);
+  if (parser_accept_word (parser, "acceleration-structure"))
+    return umber_type_cache_get_acceleration_structure (parser->types);
+  if (parser_accept_word (parser, "ray-query"))
+    return umber_type_cache_get_ray_query (parser->types);
   if (parser_accept_word (parser, "array"))
     return parse_bracketed (parser, parse_array);
   if (parser_accept_word (parser, "ptr"))

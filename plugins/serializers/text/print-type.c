@@ -161,7 +161,9 @@ print_type (Printer  *printer,
       break;
 
     case UMBER_KIND_SAMPLER:
-      print_text (printer, "sampler");
+    case UMBER_KIND_ACCELERATION_STRUCTURE:
+    case UMBER_KIND_RAY_QUERY:
+      print_nicks (printer, UMBER_TYPE_TYPE_KIND, info->kind);
       break;
     }
 }
