@@ -31,6 +31,22 @@ static const Operator operators[HLSL_N_TOKEN_KINDS] = {
   [HLSL_TOKEN_GREATER_EQUAL] = { OPS (FLE, SLE, ULE, NONE), .swaps = TRUE },
 };
 
+/* A division by zero is undefined. Between constants it gives 0, as it does with DXC. */
+static UmberValue
+divide_constants (Lowerer    *l,
+                  UmberOp     op,
+                  UmberValue  a,
+                  UmberValue  b)
+{
+  UmberType type = umber_value_get_type (l->module, b);
+  UmberValue is_zero = umber_build_ieq (l->b, b, umber_constant_zero (l->module, type));
+  UmberValue operands[2];
+
+  operands[0] = umber_build_select (l->b, is_zero, b, a);
+  operands[1] = umber_build_select (l->b, is_zero, umber_constant_from_int (l->module, type, 1), b);
+  return umber_build (l->b, op, UMBER_NONE, 0, operands, 2);
+}
+
 UmberValue
 lower_operator (Lowerer       *l,
                 HlslTokenKind  op,
@@ -48,6 +64,10 @@ lower_operator (Lowerer       *l,
   /* HLSL uses only the low bits of a count. */
   if (op == HLSL_TOKEN_SHIFT_LEFT || op == HLSL_TOKEN_SHIFT_RIGHT)
     b = umber_build_iand (l->b, b, umber_constant_from_int (l->module, info->bare, info->bits - 1));
+
+  if (chosen >= UMBER_OP_SDIV && chosen <= UMBER_OP_UREM && lower_is_constant (l, a) &&
+      lower_is_constant (l, b))
+    return divide_constants (l, chosen, a, b);
 
   result = umber_build (l->b, chosen, UMBER_NONE, 0,
                         (UmberValue[]) { row->swaps ? b : a, row->swaps ? a : b }, 2);

@@ -5,7 +5,7 @@
 
 typedef struct
 {
-  const char *text;
+  char text[20];
   Keyword keyword;
   HlslModifiers modifier;
 } Word;
@@ -16,6 +16,7 @@ typedef struct
 
 /* Sorted. */
 static const Word words[] = {
+  { "Technique", KEYWORD_TECHNIQUE },
   { "_Static_assert", KEYWORD_ASSERT },
   RESERVED ("asm"),
   { "break", KEYWORD_BREAK },
@@ -73,6 +74,7 @@ static const Word words[] = {
   RESERVED ("public"),
   { "register", KEYWORD_REGISTER },
   RESERVED ("reinterpret_cast"),
+  SOFT ("reordercoherent", COHERENT),
   { "return", KEYWORD_RETURN },
   HARD ("row_major", ROW_MAJOR),
   SOFT ("sample", SAMPLE),
@@ -120,7 +122,7 @@ compare_word (const void *key,
 static const Word *
 find_word (const HlslName *name)
 {
-  if (g_ascii_isupper (name->text[0]))
+  if (g_ascii_isupper (name->text[0]) && name->text[0] != 'T')
     return NULL;
   return bsearch (name->text, words, G_N_ELEMENTS (words), sizeof *words, compare_word);
 }

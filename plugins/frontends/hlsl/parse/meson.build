@@ -3,6 +3,7 @@ hlsl_parse_sources = files(
   'parse-annotation.c',
   'parse-declaration.c',
   'parse-expression.c',
+  'parse-ignored.c',
   'parse-statement.c',
   'parse-template.c',
   'parse-type.c',

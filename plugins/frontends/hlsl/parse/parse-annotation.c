@@ -93,10 +93,18 @@ consume_register (Parser         *p,
   return FALSE;
 }
 
-/* register: "(" (profile ",")? (register ("," space)? | space) ")" */
+/* The register before this one, of the same declarator. */
+typedef struct
+{
+  const char *profile;
+  AstAnnotations annotations;
+} Reservation;
+
+/* register: "(" (profile ",")? (register ("[" … "]")? ("," space)? | space) ")" */
 static void
 parse_register (Parser         *p,
-                AstAnnotations *annotations)
+                AstAnnotations *annotations,
+                Reservation    *last)
 {
   AstAnnotations parsed = *annotations;
   const char *profile = NULL;
@@ -113,17 +121,24 @@ parse_register (Parser         *p,
   parsed.register_span = span_of (p->token);
   if (consume_register (p, &parsed))
     {
+      /* DXC too makes nothing of the index in t0[2]. */
       if (at (p, HLSL_TOKEN_OPEN_BRACKET))
-        parser_refuse (p, "indexed registers");
+        parser_skip_past (p, HLSL_TOKEN_OPEN_BRACKET, HLSL_TOKEN_CLOSE_BRACKET);
       wants_space = consume (p, HLSL_TOKEN_COMMA);
     }
 
-  if (wants_space && is_numbered (p->token, "space", &parsed.space))
+  if (wants_space && is_numbered (p->token, "space", &parsed.space) &&
+      g_str_has_prefix (p->token->name->text, "space"))
     parsed.has_space = advance (p) != NULL;
   else if (wants_space)
     parser_fail_expecting (p, parsed.register_class ? "a space such as space1"
                                                     : "a register such as t0");
   parser_expect (p, HLSL_TOKEN_CLOSE_PAREN);
+
+  if (parsed.register_class != 0 && parsed.register_class == last->annotations.register_class &&
+      parsed.register_number != last->annotations.register_number && profile == last->profile)
+    parser_fail (p, parsed.register_span, "there is already another register");
+  *last = (Reservation) { profile, parsed };
 
   /* A register may be meant for one stage alone. */
   if (profile == NULL || g_ascii_strncasecmp (profile, hlsl_stage_prefix (p->unit->stage), 2) == 0)
@@ -160,31 +175,57 @@ parse_packoffset (Parser         *p,
   parser_expect (p, HLSL_TOKEN_CLOSE_PAREN);
 }
 
-/* annotations: (":" ("register" register | "packoffset" packoffset | identifier | assignment))* */
+/* access: ("read" | "write") "(" (stage ("," stage)*)? ")". It says which stages use a field of a
+ * ray's payload, which Vulkan does not ask. */
+static void
+parse_access (Parser *p)
+{
+  static const char stages[][12] = { "caller", "anyhit", "closesthit", "miss" };
+
+  if (strcmp (p->token->name->text, "read") != 0 && strcmp (p->token->name->text, "write") != 0)
+    parser_fail_expecting (p, "'read' or 'write'");
+  advance (p);
+
+  for (const AstExpr *stage = parse_arguments (p); stage != NULL; stage = stage->next)
+    {
+      gboolean is_known = FALSE;
+
+      for (guint i = 0; i < G_N_ELEMENTS (stages); i++)
+        is_known |= stage->kind == AST_NAME && strcmp (stage->name->text, stages[i]) == 0;
+      if (!is_known)
+        parser_fail (p, stage->span, "expected caller, anyhit, closesthit or miss");
+    }
+}
+
+/* annotations: (":" ("register" register | "packoffset" packoffset | access | identifier
+ *                   | assignment))*
+ * Of several semantics, the first counts. */
 const AstAnnotations *
 parse_annotations (Parser *p)
 {
   AstAnnotations *annotations;
+  Reservation last;
 
   if (!at (p, HLSL_TOKEN_COLON))
     return &hlsl_no_annotations;
 
+  last = (Reservation) { NULL };
   annotations = hlsl_new (p->unit, AstAnnotations, 0);
   while (consume (p, HLSL_TOKEN_COLON))
     if (consume_keyword (p, KEYWORD_REGISTER))
-      parse_register (p, annotations);
+      parse_register (p, annotations, &last);
     else if (consume_keyword (p, KEYWORD_PACKOFFSET))
       parse_packoffset (p, annotations);
     else if (!at (p, HLSL_TOKEN_IDENTIFIER) || keyword_of (p->token) == KEYWORD_SIZEOF)
       annotations->bits = parse_assignment (p);
+    else if (p->token[1].kind == HLSL_TOKEN_OPEN_PAREN)
+      parse_access (p);
+    else if (annotations->semantic != NULL)
+      advance (p);
     else
       {
-        if (annotations->semantic != NULL)
-          parser_fail (p, span_of (p->token), "there is already a semantic");
         annotations->semantic_span = span_of (p->token);
         annotations->semantic = expect_word (p);
-        if (at (p, HLSL_TOKEN_OPEN_PAREN))
-          parser_refuse (p, "payload access qualifiers");
       }
   return annotations;
 }

@@ -176,27 +176,6 @@ parse_function (Parser  *p,
   parser_end_scope (p, n_shadows);
 }
 
-/* The annotations in angle brackets and the state blocks of the effects framework mean nothing to
- * a shader. */
-static void
-skip_effect_syntax (Parser *p)
-{
-  if (at (p, HLSL_TOKEN_LESS))
-    parser_skip_past (p, HLSL_TOKEN_LESS, HLSL_TOKEN_GREATER);
-
-  if (at (p, HLSL_TOKEN_ASSIGN) && p->token[1].kind == HLSL_TOKEN_IDENTIFIER &&
-      strcmp (p->token[1].name->text, "sampler_state") == 0 &&
-      p->token[2].kind == HLSL_TOKEN_OPEN_BRACE)
-    p->token += 2;
-  if (at (p, HLSL_TOKEN_OPEN_BRACE))
-    {
-      hlsl_warn (p->unit, span_of (p->token), "the state block of an effect is ignored");
-      parser_skip_past (p, HLSL_TOKEN_OPEN_BRACE, HLSL_TOKEN_CLOSE_BRACE);
-      if (at (p, HLSL_TOKEN_ASSIGN))
-        parser_fail_expecting (p, "';'");
-    }
-}
-
 /* declarator: (name "::")? identifier (function | lengths annotations ("=" initializer)?) */
 static AstDecl *
 parse_declarator (Parser      *p,
@@ -236,7 +215,7 @@ parse_declarator (Parser      *p,
   if (kind == AST_VARIABLE)
     {
       declaration->annotations = parse_annotations (p);
-      skip_effect_syntax (p);
+      parser_skip_effect_state (p);
       if (consume (p, HLSL_TOKEN_ASSIGN))
         declaration->initializer = parse_initializer (p);
     }
@@ -315,6 +294,8 @@ parse_declaration (Parser       *p,
 
   kind = consume_keyword (p, KEYWORD_TYPEDEF) ? AST_TYPEDEF : AST_VARIABLE;
   type = parse_type (p);
+  if (parser_skip_ignored_objects (p, type))
+    return NULL;
   if (type->definition != NULL && consume (p, HLSL_TOKEN_SEMICOLON))
     return hlsl_new (p->unit, AstDecl, AST_TYPE_ONLY, type->span, .type = type,
                      .attributes = attributes, .annotations = &hlsl_no_annotations);
@@ -380,10 +361,7 @@ parse_declarations (Parser        *p,
           parser_refuse (p, "conversion operators");
           break;
         case KEYWORD_TECHNIQUE:
-          hlsl_warn (p->unit, span_of (p->token), "the technique of an effect is ignored");
-          while (before (p, HLSL_TOKEN_OPEN_BRACE))
-            advance (p);
-          parser_skip_past (p, HLSL_TOKEN_OPEN_BRACE, HLSL_TOKEN_CLOSE_BRACE);
+          parser_skip_technique (p);
           break;
         default:
           if (!consume (p, HLSL_TOKEN_SEMICOLON))

@@ -77,6 +77,11 @@ parse_template (Parser       *p,
   template->pattern = keyword_of (p->token) == KEYWORD_TEMPLATE ? parse_template (p, attributes)
                                                                 : parse_declaration (p, attributes);
   p->declares_template = FALSE;
+  if (template->pattern == NULL)
+    {
+      parser_fail (p, template->span, "this cannot be a template");
+      template->pattern = parser_new_declaration (p, AST_VARIABLE);
+    }
   parser_rise (p);
 
   /* What it declares outlives its parameters. */

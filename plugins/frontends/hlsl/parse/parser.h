@@ -118,6 +118,11 @@ AstStmt *parse_block (Parser *p);
 AstAttribute *parse_attributes (Parser *p);
 const AstAnnotations *parse_annotations (Parser *p);
 
+/* parse-ignored.c */
+void parser_skip_technique (Parser *p);
+void parser_skip_effect_state (Parser *p);
+gboolean parser_skip_ignored_objects (Parser *p, const AstType *type);
+
 /* parse-template.c */
 AstDecl *parse_template (Parser *p, AstAttribute *attributes);
 HlslName *parse_operator_name (Parser *p);
