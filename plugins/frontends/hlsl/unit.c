@@ -2,23 +2,116 @@
 
 #include "unit.h"
 
-#define DEFINE_REPORTER(name, severity)                                                       \
-  void name (HlslUnit *unit, HlslSpan span, const char *format, ...)                          \
-  {                                                                                           \
-    va_list arguments;                                                                        \
-                                                                                              \
-    unit->n_errors += (severity) == UMBER_SEVERITY_ERROR;                                     \
-    if (unit->is_quiet)                                                                       \
-      return;                                                                                 \
-    va_start (arguments, format);                                                             \
-    umber_context_report_valist (unit->context, severity, span.location, span.length, format, \
-                                 arguments);                                                  \
-    va_end (arguments);                                                                       \
-  }
+#include "preprocess/preprocessor.h"
 
-DEFINE_REPORTER (hlsl_error, UMBER_SEVERITY_ERROR)
-DEFINE_REPORTER (hlsl_warn, UMBER_SEVERITY_WARNING)
-DEFINE_REPORTER (hlsl_note, UMBER_SEVERITY_NOTE)
+const HlslMacro *
+hlsl_macro_at (HlslUnit *unit,
+               HlslSpan  span)
+{
+  gsize length = 0, start = umber_location_get_column (unit->module, span.location) - 1;
+  const char *line = umber_location_get_line_text (unit->module, span.location, &length);
+
+  if (line == NULL || span.length == 0 || start + span.length > length)
+    return NULL;
+  return hlsl_names_intern (unit->names, line + start, span.length)->macro;
+}
+
+/* The name may have become a macro's only later. */
+static gboolean
+was_expanded (const HlslUnit  *unit,
+              const HlslMacro *macro,
+              UmberLocation    location)
+{
+  for (const HlslToken *token = unit->tokens; token != NULL && token->kind != HLSL_TOKEN_END; token++)
+    if (token->location == location && token->name != macro->name)
+      return TRUE;
+  return FALSE;
+}
+
+/* Says how the text at @span got into the shader. */
+static void
+note_origin (HlslUnit *unit,
+             HlslSpan  span)
+{
+  const HlslMacro *macro = hlsl_macro_at (unit, span);
+
+  if (macro != NULL && macro->location != UMBER_NONE && was_expanded (unit, macro, span.location))
+    hlsl_note (unit, (HlslSpan) { macro->location, macro->name->length },
+               "in the macro '%s', which is defined here", macro->name->text);
+}
+
+static guint
+count_recorded (const HlslUnit *unit)
+{
+  return g_list_model_get_n_items (umber_context_get_diagnostics (unit->context));
+}
+
+static void G_GNUC_PRINTF (5, 0)
+report (HlslUnit      *unit,
+        UmberSeverity  severity,
+        const char    *name,
+        HlslSpan       span,
+        const char    *format,
+        va_list        arguments)
+{
+  g_autofree char *message = NULL;
+  guint n_recorded;
+
+  unit->n_errors += severity == UMBER_SEVERITY_ERROR;
+  if (unit->is_quiet)
+    return;
+
+  n_recorded = count_recorded (unit);
+  message = g_strdup_vprintf (format, arguments);
+  umber_context_report_with_code (unit->context, severity, name, span.location, span.length,
+                                  message);
+  if (severity != UMBER_SEVERITY_NOTE && count_recorded (unit) > n_recorded)
+    note_origin (unit, span);
+}
+
+#define REPORT(severity, name)                            \
+  va_list arguments;                                      \
+                                                          \
+  va_start (arguments, format);                           \
+  report (unit, severity, name, span, format, arguments); \
+  va_end (arguments)
+
+void
+hlsl_error (HlslUnit   *unit,
+            HlslSpan    span,
+            const char *format,
+            ...)
+{
+  REPORT (UMBER_SEVERITY_ERROR, NULL);
+}
+
+void
+hlsl_warn (HlslUnit   *unit,
+           HlslSpan    span,
+           const char *format,
+           ...)
+{
+  REPORT (UMBER_SEVERITY_WARNING, NULL);
+}
+
+void
+hlsl_warn_as (HlslUnit   *unit,
+              const char *name,
+              HlslSpan    span,
+              const char *format,
+              ...)
+{
+  REPORT (UMBER_SEVERITY_WARNING, name);
+}
+
+void
+hlsl_note (HlslUnit   *unit,
+           HlslSpan    span,
+           const char *format,
+           ...)
+{
+  REPORT (UMBER_SEVERITY_NOTE, NULL);
+}
 
 void
 hlsl_unsupported (HlslUnit   *unit,

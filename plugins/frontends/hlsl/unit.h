@@ -16,6 +16,8 @@ typedef struct
   UmberStage stage;
   guint n_errors;
   gboolean is_quiet; /* errors are only counted, while a template is tried for a fit */
+  const HlslToken *tokens;
+  UmberLocation last_includer; /* of the last message, whose notes the next need not repeat */
 } HlslUnit;
 
 /* The text that a message underlines. */
@@ -30,9 +32,15 @@ typedef struct
 
 void hlsl_error (HlslUnit *unit, HlslSpan span, const char *format, ...) G_GNUC_PRINTF (3, 4);
 void hlsl_warn (HlslUnit *unit, HlslSpan span, const char *format, ...) G_GNUC_PRINTF (3, 4);
+/* @name is what -Wno-NAME takes. docs/diagnostics.md lists them all. */
+void hlsl_warn_as (HlslUnit *unit, const char *name, HlslSpan span, const char *format, ...)
+  G_GNUC_PRINTF (4, 5);
 void hlsl_note (HlslUnit *unit, HlslSpan span, const char *format, ...) G_GNUC_PRINTF (3, 4);
 /* Refuses HLSL that is right, but that Umber cannot compile yet. @what is a plural. */
 void hlsl_unsupported (HlslUnit *unit, HlslSpan span, const char *what);
+
+/* The macro whose name is the text at @span, or NULL. */
+const HlslMacro *hlsl_macro_at (HlslUnit *unit, HlslSpan span);
 
 /* "; did you mean 'x'?", or nothing. */
 const char *hlsl_suggest (HlslUnit *unit, const UmberSuggestion *suggestion);

@@ -17,9 +17,12 @@ check_output (Checker        *c,
               const HlslType *type,
               gboolean        copies_in)
 {
+  /* As in DXC, a global resource may be an inout argument. Nothing is written back to it. */
+  gboolean is_bound = copies_in && hlsl_type_innermost (type)->kind == HLSL_TYPE_OBJECT &&
+                      check_mark_written (c, target) != NULL;
   HlslExpr *node;
 
-  if (!check_writable (c, target))
+  if (!is_bound && !check_writable (c, target))
     return check_error (c, target->span);
 
   if (!hlsl_is_numeric (type) || !hlsl_is_numeric (target->type))
@@ -309,7 +312,7 @@ call_method (Checker *c,
   const HlslSymbol *symbol;
   const char *family;
 
-  if (type->kind != HLSL_TYPE_OBJECT)
+  if (type->object == NULL || type->kind == HLSL_TYPE_ARRAY)
     {
       symbol = check_member_symbol (c, type, call->callee);
       if (symbol == NULL)

@@ -270,7 +270,10 @@ lower_function (Lowerer            *l,
   lower_at (l, function->result.span);
 
   if (function->self != NULL)
-    bind_pointer (function->self, *parameters++);
+    {
+      bind_pointer (function->self, *parameters++);
+      function->self->alias = instance->aliases != NULL ? instance->aliases[0] : NULL;
+    }
   for (guint i = 0; i < function->n_parameters; i++)
     {
       HlslVariable *parameter = function->parameters[i];
