@@ -7,6 +7,7 @@
 
 #include "depfile.h"
 #include "header.h"
+#include "spirv-listing.h"
 
 void
 job_clear (Job *job)
@@ -19,6 +20,8 @@ job_clear (Job *job)
   g_free (job->depfile);
   g_free (job->header);
   g_free (job->header_variable);
+  g_free (job->listing);
+  g_free (job->message_file);
   g_clear_pointer (&job->dependencies, g_ptr_array_unref);
   g_bytes_unref (job->code);
   g_bytes_unref (job->reflection);
@@ -77,7 +80,9 @@ is_same_file (const char *a,
 gboolean
 job_outputs_collide (const Job *job)
 {
-  const char *paths[] = { job->output, job->reflect, job->depfile, job->header };
+  const char *paths[] = {
+    job->output, job->reflect, job->depfile, job->header, job->listing, job->message_file,
+  };
 
   for (guint i = 0; i < G_N_ELEMENTS (paths); i++)
     for (guint j = 0; j < i; j++)
@@ -160,6 +165,15 @@ add_dependencies (Job               *job,
     g_ptr_array_add (job->dependencies, g_strdup (*paths));
 }
 
+/* In DXC's words, which build scripts parse. The first of @paths is the source. */
+static void
+show_includes (Job               *job,
+               const char *const *paths)
+{
+  for (guint i = 0; paths[0] != NULL && paths[i + 1] != NULL; i++)
+    g_string_append_printf (job->messages, "; Opening file [%s], stack top [%u]\n", paths[i + 1], i);
+}
+
 void
 job_compile (Job *job)
 {
@@ -171,6 +185,8 @@ job_compile (Job *job)
   result = umber_pipeline_compile (job->pipeline, job->request, NULL, &error);
   if (result != NULL)
     {
+      if (job->shows_includes)
+        show_includes (job, umber_result_get_dependencies (result));
       add_diagnostics (job, result);
       add_dependencies (job, umber_result_get_dependencies (result));
       job->succeeded = umber_result_get_succeeded (result);
@@ -210,7 +226,8 @@ job_write (Job     *job,
   g_autoptr (GError) error = NULL;
   g_autoptr (GBytes) rule = NULL;
   g_autoptr (GBytes) header = NULL;
-  Output outputs[4];
+  g_autoptr (GBytes) listing = NULL;
+  Output outputs[5];
   guint n_outputs = 0;
 
   if (!job->succeeded)
@@ -220,6 +237,8 @@ job_write (Job     *job,
                            &error);
   if (job->header != NULL)
     header = format_header (job->header_variable, job->code);
+  if (job->listing != NULL)
+    listing = format_spirv_listing (job->code);
 
   /* The code comes last: once a build system sees it, the rest is there too. */
   if (job->reflect != NULL)
@@ -228,6 +247,8 @@ job_write (Job     *job,
     outputs[n_outputs++] = (Output) { job->depfile, rule };
   if (job->header != NULL)
     outputs[n_outputs++] = (Output) { job->header, header };
+  if (job->listing != NULL)
+    outputs[n_outputs++] = (Output) { job->listing, listing };
   if (job->output != NULL)
     outputs[n_outputs++] = (Output) { job->output, job->code };
 
@@ -246,9 +267,30 @@ job_run (Job *job)
   job_write (job, inputs);
 }
 
+static Status
+write_messages (const Job *job)
+{
+  g_autoptr (GBytes) text = g_bytes_new (job->messages->str, job->messages->len);
+  g_autoptr (FileSet) inputs = file_set_new ();
+  g_autoptr (GError) error = NULL;
+
+  /* A compile that never started has not listed its source. */
+  file_set_add (inputs, umber_request_get_name (job->request));
+  job_list_inputs (job, inputs);
+  if (!write_outputs (&(Output) { job->message_file, text }, 1, inputs, FALSE, &error))
+    {
+      fputs (job->messages->str, stderr);
+      return fail ("%s", error->message);
+    }
+  return job->succeeded ? STATUS_DONE : fail ("the errors are in '%s'", job->message_file);
+}
+
 Status
 job_report (const Job *job)
 {
+  if (job->message_file != NULL)
+    return write_messages (job);
+
   fputs (job->messages->str, stderr);
   return job->succeeded ? STATUS_DONE : STATUS_BAD_INPUT;
 }

@@ -20,8 +20,11 @@ typedef struct
   char *depfile;
   char *header;
   char *header_variable;
+  char *listing;
+  char *message_file;
   GPtrArray *response_files; /* not owned */
   gboolean make_folders;
+  gboolean shows_includes;
 
   /* From job_compile() to job_write(). */
   GPtrArray *dependencies;
@@ -52,4 +55,5 @@ void job_write (Job *job, FileSet *inputs);
 /* All three, for a job that is alone. */
 void job_run (Job *job);
 
+/* Prints the messages, or writes them to their file. */
 Status job_report (const Job *job);

@@ -9,11 +9,21 @@ long_build_rpath = '$ORIGIN/../lib' + run_command(
   check: true,
 ).stdout()
 
+grammar_folder = dependency('SPIRV-Headers').get_variable('includedir') / 'spirv/unified1'
+spirv_grammar = custom_target('spirv-grammar',
+  output: 'spirv-grammar.h',
+  command: [python, files('generate-grammar.py'), grammar_folder, '@OUTPUT@'],
+  depend_files: grammar_folder / 'spirv.core.grammar.json',
+)
+
 umber = executable('umber',
   files(
     'batch.c',
     'compile.c',
     'depfile.c',
+    'dxc-flags.c',
+    'dxc-options.c',
+    'dxc-words.c',
     'dxc.c',
     'header.c',
     'inspect.c',
@@ -23,9 +33,14 @@ umber = executable('umber',
     'message.c',
     'output.c',
     'response-file.c',
+    'spirv-listing.c',
   ),
+  spirv_grammar,
   # Symbols are looked for in this order, and most that a start needs are in libc and GLib.
-  dependencies: [cc.find_library('c'), dependency('glib-2.0'), gobject_dep, umber_dep, util_dep],
+  dependencies: [
+    cc.find_library('c'), dependency('glib-2.0'), gobject_dep, umber_dep, util_dep,
+    dependency('SPIRV-Headers'),
+  ],
   # A run calls few of the functions that the command imports, so they are looked up lazily.
   c_args: '-fplt',
   install: true,

@@ -28,10 +28,13 @@ typedef struct
   guint line;
   guint column;
   guint length;
+  const char *code;
 } Message;
 
 /* Set before any thread starts. */
 static gboolean as_json;
+static PlaceStyle place_style;
+static int forced_colour = -1;
 
 gboolean
 set_message_format (const char *name)
@@ -40,11 +43,25 @@ set_message_format (const char *name)
   return as_json || g_str_equal (name, "text");
 }
 
+void
+set_message_place (PlaceStyle style)
+{
+  place_style = style;
+}
+
+void
+set_message_colour (gboolean coloured)
+{
+  forced_colour = coloured;
+}
+
 static gboolean
 wants_colour (void)
 {
   const char *refusal = g_getenv ("NO_COLOR");
 
+  if (forced_colour >= 0)
+    return forced_colour;
   return isatty (STDERR_FILENO) && (refusal == NULL || refusal[0] == '\0') &&
          g_strcmp0 (g_getenv ("TERM"), "dumb") != 0;
 }
@@ -69,6 +86,8 @@ append_json (GString       *messages,
 
   set_text_member (object, "severity", severities[message->severity].name);
   set_text_member (object, "message", message->text);
+  if (message->code != NULL)
+    set_text_member (object, "code", message->code);
   if (message->file != NULL)
     set_text_member (object, "file", message->file);
   if (message->line > 0)
@@ -123,8 +142,17 @@ append_diagnostic (GString         *messages,
     umber_diagnostic_get_severity (diagnostic), umber_diagnostic_get_message (diagnostic),
     umber_diagnostic_get_file (diagnostic), umber_diagnostic_get_line (diagnostic),
     umber_diagnostic_get_column (diagnostic), umber_diagnostic_get_length (diagnostic),
+    umber_diagnostic_get_code (diagnostic),
   };
 
+  if (place_style != PLACE_CLANG && message.column > 0)
+    {
+      g_autofree char *usual = g_steal_pointer (&plain);
+
+      plain = g_strdup_printf (place_style == PLACE_MSVC ? "%s(%u,%u)%s" : "%s +%u:%u%s",
+                               message.file, message.line, message.column,
+                               strstr (usual + strlen (message.file), ": "));
+    }
   append (messages, &message, plain);
 }
 

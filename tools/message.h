@@ -4,8 +4,18 @@
 
 #include <umber.h>
 
+typedef enum
+{
+  PLACE_CLANG, /* a.hlsl:3:9 */
+  PLACE_MSVC,  /* a.hlsl(3,9) */
+  PLACE_VI,    /* a.hlsl +3:9 */
+} PlaceStyle;
+
 /* Takes "text" or "json". Text is the default, and has colour on a terminal. */
 gboolean set_message_format (const char *name);
+void set_message_place (PlaceStyle style);
+/* Overrules what the terminal and the environment say. */
+void set_message_colour (gboolean coloured);
 
 void append_diagnostic (GString *messages, UmberDiagnostic *diagnostic);
 /* For what has no place in a source. @file may be NULL. */

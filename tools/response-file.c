@@ -7,26 +7,39 @@
 
 #define UTF8_MARK "\xef\xbb\xbf"
 
+/* PowerShell writes UTF-16, with its mark. */
+static char *
+decode (GBytes *contents)
+{
+  gsize size;
+  const char *data = g_bytes_get_data (contents, &size);
+
+  if (g_str_has_prefix (data, "\xff\xfe") || g_str_has_prefix (data, "\xfe\xff"))
+    return g_convert (data, (gssize) size, "UTF-8", "UTF-16", NULL, NULL, NULL);
+  if (strlen (data) != size)
+    return NULL;
+  return g_strdup (data + (g_str_has_prefix (data, UTF8_MARK) ? strlen (UTF8_MARK) : 0));
+}
+
 static gboolean
 add_words (GStrvBuilder  *words,
            GBytes        *contents,
            GError       **error)
 {
-  gsize size;
-  const char *data = g_bytes_get_data (contents, &size);
+  g_autofree char *data = decode (contents);
   g_autoptr (GString) text = NULL;
   g_auto (GStrv) found = NULL;
 
-  if (!g_utf8_validate_len (data, size, NULL))
+  if (data == NULL)
     {
-      g_set_error (error, G_FILE_ERROR, G_FILE_ERROR_INVAL, "it is not in UTF-8");
+      g_set_error (error, G_FILE_ERROR, G_FILE_ERROR_INVAL,
+                   "it is not in UTF-8, nor in UTF-16 with a byte order mark");
       return FALSE;
     }
 
   /* The empty first word keeps a file without any from being an error. */
   text = g_string_new ("''\n");
-  for (const char *c = data + (g_str_has_prefix (data, UTF8_MARK) ? strlen (UTF8_MARK) : 0);
-       *c != '\0'; c++)
+  for (const char *c = data; *c != '\0'; c++)
     {
       if (*c == '\\' && c[1] != '"')
         g_string_append_c (text, '\\');

@@ -91,7 +91,16 @@ const Case cases[] = {
   { "macro/built-ins",
     "#define L __LINE__\n#define T(x) x x\n__FILE__ L\nT(__COUNTER__) __COUNTER__",
     "\"main.hlsl\" 3 0 0 1" },
-  { "macro/predefined", "PREDEFINED", "7" },
+  { "macro/predefined", "__HLSL_VERSION __SHADER_STAGE_MESH __HLSL_ENABLE_16_BIT __other",
+    "2021 13 __HLSL_ENABLE_16_BIT __other" },
+  { "macro/predefined-pasted", CAT "CAT(__clang, _major__)", "3" },
+  { "macro/predefined-undefined", "#undef __spirv__\n#define __llvm__ 1\n__spirv__", "__spirv__" },
+  { "macro/base-file", "__BASE_FILE__ __INCLUDE_LEVEL__", "\"main.hlsl\" 0" },
+  { "macro/queries",
+    "#define hlsl_vk_buffer_pointer x\n__has_feature(hlsl_vk_buffer_pointer) "
+    "__has_extension(cxx_rtti) __has_cpp_attribute(a::b) __has_builtin(hlsl_vk_buffer_pointer)",
+    "1 0 0 0" },
+  { "macro/open-query", "__has_feature(a", "[1:1 error: '__has_feature' has no closing ')']" },
   { "macro/same-definition", "#define F(x) x  + 1\n#define F(x)   x /**/ + 1 \nF(2)", "2 + 1" },
   { "macro/redefinition", "#define A 1+1\n#define A 1 + 1\nA",
     "[2:9 warning: macro 'A' is redefined] [1:9 note: it was defined here] 1 + 1" },
@@ -164,6 +173,9 @@ const Case cases[] = {
     "[1:7 error: expected a line number from 0 to 2147483647, not '0x10']" },
 
   { "pragma/ignored", "#pragma warning(disable: 3557) it's\n_Pragma(\"x y\") a", "a" },
+  { "pragma/diagnostic",
+    "#pragma dxc diagnostic push\n#pragma dxc diagnostic ignored \"-W#warnings\"\n#warning a\n"
+    "#pragma dxc diagnostic pop\n#warning b\n", "[5:2 warning: b]" },
   { "pragma/pack-matrix",
     "a\n#pragma pack_matrix(row_major)\nb\n#define P(x) _Pragma(#x)\nP(pack_matrix(column_major)) c",
     "a b:row c:column" },

@@ -51,8 +51,10 @@ run_source (const char *source,
     umber_request_add_define (request, define, value);
 
   run.context = umber_context_new (request, NULL, NULL);
-  run.tokens = hlsl_preprocess (run.context, run.arena, hlsl_names_new (run.arena),
-                                (const char *const[]) { "PREDEFINED=7", NULL });
+  run.tokens = hlsl_preprocess_to_tokens (&(HlslUnit) {
+    .context = run.context, .module = umber_context_get_module (run.context), .arena = run.arena,
+    .names = hlsl_names_new (run.arena), .options = &(HlslOptions) { .version = 2021 },
+  });
   g_assert_cmpint (run.tokens == NULL, ==, umber_context_has_errors (run.context));
   return run;
 }
@@ -158,7 +160,7 @@ test_options (void)
   assert_gives ("A", 1, "A", "", "");
   assert_gives ("A", 1, "A", "(x)", "( x )");
   assert_gives ("F(2)", 4, "F(x)", "x*x", "2 * 2");
-  assert_gives ("PREDEFINED", 10, "PREDEFINED", "8", "8");
+  assert_gives ("__spirv__", 9, "__spirv__", "8", "8");
   assert_gives ("A", 1, "A", "/*", "[<command line>:1:3 error: this comment has no closing '*/']");
 }
 

@@ -50,7 +50,14 @@ typedef struct
   gboolean pack_signatures;
   gboolean legacy_buffer_matrix_order;
   gboolean source_types;
+  gboolean binding_per_element;
+  gboolean preprocess_only;
+  gboolean legacy_macro_expansion;
+  gboolean ignore_line_directives;
   char **binding_shifts;
+  char **register_bindings;
+  char **heap_bindings;
+  char **warnings;
   char *entry_point_name;
 } HlslOptions;
 
@@ -63,3 +70,31 @@ gboolean hlsl_options_check (const HlslOptions *options, GError **error);
 /* Reads one of the binding shifts, such as "t:10:0". @space is -1 for "all". */
 gboolean hlsl_parse_binding_shift (const char *text, char *register_class, guint32 *shift,
                                    gint64 *space);
+
+typedef struct
+{
+  guint32 set;
+  guint32 binding;
+} HlslSlot;
+
+typedef struct
+{
+  char register_class;
+  guint32 number;
+  guint32 space;
+  HlslSlot slot;
+} HlslRegisterBinding;
+
+/* In the order in which they get free bindings. */
+typedef enum
+{
+  HLSL_BOUND_HEAP_RESOURCES,
+  HLSL_BOUND_HEAP_SAMPLERS,
+  HLSL_BOUND_HEAP_COUNTERS,
+  HLSL_N_BOUND_HEAPS,
+} HlslBoundHeap;
+
+/* These read items such as "t5:0:1:2" and "sampler:1:2", which end with the binding and the set. */
+gboolean hlsl_parse_register_binding (const char *text, HlslRegisterBinding *binding);
+gboolean hlsl_parse_heap_binding (const char *text, HlslBoundHeap *heap, HlslSlot *slot);
+const char *hlsl_bound_heap_name (HlslBoundHeap heap);

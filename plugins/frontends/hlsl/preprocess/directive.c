@@ -65,7 +65,8 @@ hlsl_pp_end_directive (HlslPreprocessor *pp,
   if (token.kind == HLSL_TOKEN_END)
     return;
 
-  hlsl_pp_warning (pp, &token, "extra tokens at the end of #%s", hlsl_token_spelling (directive));
+  hlsl_pp_warning (pp, "extra-tokens", &token, "extra tokens at the end of #%s",
+                   hlsl_token_spelling (directive));
   skip_line (pp);
 }
 
@@ -109,7 +110,7 @@ run_line (HlslPreprocessor *pp,
     hlsl_pp_expected (pp, &token, "a file name in quotes");
 
   skip_line (pp);
-  if (!pp->failed && pp->lexer.cursor != pp->lexer.end)
+  if (!pp->failed && pp->lexer.cursor != pp->lexer.end && !pp->options->ignore_line_directives)
     umber_module_mark_line (pp->module, hlsl_lexer_locate (&pp->lexer) + 1, file, line);
 }
 
@@ -126,7 +127,7 @@ run_message (HlslPreprocessor *pp,
   if (directive == DIRECTIVE_ERROR)
     hlsl_pp_error (pp, token, "%s", message);
   else
-    hlsl_pp_warning (pp, token, "%s", message);
+    hlsl_pp_warning (pp, "#warnings", token, "%s", message);
 }
 
 /* Reads the rest of a line that opens a group. If all that it asks is that one macro be undefined,

@@ -246,30 +246,6 @@ enter_macro (HlslPreprocessor *pp,
   pp->pending_flags = name->flags & SPACING;
 }
 
-static void
-expand_built_in (HlslPreprocessor *pp,
-                 HlslToken        *token)
-{
-  HlslMacroKind kind = token->name->macro->kind;
-
-  if (kind == HLSL_MACRO_FILE)
-    {
-      const char *file = umber_location_get_file (pp->module, token->location);
-
-      g_string_assign (pp->spelling, "\"");
-      hlsl_append_escaped (pp->spelling, file, strlen (file));
-      g_string_append_c (pp->spelling, '"');
-    }
-  else if (kind == HLSL_MACRO_LINE)
-    g_string_printf (pp->spelling, "%u", umber_location_get_line (pp->module, token->location));
-  else
-    g_string_printf (pp->spelling, "%u", pp->counter++);
-
-  token->kind = kind == HLSL_MACRO_FILE ? HLSL_TOKEN_STRING : HLSL_TOKEN_NUMBER;
-  token->name = hlsl_names_intern (pp->names, pp->spelling->str, pp->spelling->len);
-  hlsl_pp_spend (pp, token, pp->spelling->len);
-}
-
 /* @token names a macro. Returns TRUE if its expansion is next to be read, and FALSE if the token
  * stands, perhaps changed. */
 gboolean
@@ -288,6 +264,6 @@ hlsl_pp_expand (HlslPreprocessor *pp,
     }
 
   if (kind != HLSL_MACRO_FUNCTION)
-    expand_built_in (pp, token);
+    hlsl_pp_expand_built_in (pp, token);
   return FALSE;
 }

@@ -80,6 +80,7 @@ hlsl_pp_enter_file (HlslPreprocessor *pp,
 
   hlsl_lexer_init (&pp->lexer, pp->names, &file->text,
                    umber_module_add_source (pp->module, path, file->source));
+  hlsl_pp_mark_source (pp, pp->lexer.base);
   hlsl_lexer_peek (&pp->lexer);
   inclusion->first_token = hlsl_lexer_locate (&pp->lexer);
 }
@@ -109,6 +110,7 @@ hlsl_pp_leave_file (HlslPreprocessor *pp)
 
   pp->lexer = pp->inclusion->parent_lexer;
   pp->inclusion = pp->inclusion->parent;
+  hlsl_pp_mark_source (pp, hlsl_lexer_locate (&pp->lexer));
   return TRUE;
 }
 
@@ -169,6 +171,19 @@ find_file (HlslPreprocessor *pp,
                                      token->location, path, error);
 }
 
+/* DXC has some headers built in. They are all written in inline SPIR-V. */
+static const char *
+name_missing_feature (const HlslToken *file)
+{
+  const char *name = file->name->text + 1;
+
+  if (g_str_has_prefix (name, "vk/khr/cooperative_matrix."))
+    return "cooperative matrices are";
+  if (g_str_has_prefix (name, "vk/spirv.") || g_str_has_prefix (name, "vk/opcode_selector."))
+    return "inline SPIR-V is";
+  return NULL;
+}
+
 void
 hlsl_pp_include (HlslPreprocessor *pp,
                  const HlslToken  *directive)
@@ -187,6 +202,9 @@ hlsl_pp_include (HlslPreprocessor *pp,
   bytes = find_file (pp, &name, &path, &error);
   if (bytes != NULL)
     hlsl_pp_enter_file (pp, &name, path, bytes);
+  else if (name_missing_feature (&name) != NULL)
+    hlsl_pp_error (pp, &name, "%s not supported, and nor is DXC's header %s",
+                   name_missing_feature (&name), name.name->text);
   else
     hlsl_pp_error (pp, &name, "%s", error->message);
 }

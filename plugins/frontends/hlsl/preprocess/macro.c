@@ -4,38 +4,6 @@
 
 #include <string.h>
 
-static HlslName *
-intern (HlslPreprocessor *pp,
-        const char       *text)
-{
-  return hlsl_names_intern (pp->names, text, strlen (text));
-}
-
-void
-hlsl_pp_define_built_ins (HlslPreprocessor *pp)
-{
-  static const char built_ins[][16] = {
-    [HLSL_MACRO_FILE] = "__FILE__",
-    [HLSL_MACRO_LINE] = "__LINE__",
-    [HLSL_MACRO_COUNTER] = "__COUNTER__",
-    [HLSL_MACRO_PRAGMA] = "_Pragma",
-    [HLSL_MACRO_HAS_INCLUDE] = "__has_include",
-  };
-
-  for (guint kind = HLSL_MACRO_FILE; kind < G_N_ELEMENTS (built_ins); kind++)
-    {
-      HlslMacro *macro = umber_arena_new0 (pp->arena, HlslMacro, 1);
-
-      macro->kind = kind;
-      macro->name = intern (pp, built_ins[kind]);
-      macro->name->macro = macro;
-    }
-
-  pp->defined = intern (pp, "defined");
-  pp->va_args = intern (pp, "__VA_ARGS__");
-  pp->va_opt = intern (pp, "__VA_OPT__");
-}
-
 gboolean
 hlsl_pp_read_macro_name (HlslPreprocessor *pp,
                          HlslToken        *name)
@@ -176,8 +144,9 @@ install (HlslPreprocessor    *pp,
   if (old == NULL || pp->in_options || macros_match (old, macro))
     return;
 
-  hlsl_pp_warning (pp, name, "macro '%s' is redefined", macro->name->text);
-  if (old->location != UMBER_NONE)
+  hlsl_pp_warning (pp, "macro-redefined", name, "macro '%s' is redefined", macro->name->text);
+  if (old->location != UMBER_NONE &&
+      hlsl_warning_rules_find (pp->warning_rules, "macro-redefined") != UMBER_WARNINGS_IGNORE)
     umber_context_report (pp->context, UMBER_SEVERITY_NOTE, old->location, old->name->length,
                           "it was defined here");
 }
@@ -214,26 +183,19 @@ hlsl_pp_define (HlslPreprocessor *pp)
   hlsl_pp_return_list (pp, &body);
 }
 
-/* @definition is NAME=VALUE, on one line. One that a user wrote is @located in a source of its own,
- * for messages to show. */
+/* @definition is NAME=VALUE, on one line. It is a source of its own, for messages to show. */
 void
 hlsl_pp_define_option (HlslPreprocessor *pp,
-                       const char       *definition,
-                       gboolean          located)
+                       const char       *definition)
 {
   HlslLexer file_lexer = pp->lexer;
   char *line = umber_arena_strdup (pp->arena, definition);
   HlslText text = { .start = line, .length = strlen (line) };
   char *equals = strchr (line, '=');
-  UmberLocation base = UMBER_NONE;
+  g_autoptr (GBytes) bytes = g_bytes_new (line, text.length);
+  UmberLocation base = umber_module_add_source (pp->module, "<command line>", bytes);
 
-  if (located)
-    {
-      g_autoptr (GBytes) bytes = g_bytes_new (line, text.length);
-
-      base = umber_module_add_source (pp->module, "<command line>", bytes);
-    }
-
+  hlsl_pp_mark_source (pp, base);
   if (equals != NULL)
     *equals = ' ';
 

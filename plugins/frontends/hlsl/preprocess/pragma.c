@@ -1,34 +1,49 @@
-/* The pragmas that change what a shader means. All others are ignored. */
+/* The pragmas that change what a shader means, or what is said of it. All others are ignored, but
+ * stay in preprocessed text. */
 
 #include "preprocessor.h"
 
-/* Reads "(" TOKEN ")", with macros expanded as DXC expands them. */
+#include <string.h>
+
+/* Reads "(" TOKEN ")" into @tokens, with macros expanded as DXC expands them. */
+static gboolean
+read_parenthesized (HlslPreprocessor *pp,
+                    HlslToken         tokens[3])
+{
+  for (guint i = 0; i < 3; i++)
+    hlsl_pp_next (pp, &tokens[i]);
+  return tokens[0].kind == HLSL_TOKEN_OPEN_PAREN && tokens[2].kind == HLSL_TOKEN_CLOSE_PAREN;
+}
+
 static gboolean
 read_operand (HlslPreprocessor *pp,
               HlslToken        *operand)
 {
-  HlslToken open;
-  HlslToken close;
+  HlslToken tokens[3];
+  gboolean read = read_parenthesized (pp, tokens);
 
-  hlsl_pp_next (pp, &open);
-  hlsl_pp_next (pp, operand);
-  hlsl_pp_next (pp, &close);
-  return open.kind == HLSL_TOKEN_OPEN_PAREN && close.kind == HLSL_TOKEN_CLOSE_PAREN;
+  *operand = tokens[1];
+  return read;
 }
 
 static void
 pack_matrix (HlslPreprocessor *pp,
              const HlslToken  *pragma)
 {
-  HlslToken order;
-  gboolean read = read_operand (pp, &order);
+  HlslToken line[4] = { *pragma };
 
-  if (read && hlsl_token_is (&order, "row_major"))
-    pp->majorness = HLSL_TOKEN_ROW_MAJOR;
-  else if (read && hlsl_token_is (&order, "column_major"))
-    pp->majorness = HLSL_TOKEN_COLUMN_MAJOR;
-  else
-    hlsl_pp_warning (pp, pragma, "pack_matrix takes (row_major) or (column_major), and is ignored");
+  if (!read_parenthesized (pp, line + 1) ||
+      !(hlsl_token_is (&line[2], "row_major") || hlsl_token_is (&line[2], "column_major")))
+    {
+      hlsl_pp_warning (pp, "ignored-pragmas", pragma,
+                       "pack_matrix takes (row_major) or (column_major), and is ignored");
+      return;
+    }
+
+  pp->majorness = hlsl_token_is (&line[2], "row_major") ? HLSL_TOKEN_ROW_MAJOR
+                                                        : HLSL_TOKEN_COLUMN_MAJOR;
+  if (pp->printer != NULL)
+    hlsl_pp_print_pragma (pp, line, G_N_ELEMENTS (line));
 }
 
 static void
@@ -62,7 +77,75 @@ push_or_pop_macro (HlslPreprocessor *pp,
   else if (stack->len > 0)
     name->macro = g_ptr_array_steal_index (stack, stack->len - 1);
   else
-    hlsl_pp_warning (pp, pragma, "macro '%s' was not pushed", name->text);
+    hlsl_pp_warning (pp, "ignored-pragmas", pragma, "macro '%s' was not pushed", name->text);
+}
+
+static void
+add_warning_rule (HlslPreprocessor *pp,
+                  const HlslToken  *verb,
+                  const HlslToken  *flag)
+{
+  UmberWarnings treatment = hlsl_token_is (verb, "ignored")   ? UMBER_WARNINGS_IGNORE
+                            : hlsl_token_is (verb, "warning") ? UMBER_WARNINGS_REPORT
+                                                              : UMBER_WARNINGS_ERROR;
+  const char *code = hlsl_pp_unquote (pp, flag)->text + strlen ("-W");
+  HlslWarningRule *rule = umber_arena_new0 (pp->arena, HlslWarningRule, 1);
+  guint n_rules = 0;
+
+  /* A header that is included again and again then adds nothing. */
+  if (hlsl_warning_rules_find (pp->warning_rules, code) == treatment &&
+      !g_str_equal (code, "everything"))
+    return;
+
+  *rule = (HlslWarningRule) { code, treatment, pp->warning_rules };
+  pp->warning_rules = rule;
+
+  for (const HlslWarningRule *each = rule; each != NULL; each = each->next)
+    n_rules++;
+  if (n_rules > HLSL_MAX_WARNING_RULES)
+    hlsl_pp_error (pp, flag, "the pragmas in force pass the limit of %d", HLSL_MAX_WARNING_RULES);
+}
+
+/* "diagnostic" ("push" | "pop" | ("ignored" | "warning" | "error" | "fatal") STRING) */
+static void
+control_warnings (HlslPreprocessor *pp,
+                  const HlslToken  *verb)
+{
+  if (hlsl_token_is (verb, "push"))
+    pp->pushed_rules = g_slist_prepend (pp->pushed_rules, (gpointer) pp->warning_rules);
+  else if (hlsl_token_is (verb, "pop") && pp->pushed_rules != NULL)
+    {
+      pp->warning_rules = pp->pushed_rules->data;
+      pp->pushed_rules = g_slist_delete_link (pp->pushed_rules, pp->pushed_rules);
+    }
+  else if ((hlsl_token_is (verb, "ignored") || hlsl_token_is (verb, "warning") ||
+            hlsl_token_is (verb, "error") || hlsl_token_is (verb, "fatal")) &&
+           verb[1].kind == HLSL_TOKEN_STRING && g_str_has_prefix (verb[1].name->text, "\"-W"))
+    add_warning_rule (pp, verb, verb + 1);
+  else
+    hlsl_pp_warning (pp, "unknown-pragmas", verb - 1,
+                     "this is no push, pop of a push, or rule such as ignored \"-Wconversion\"");
+
+  hlsl_pp_mark_source (pp, verb[-1].location);
+}
+
+static void
+run_other (HlslPreprocessor *pp,
+           const HlslToken  *pragma)
+{
+  HlslTokenList line = hlsl_pp_borrow_list (pp);
+  HlslToken token = *pragma;
+
+  for (hlsl_pp_append (pp, &line, &token); token.kind != HLSL_TOKEN_END;
+       hlsl_pp_append (pp, &line, &token))
+    hlsl_pp_read (pp, &token);
+
+  if (!pp->failed && (hlsl_token_is (pragma, "dxc") || hlsl_token_is (pragma, "clang")) &&
+      hlsl_token_is (&line.tokens[1], "diagnostic"))
+    control_warnings (pp, &line.tokens[2]);
+  if (pp->printer != NULL && line.count > 1)
+    hlsl_pp_print_pragma (pp, line.tokens, line.count - 1);
+  hlsl_pp_return_list (pp, &line);
 }
 
 /* Reads as much as it needs of what follows "#pragma". */
@@ -78,6 +161,8 @@ hlsl_pp_run_pragma (HlslPreprocessor *pp)
     pack_matrix (pp, &pragma);
   else if (hlsl_token_is (&pragma, "push_macro") || hlsl_token_is (&pragma, "pop_macro"))
     push_or_pop_macro (pp, &pragma);
+  else
+    run_other (pp, &pragma);
 }
 
 /* Reads what follows "_Pragma". */

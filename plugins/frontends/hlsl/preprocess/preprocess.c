@@ -30,19 +30,25 @@ hlsl_pp_error (HlslPreprocessor *pp,
 
 void
 hlsl_pp_warning (HlslPreprocessor *pp,
+                 const char       *code,
                  const HlslToken  *at,
                  const char       *format,
                  ...)
 {
+  UmberWarnings treatment = hlsl_warning_rules_find (pp->warning_rules, code);
+  g_autofree char *message = NULL;
   va_list arguments;
 
-  if (pp->failed)
+  if (pp->failed || treatment == UMBER_WARNINGS_IGNORE)
     return;
 
   va_start (arguments, format);
-  umber_context_report_valist (pp->context, UMBER_SEVERITY_WARNING, at->location, at->length,
-                               format, arguments);
+  message = g_strdup_vprintf (format, arguments);
   va_end (arguments);
+  umber_context_report_with_code (pp->context,
+                                  treatment == UMBER_WARNINGS_ERROR ? UMBER_SEVERITY_ERROR
+                                                                    : UMBER_SEVERITY_WARNING,
+                                  code, at->location, at->length, message);
 }
 
 static void
@@ -120,6 +126,22 @@ hlsl_pp_grow_list (HlslPreprocessor *pp,
   return TRUE;
 }
 
+/* The next token of the translation, which ends only with the main file. */
+static inline void
+pull_token (HlslPreprocessor *pp,
+            HlslToken        *token)
+{
+  for (;;)
+    {
+      hlsl_pp_next (pp, token);
+      if (G_UNLIKELY (token->name != NULL && token->name->macro != NULL)
+          && token->name->macro->kind == HLSL_MACRO_PRAGMA)
+        hlsl_pp_run_pragma_operator (pp, token);
+      else if (G_LIKELY (token->kind != HLSL_TOKEN_END) || !hlsl_pp_leave_file (pp))
+        return;
+    }
+}
+
 static void
 pull_tokens (HlslPreprocessor *pp,
              HlslTokenList    *output)
@@ -135,17 +157,9 @@ pull_tokens (HlslPreprocessor *pp,
                                                 pp->majorness);
 
       token = &output->tokens[output->count];
-      hlsl_pp_next (pp, token);
-      if (G_UNLIKELY (token->name != NULL && token->name->macro != NULL)
-          && token->name->macro->kind == HLSL_MACRO_PRAGMA)
-        {
-          hlsl_pp_run_pragma_operator (pp, token);
-          continue;
-        }
+      pull_token (pp, token);
       if (G_UNLIKELY (token->kind == HLSL_TOKEN_STRAY))
         report_stray (pp, token);
-      if (G_UNLIKELY (token->kind == HLSL_TOKEN_END) && hlsl_pp_leave_file (pp))
-        continue;
 
       token->flags |= pp->majorness;
       output->count++;
@@ -162,12 +176,79 @@ clear_preprocessor (HlslPreprocessor *pp)
   for (guint i = 0; i < pp->n_spare_lists; i++)
     g_free (pp->spare_lists[i].tokens);
 
+  hlsl_names_watch_reserved (pp->names, NULL, NULL);
   g_free (pp->frames);
+  g_slist_free (pp->pushed_rules);
   g_array_unref (pp->arguments);
   g_array_unref (pp->conditionals);
   g_string_free (pp->spelling, TRUE);
   g_hash_table_unref (pp->files);
   g_clear_pointer (&pp->pushed_macros, g_hash_table_unref);
+}
+
+static void
+start_preprocessor (HlslPreprocessor *pp,
+                    HlslUnit         *unit)
+{
+  UmberRequest *request = umber_context_get_request (unit->context);
+
+  *pp = (HlslPreprocessor) {
+    .context = unit->context,
+    .options = unit->options,
+    .module = unit->module,
+    .arena = unit->arena,
+    .names = unit->names,
+    .files = g_hash_table_new_full (NULL, NULL, NULL, hlsl_file_clear),
+    .conditionals = g_array_new (FALSE, FALSE, sizeof (HlslConditional)),
+    .arguments = g_array_new (FALSE, FALSE, sizeof (HlslArgument)),
+    .spelling = g_string_new (NULL),
+  };
+
+  hlsl_pp_predefine (pp);
+  hlsl_pp_enter_file (pp, &(HlslToken) { 0 }, umber_request_get_name (request),
+                      umber_context_get_source (unit->context));
+  for (const char *const *define = umber_request_get_defines (request); *define != NULL; define++)
+    hlsl_pp_define_option (pp, *define);
+}
+
+HlslToken *
+hlsl_preprocess_to_tokens (HlslUnit *unit)
+{
+  HlslTokenList output = { .tokens = g_new (HlslToken, 2048), .capacity = 2048 };
+  HlslPreprocessor pp;
+
+  start_preprocessor (&pp, unit);
+  pull_tokens (&pp, &output);
+  clear_preprocessor (&pp);
+
+  hlsl_source_map_sort (&pp.source_map);
+  if (pp.failed)
+    g_clear_pointer (&output.tokens, g_free);
+  return output.tokens;
+}
+
+gboolean
+hlsl_preprocess_to_text (HlslUnit *unit)
+{
+  HlslPrinter printer = { g_string_new (NULL) };
+  g_autoptr (GBytes) text = NULL;
+  HlslPreprocessor pp;
+  HlslToken token;
+
+  start_preprocessor (&pp, unit);
+  pp.printer = &printer;
+  do
+    {
+      pull_token (&pp, &token);
+      hlsl_pp_print_token (&pp, &token);
+    }
+  while (token.kind != HLSL_TOKEN_END);
+  clear_preprocessor (&pp);
+
+  text = g_string_free_to_bytes (printer.text);
+  if (!pp.failed)
+    umber_context_set_code (unit->context, text);
+  return !pp.failed;
 }
 
 HlslToken *
@@ -176,32 +257,14 @@ hlsl_preprocess (UmberContext      *context,
                  HlslNames         *names,
                  const char *const *predefined)
 {
-  UmberRequest *request = umber_context_get_request (context);
-  HlslTokenList output = { .tokens = g_new (HlslToken, 2048), .capacity = 2048 };
-  HlslPreprocessor pp = {
-    .context = context,
-    .module = umber_context_get_module (context),
-    .arena = arena,
-    .names = names,
-    .files = g_hash_table_new_full (NULL, NULL, NULL, hlsl_file_clear),
-    .conditionals = g_array_new (FALSE, FALSE, sizeof (HlslConditional)),
-    .arguments = g_array_new (FALSE, FALSE, sizeof (HlslArgument)),
-    .spelling = g_string_new (NULL),
-  };
+  HlslOptions options = { .version = 2021 };
 
-  hlsl_pp_define_built_ins (&pp);
-  hlsl_pp_enter_file (&pp, &(HlslToken) { 0 }, umber_request_get_name (request),
-                      umber_context_get_source (context));
-
-  for (const char *const *define = predefined; *define != NULL; define++)
-    hlsl_pp_define_option (&pp, *define, FALSE);
-  for (const char *const *define = umber_request_get_defines (request); *define != NULL; define++)
-    hlsl_pp_define_option (&pp, *define, TRUE);
-
-  pull_tokens (&pp, &output);
-  clear_preprocessor (&pp);
-
-  if (pp.failed)
-    g_clear_pointer (&output.tokens, g_free);
-  return output.tokens;
+  for (; *predefined != NULL; predefined++)
+    if (g_str_has_prefix (*predefined, "__HLSL_VERSION="))
+      options.version = (int) g_ascii_strtoll (strchr (*predefined, '=') + 1, NULL, 10);
+    else if (g_str_has_prefix (*predefined, "__HLSL_ENABLE_16_BIT="))
+      options.enable_16bit_types = TRUE;
+  return hlsl_preprocess_to_tokens (&(HlslUnit) {
+    .context = context, .module = umber_context_get_module (context), .arena = arena,
+    .names = names, .options = &options });
 }

@@ -1,13 +1,17 @@
-/* The first phase: from the request's source, and what it includes, to tokens. */
+/* The first phase: from the request's source, and what it includes, to tokens. Each file that is
+ * read becomes a source of the context's module. */
 
 #pragma once
 
-#include "token.h"
+#include "../unit.h"
+#include "source-map.h"
 
 /* Returns tokens that end with HLSL_TOKEN_END, which the caller frees with g_free(), or NULL after
- * an error was reported. @predefined is a NULL-terminated list of NAME=VALUE, which the request's
- * own defines come after. Each file that is read becomes a source of the context's module. */
-HlslToken *hlsl_preprocess (UmberContext      *context,
-                            UmberArena        *arena,
-                            HlslNames         *names,
+ * an error was reported. */
+HlslToken *hlsl_preprocess_to_tokens (HlslUnit *unit);
+
+/* Gives the tokens to the context instead, as its code. */
+gboolean hlsl_preprocess_to_text (HlslUnit *unit);
+
+HlslToken *hlsl_preprocess (UmberContext *context, UmberArena *arena, HlslNames *names,
                             const char *const *predefined);

@@ -6,7 +6,9 @@
 
 #pragma once
 
+#include "../options.h"
 #include "lexer.h"
+#include "source-map.h"
 
 /* The limits, which docs/preprocessor.md states. */
 #define HLSL_MAX_INPUT_MIB 64
@@ -17,6 +19,8 @@
 #define HLSL_MAX_CONDITION_NESTING 256
 #define HLSL_MAX_TOKENS (1 << 23)
 #define HLSL_MAX_EXPANSION (1 << 24)
+#define HLSL_MAX_TEXT_MIB 256
+#define HLSL_MAX_WARNING_RULES 1024
 
 #define HLSL_MAX_INCLUDE_NOTES 8
 
@@ -40,8 +44,12 @@ typedef enum
   HLSL_MACRO_OBJECT,
   HLSL_MACRO_FUNCTION,
   HLSL_MACRO_FILE,
+  HLSL_MACRO_BASE_FILE,
   HLSL_MACRO_LINE,
+  HLSL_MACRO_INCLUDE_LEVEL,
   HLSL_MACRO_COUNTER,
+  HLSL_MACRO_HAS_FEATURE,
+  HLSL_MACRO_HAS_NOTHING, /* a question about clang, to which the answer is no */
   HLSL_MACRO_PRAGMA,      /* this and the next are operators, which count as defined */
   HLSL_MACRO_HAS_INCLUDE,
 } HlslMacroKind;
@@ -119,10 +127,20 @@ typedef struct
 
 typedef struct
 {
+  GString *text;
+  const char *file;
+  guint line;
+  gsize last_length; /* of the last token, or 0 at the start of a line */
+} HlslPrinter;
+
+typedef struct
+{
   UmberContext *context;
+  const HlslOptions *options;
   UmberModule *module;
   UmberArena *arena;
   HlslNames *names;
+  HlslPrinter *printer; /* or NULL */
   gboolean failed;
 
   HlslLexer lexer;
@@ -149,6 +167,9 @@ typedef struct
 
   guint8 majorness;
   GHashTable *pushed_macros; /* HlslName to a GPtrArray of its macros */
+  const HlslWarningRule *warning_rules;
+  GSList *pushed_rules;
+  HlslSourceMap source_map;
 
   HlslName *defined;
   HlslName *va_args;
@@ -158,8 +179,8 @@ typedef struct
 /* preprocess.c */
 void hlsl_pp_error (HlslPreprocessor *pp, const HlslToken *at, const char *format, ...)
   G_GNUC_PRINTF (3, 4);
-void hlsl_pp_warning (HlslPreprocessor *pp, const HlslToken *at, const char *format, ...)
-  G_GNUC_PRINTF (3, 4);
+void hlsl_pp_warning (HlslPreprocessor *pp, const char *code, const HlslToken *at,
+                      const char *format, ...) G_GNUC_PRINTF (4, 5);
 void hlsl_pp_expected (HlslPreprocessor *pp, const HlslToken *found, const char *what);
 gboolean hlsl_pp_spend (HlslPreprocessor *pp, const HlslToken *at, gsize amount);
 HlslTokenList hlsl_pp_borrow_list (HlslPreprocessor *pp);
@@ -179,10 +200,17 @@ void hlsl_pp_substitute (HlslPreprocessor *pp, HlslMacroUse *use, HlslTokenList 
 void hlsl_append_escaped (GString *string, const char *text, gsize length);
 
 /* macro.c */
-void hlsl_pp_define_built_ins (HlslPreprocessor *pp);
 void hlsl_pp_define (HlslPreprocessor *pp);
-void hlsl_pp_define_option (HlslPreprocessor *pp, const char *definition, gboolean located);
+void hlsl_pp_define_option (HlslPreprocessor *pp, const char *definition);
 gboolean hlsl_pp_read_macro_name (HlslPreprocessor *pp, HlslToken *name);
+
+/* predefined.c */
+void hlsl_pp_predefine (HlslPreprocessor *pp);
+void hlsl_pp_expand_built_in (HlslPreprocessor *pp, HlslToken *token);
+
+/* print.c */
+void hlsl_pp_print_token (HlslPreprocessor *pp, const HlslToken *token);
+void hlsl_pp_print_pragma (HlslPreprocessor *pp, const HlslToken *tokens, guint n_tokens);
 
 /* directive.c */
 void hlsl_pp_run_directive (HlslPreprocessor *pp, const HlslToken *hash);
@@ -211,6 +239,15 @@ hlsl_pp_append (HlslPreprocessor *pp,
 {
   if (G_LIKELY (list->count < list->capacity) || hlsl_pp_grow_list (pp, list))
     list->tokens[list->count++] = *token;
+}
+
+/* The open file, and the rules for warnings that are now in force, hold from @location on. */
+static inline void
+hlsl_pp_mark_source (HlslPreprocessor *pp,
+                     UmberLocation     location)
+{
+  umber_arena_append (pp->arena, pp->source_map.marks, pp->source_map.n_marks,
+                      { location, pp->inclusion->included_at, pp->warning_rules });
 }
 
 /* Reads the next token that is not a macro to expand. */

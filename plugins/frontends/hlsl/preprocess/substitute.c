@@ -191,8 +191,8 @@ substitute_range (Substitution    *s,
       const HlslToken *operand = token + pasted;
       gboolean stringized = operand->kind == HLSL_TOKEN_HASH
                             && s->use->macro->kind == HLSL_MACRO_FUNCTION;
-      gboolean as_written = pasted || stringized
-                            || (operand + 1 < end && operand[1].kind == HLSL_TOKEN_PASTE);
+      gboolean is_joined = pasted || (operand + 1 < end && operand[1].kind == HLSL_TOKEN_PASTE);
+      gboolean as_written = stringized || (is_joined && !s->pp->options->legacy_macro_expansion);
       guint start = s->result->count;
       HlslToken *first;
 

@@ -20,6 +20,8 @@ struct HlslNames
   Entry **slots; /* open addressing, at most half full */
   guint32 mask;
   guint32 count;
+  HlslNameWatcher watcher;
+  gpointer watcher_data;
 };
 
 static inline guint32
@@ -113,7 +115,18 @@ hlsl_names_intern (HlslNames  *names,
 
   if (++names->count > names->mask / 2)
     grow (names);
+  if (G_UNLIKELY (entry->text[0] == '_') && entry->text[1] == '_' && names->watcher != NULL)
+    names->watcher (&entry->name, names->watcher_data);
   return &entry->name;
+}
+
+void
+hlsl_names_watch_reserved (HlslNames       *names,
+                           HlslNameWatcher  watcher,
+                           gpointer         data)
+{
+  names->watcher = watcher;
+  names->watcher_data = data;
 }
 
 const char *

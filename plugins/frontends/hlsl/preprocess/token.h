@@ -67,10 +67,13 @@ typedef struct
 } HlslToken;
 
 typedef struct HlslNames HlslNames;
+typedef void (*HlslNameWatcher) (HlslName *name, gpointer data);
 
 /* The table and its names live in @arena. */
 HlslNames *hlsl_names_new (UmberArena *arena);
 HlslName *hlsl_names_intern (HlslNames *names, const char *text, gsize length);
+/* Has @watcher called for each new name that starts with two underscores. It may be NULL. */
+void hlsl_names_watch_reserved (HlslNames *names, HlslNameWatcher watcher, gpointer data);
 
 const char *hlsl_token_kind_spelling (HlslTokenKind kind);
 const char *hlsl_token_spelling (const HlslToken *token);
