@@ -3,9 +3,10 @@
 #pragma once
 
 #include "umber-context.h"
-#include "umber-pipeline-builder.h"
+#include "umber-pipeline.h"
 
-void umber_context_set_warnings (UmberContext *self, UmberWarnings warnings);
+/* For its settings, and its choice of what to do with warnings. */
+void umber_context_set_pipeline (UmberContext *self, UmberPipeline *pipeline);
 guint umber_context_count_diagnostics (UmberContext *self);
 
 /* NULL if none was set. */

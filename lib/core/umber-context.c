@@ -3,6 +3,7 @@
 #include "umber-context-private.h"
 
 #include "umber-diagnostic-private.h"
+#include "umber-pipeline-private.h"
 #include "umber-request-private.h"
 #include "umber-sources-private.h"
 
@@ -20,13 +21,13 @@ struct _UmberContext
 {
   GObject parent_instance;
 
+  UmberPipeline *pipeline; /* NULL in a feature's unit test */
   UmberRequest *request;
   GCancellable *cancellable;
   UmberSources *sources;
   UmberModule *module;
   GBytes *code;
 
-  UmberWarnings warnings;
   GListStore *diagnostics; /* made when needed: most compiles never page in this part of GIO */
   guint n_errors;
   gboolean dropping_notes;
@@ -40,6 +41,7 @@ umber_context_finalize (GObject *object)
   UmberContext *self = UMBER_CONTEXT (object);
 
   g_clear_pointer (&self->sources, umber_sources_free);
+  g_clear_object (&self->pipeline);
   g_clear_object (&self->request);
   g_clear_object (&self->cancellable);
   g_object_unref (self->module);
@@ -292,10 +294,42 @@ umber_context_count_diagnostics (UmberContext *self)
 }
 
 void
-umber_context_set_warnings (UmberContext  *self,
-                            UmberWarnings  warnings)
+umber_context_set_pipeline (UmberContext  *self,
+                            UmberPipeline *pipeline)
 {
-  self->warnings = warnings;
+  g_set_object (&self->pipeline, pipeline);
+}
+
+/**
+ * umber_context_get_setting:
+ * @self: a context
+ * @feature: the name of a feature, such as `spirv`
+ * @option: the name of one of its options
+ *
+ * Lets one feature adapt to another, as a macro does that tells of the target.
+ *
+ * Returns: (transfer none) (nullable): the value that the pipeline gives the option, or `NULL` if
+ *   it leaves the default
+ * Since: 1.0
+ */
+const GValue *
+umber_context_get_setting (UmberContext *self,
+                           const char   *feature,
+                           const char   *option)
+{
+  g_return_val_if_fail (UMBER_IS_CONTEXT (self), NULL);
+  g_return_val_if_fail (feature != NULL && option != NULL, NULL);
+
+  for (guint i = self->pipeline != NULL ? self->pipeline->settings->len : 0; i-- > 0;)
+    {
+      const UmberSetting *setting = self->pipeline->settings->pdata[i];
+
+      if (g_str_equal (setting->feature->name, feature) &&
+          g_str_equal (setting->option->name, option))
+        return &setting->value;
+    }
+
+  return NULL;
 }
 
 static void
@@ -378,7 +412,9 @@ umber_context_report_with_code (UmberContext  *self,
   g_return_if_fail (severity <= UMBER_SEVERITY_ERROR);
   g_return_if_fail (message != NULL);
 
-  policy = umber_request_get_warnings (self->request, code, self->warnings);
+  policy = umber_request_get_warnings (self->request, code,
+                                       self->pipeline != NULL ? self->pipeline->warnings
+                                                              : UMBER_WARNINGS_REPORT);
   if (severity == UMBER_SEVERITY_WARNING && policy == UMBER_WARNINGS_ERROR)
     severity = UMBER_SEVERITY_ERROR;
 

@@ -45,7 +45,13 @@ GBytes *umber_context_read_include (UmberContext *self, const char *name, const 
                                     gboolean angled, guint32 location, const char **path,
                                     GError **error);
 
-/* What a back end or a serializer made. The context takes a reference of its own. */
+/* The value that the pipeline gives a feature's option, or NULL if it leaves the default. */
+UMBER_AVAILABLE_IN_1_0
+const GValue *umber_context_get_setting (UmberContext *self, const char *feature,
+                                         const char *option);
+
+/* What a back end or a serializer made. The context takes a reference of its own. A front end that
+ * sets it, as one does that only preprocesses, ends the compile. */
 UMBER_AVAILABLE_IN_1_0
 void umber_context_set_code (UmberContext *self, GBytes *code);
 

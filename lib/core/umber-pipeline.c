@@ -404,7 +404,7 @@ umber_pipeline_compile (UmberPipeline  *self,
   if (context == NULL)
     return NULL;
 
-  umber_context_set_warnings (context, self->warnings);
+  umber_context_set_pipeline (context, self);
   if (!umber_run_pipeline (&(UmberRun) { self, context, &cause }) && cause != NULL)
     {
       g_propagate_error (error, cause);

@@ -232,5 +232,9 @@ write_code (const UmberRun *run)
 gboolean
 umber_run_pipeline (const UmberRun *run)
 {
-  return read_source (run) && umber_run_steps (run, run->pipeline->steps) && write_code (run);
+  if (!read_source (run))
+    return FALSE;
+
+  return umber_context_get_code (run->context) != NULL ||
+         (umber_run_steps (run, run->pipeline->steps) && write_code (run));
 }

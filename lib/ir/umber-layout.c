@@ -84,6 +84,18 @@ align_member (const UmberTypeInfo *info,
   return straddles (offset, member->size) ? round_up (offset, REGISTER_SIZE) : offset;
 }
 
+/* Where a member goes that states no offset. As in DXC, a vector of 64-bit lanes makes no use of
+ * the relaxation. */
+static guint32
+choose_offset (const UmberTypeInfo *info,
+               const Placement     *member,
+               guint32              offset,
+               const Rules         *rules)
+{
+  return align_member (info, member, info->bits == 64 ? round_up (offset, member->alignment) : offset,
+                       rules);
+}
+
 static Placement
 place_members (UmberTypeCache      *cache,
                const UmberTypeInfo *info,
@@ -101,7 +113,7 @@ place_members (UmberTypeCache      *cache,
       Placement part = place (cache, member->type, member->row_major, layout);
 
       if (member->offset == UMBER_NO_OFFSET)
-        member->offset = MIN (align_member (umber_type_info (cache, part.type), &part, next, rules),
+        member->offset = MIN (choose_offset (umber_type_info (cache, part.type), &part, next, rules),
                               UMBER_NO_OFFSET - 1);
       member->type = part.type;
       member->matrix_stride = part.matrix_stride;

@@ -10,7 +10,8 @@ typedef enum
 {
   UMBER_LAYOUT_STD140,
   UMBER_LAYOUT_STD430,
-  /* As those two, but a vector is aligned like its lanes unless it would straddle 16 bytes. */
+  /* As those two, but a vector is aligned like its lanes unless it would straddle 16 bytes.
+   * One of 64-bit lanes lies so only if its offset is stated. */
   UMBER_LAYOUT_RELAXED_STD140,
   UMBER_LAYOUT_RELAXED_STD430,
   /* Everything is aligned like its widest scalar. */

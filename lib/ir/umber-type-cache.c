@@ -14,7 +14,7 @@ G_DEFINE_FINAL_TYPE (UmberTypeCache, umber_type_cache, G_TYPE_OBJECT)
 
 #define INHERITED_TRAITS                                                        \
   (UMBER_TRAIT_HOLDS_RESOURCE | UMBER_TRAIT_HOLDS_BOOL | UMBER_TRAIT_UNSIZED | \
-   UMBER_TRAIT_SPECIALIZED | UMBER_TRAIT_NOT_LAID_OUT)
+   UMBER_TRAIT_SPECIALIZED | UMBER_TRAIT_NOT_LAID_OUT | UMBER_TRAIT_HOLDS_RAY_QUERY)
 
 #define NUMERIC(kind_, base_, traits_, bits_, columns, rows, length_, element_)     \
   [UMBER_NUMERIC (base_, columns, rows)] = {                                        \
@@ -278,7 +278,8 @@ static UmberType
 intern_resource (UmberTypeCache *cache,
                  UmberTypeInfo  *key)
 {
-  key->traits = UMBER_TRAIT_HOLDS_RESOURCE;
+  key->traits = UMBER_TRAIT_HOLDS_RESOURCE |
+                (key->kind == UMBER_KIND_RAY_QUERY ? UMBER_TRAIT_HOLDS_RAY_QUERY : 0);
   key->components = 1;
   return intern (cache, key, NULL);
 }

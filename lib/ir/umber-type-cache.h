@@ -48,6 +48,7 @@ typedef enum /*< skip >*/
   UMBER_TRAIT_UNSIZED = 1 << 7,        /* an array whose length is known only at run time */
   UMBER_TRAIT_SPECIALIZED = 1 << 8,    /* an array whose length is a specialization constant */
   UMBER_TRAIT_NOT_LAID_OUT = 1 << 9,   /* an offset or a stride is missing */
+  UMBER_TRAIT_HOLDS_RAY_QUERY = 1 << 10,
 } UmberTraits;
 
 typedef struct

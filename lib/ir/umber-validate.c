@@ -462,6 +462,9 @@ check_declaration (Validator  *v,
     REQUIRE (umber_info_of (module, value)->kind == UMBER_KIND_SCALAR &&
              umber_value_get_attribute (module, value, UMBER_ATTRIBUTE_SPEC_ID, NULL),
              "it must be a scalar with a spec-id");
+  else if (op == UMBER_OP_DEREF_CAST)
+    REQUIRE (umber_op_of (module, umber_operand_of (module, value, 0)) == UMBER_OP_VARIABLE,
+             "outside a function, it must be a view of a variable");
   else if (op != UMBER_OP_FUNCTION)
     REQUIRE (umber_op_row (op)->info.effects == 0 && !umber_op_has (op, UMBER_PROPERTY_FLOATING) &&
              !(umber_info_of (module, value)->traits & UMBER_TRAIT_HOLDS_RESOURCE),

@@ -1,9 +1,13 @@
-/* Writes the ops that only compute, and debug_print, which shares their extended instructions. */
+/* Writes the ops that only compute, and those for debugging, which share their
+ * extended instructions. */
 
 #include <spirv/unified1/GLSL.std.450.h>
 #include <spirv/unified1/NonSemanticDebugPrintf.h>
 
 #include "writer.h"
+
+/* The one instruction of NonSemantic.DebugBreak. */
+#define DEBUG_BREAK 1
 
 guint32
 spirv_emit_core (SpirvWriter            *w,
@@ -35,8 +39,8 @@ import_set (SpirvWriter *w,
   return *id;
 }
 
-static guint32
-import_glsl (SpirvWriter *w)
+guint32
+spirv_import_glsl (SpirvWriter *w)
 {
   return import_set (w, &w->glsl_set, "GLSL.std.450");
 }
@@ -59,7 +63,7 @@ guint32
 spirv_emit_glsl (SpirvWriter            *w,
                  const SpirvInstruction *in)
 {
-  return write_extended (w, in, import_glsl (w), in->code);
+  return write_extended (w, in, spirv_import_glsl (w), in->code);
 }
 
 guint32
@@ -70,6 +74,16 @@ spirv_emit_debug_print (SpirvWriter            *w,
 
   return write_extended (w, in, import_set (w, &w->printf_set, "NonSemantic.DebugPrintf"),
                          NonSemanticDebugPrintfDebugPrintf);
+}
+
+guint32
+spirv_emit_debug_break (SpirvWriter            *w,
+                        const SpirvInstruction *in)
+{
+  spirv_require_extension (w, SPIRV_EXTENSION_NON_SEMANTIC_INFO);
+
+  return write_extended (w, in, import_set (w, &w->break_set, "NonSemantic.DebugBreak"),
+                         DEBUG_BREAK);
 }
 
 guint32
@@ -115,7 +129,7 @@ spirv_emit_fsat (SpirvWriter            *w,
   guint64 one = bits == 16 ? 0x3c00 : bits == 32 ? 0x3f800000 : 0x3ff0000000000000;
   guint32 type = spirv_type (w, in->type);
 
-  return spirv_compute (w, SpvOpExtInst, type, import_glsl (w), GLSLstd450NClamp,
+  return spirv_compute (w, SpvOpExtInst, type, spirv_import_glsl (w), GLSLstd450NClamp,
                         spirv_value (w, in->operands[0]), spirv_splat (w, in->type, 0),
                         spirv_splat (w, in->type, one));
 }

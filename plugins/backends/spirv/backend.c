@@ -84,20 +84,12 @@ umber_spirv_backend_accepts_op (UmberBackend *backend,
   return spirv_accepts_op (op);
 }
 
-static gboolean
-umber_spirv_backend_accepts_stage (UmberBackend *backend,
-                                   UmberStage    stage)
-{
-  return spirv_accepts_stage (stage);
-}
-
 static void
 backend_iface_init (UmberBackendInterface *iface)
 {
   iface->emit = umber_spirv_backend_emit;
   iface->get_lowerings = umber_spirv_backend_get_lowerings;
   iface->accepts_op = umber_spirv_backend_accepts_op;
-  iface->accepts_stage = umber_spirv_backend_accepts_stage;
 }
 
 static gboolean

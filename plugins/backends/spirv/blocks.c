@@ -59,16 +59,16 @@ flow_leave_header (SpirvWriter *w)
     }
 }
 
-/* Ends the block with a terminator that has no successor. */
 void
-flow_stop (SpirvWriter *w,
-           SpvOp        op)
+spirv_pop_stop (SpirvWriter *w,
+                gsize        mark,
+                SpvOp        op)
 {
   if (w->flow.continuing_nesting > 0)
     flow_refuse_unlowered (w);
 
   flow_leave_header (w);
-  spirv_write_list (w, SPIRV_BODY, op, NULL, 0);
+  spirv_pop_write (w, mark, SPIRV_BODY, op);
   w->flow.block = 0;
 }
 
@@ -149,7 +149,7 @@ flow_finish_construct (SpirvWriter *w,
   if (frame->merge.n_edges > 0)
     receive (w, &frame->merge, results, n_results);
   else if (frame->merge.label)
-    flow_stop (w, SpvOpUnreachable);
+    spirv_pop_stop (w, spirv_mark (w), SpvOpUnreachable);
 }
 
 /* Jumps */

@@ -25,7 +25,7 @@ static const struct
   [SPIRV_EXTENSION_EARLY_AND_LATE_TESTS] = { "SPV_AMD_shader_early_and_late_fragment_tests", NEVER },
   [SPIRV_EXTENSION_FLOAT_CONTROLS] = { "SPV_KHR_float_controls", SPIRV_1_4 },
   [SPIRV_EXTENSION_FULLY_COVERED] = { "SPV_EXT_fragment_fully_covered", NEVER },
-  [SPIRV_EXTENSION_HLSL_FUNCTIONALITY] = { "SPV_GOOGLE_hlsl_functionality1", NEVER },
+  [SPIRV_EXTENSION_HLSL_FUNCTIONALITY] = { "SPV_GOOGLE_hlsl_functionality1", SPIRV_1_4 },
   [SPIRV_EXTENSION_IMAGE_INT64] = { "SPV_EXT_shader_image_int64", NEVER },
   [SPIRV_EXTENSION_INTERLOCK] = { "SPV_EXT_fragment_shader_interlock", NEVER },
   [SPIRV_EXTENSION_MAXIMAL_RECONVERGENCE] = { "SPV_KHR_maximal_reconvergence", NEVER },
@@ -57,16 +57,45 @@ static const struct
   RANGE (StorageBuffer16BitAccess, StorageInputOutput16, 16BIT_STORAGE),
   RANGE (StorageBuffer8BitAccess, StoragePushConstant8, 8BIT_STORAGE),
   RANGE (ShaderNonUniform, StorageTexelBufferArrayNonUniformIndexing, DESCRIPTOR_INDEXING),
+  RANGE (DenormPreserve, DenormFlushToZero, FLOAT_CONTROLS),
+  { SPIRV_CAPABILITY_QUAD_CONTROL, SPIRV_CAPABILITY_QUAD_CONTROL, SPIRV_EXTENSION_QUAD_CONTROL },
   ONE (DemoteToHelperInvocation, DEMOTE),
   ONE (DeviceGroup, DEVICE_GROUP),
   ONE (DrawParameters, DRAW_PARAMETERS),
+  ONE (FragmentBarycentricKHR, BARYCENTRIC),
   ONE (FragmentFullyCoveredEXT, FULLY_COVERED),
+  ONE (FragmentShaderPixelInterlockEXT, INTERLOCK),
+  ONE (FragmentShaderSampleInterlockEXT, INTERLOCK),
+  ONE (FragmentShaderShadingRateInterlockEXT, INTERLOCK),
   ONE (FragmentShadingRateKHR, SHADING_RATE),
   ONE (Int64ImageEXT, IMAGE_INT64),
+  ONE (MeshShadingEXT, MESH_SHADER),
   ONE (MultiView, MULTIVIEW),
+  ONE (PhysicalStorageBufferAddresses, DEVICE_ADDRESS),
+  ONE (RayQueryKHR, RAY_QUERY),
+  ONE (RayTracingKHR, RAY_TRACING),
   ONE (SampleMaskPostDepthCoverage, POST_DEPTH_COVERAGE),
+  ONE (ShaderClockKHR, CLOCK),
   ONE (ShaderViewportIndexLayerEXT, VIEWPORT_INDEX_LAYER),
   ONE (StencilExportEXT, STENCIL_EXPORT),
+  ONE (VulkanMemoryModel, MEMORY_MODEL),
+};
+
+/* The capabilities that no extension brings to an older version. */
+static const struct
+{
+  SpvCapability first;
+  SpvCapability last;
+  guint32 version;
+  char what[32];
+} floors[] = {
+  { SpvCapabilityGroupNonUniform, SpvCapabilityGroupNonUniformQuad, SPIRV_1_3,
+    "wave operations need" },
+  { SPIRV_CAPABILITY_QUAD_CONTROL, SPIRV_CAPABILITY_QUAD_CONTROL, SPIRV_1_3, "full quads need" },
+  { SpvCapabilityVulkanMemoryModel, SpvCapabilityVulkanMemoryModel, SPIRV_1_3,
+    "Vulkan's memory model needs" },
+  { SpvCapabilityMeshShadingEXT, SpvCapabilityMeshShadingEXT, SPIRV_1_4, "mesh shading needs" },
+  { SpvCapabilityRayTracingKHR, SpvCapabilityRayTracingKHR, SPIRV_1_4, "ray tracing needs" },
 };
 
 /* Names that this back end never needs are no fault: one list serves a whole project, and Khronos
@@ -147,9 +176,13 @@ spirv_require (SpirvWriter   *w,
         return;
     }
 
-  if (capability >= SpvCapabilityGroupNonUniform && capability <= SpvCapabilityGroupNonUniformQuad
-      && w->options->version < SPIRV_1_3)
-    spirv_refuse (w, "wave operations need the target environment vulkan1.1 or later");
+  for (guint i = 0; i < G_N_ELEMENTS (floors); i++)
+    {
+      if (capability >= floors[i].first && capability <= floors[i].last
+          && w->options->version < floors[i].version)
+        spirv_refuse (w, "%s the target environment %s or later", floors[i].what,
+                      floors[i].version == SPIRV_1_3 ? "vulkan1.1" : "vulkan1.1spirv1.4");
+    }
 
   for (guint i = 0; i < G_N_ELEMENTS (origins); i++)
     {
@@ -170,12 +203,20 @@ spirv_get_nick (GType type,
   return value ? value->value_nick : "unknown";
 }
 
+const char *
+spirv_name_stage (SpirvWriter *w)
+{
+  const char *nick = spirv_get_nick (UMBER_TYPE_STAGE, w->entry.stage);
+  g_autofree char *name = g_strconcat (strchr ("aeiou", nick[0]) ? "an " : "a ", nick, NULL);
+
+  return umber_arena_strdup (w->arena, name);
+}
+
 void
 spirv_require_stage (SpirvWriter *w,
                      guint        stages,
                      const char  *what)
 {
-  if (!(stages & 1u << w->entry.stage))
-    spirv_refuse (w, "Vulkan does not allow %s in a %s shader", what,
-                  spirv_get_nick (UMBER_TYPE_STAGE, w->entry.stage));
+  if (!spirv_is_stage (w, stages | SPIRV_STAGE (NONE)))
+    spirv_refuse (w, "Vulkan does not allow %s in %s shader", what, spirv_name_stage (w));
 }

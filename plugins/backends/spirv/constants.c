@@ -154,9 +154,9 @@ spirv_is_zero (SpirvWriter *w,
   return TRUE;
 }
 
-static guint32
-declare_string (SpirvWriter *w,
-                const char  *text)
+guint32
+spirv_declare_string (SpirvWriter *w,
+                      const char  *text)
 {
   gsize mark = spirv_mark (w);
   guint32 id = spirv_new_id (w);
@@ -177,7 +177,7 @@ declare_value (SpirvWriter *w,
   if (op == UMBER_OP_CONSTANT)
     return declare_constant (w, value);
   if (op == UMBER_OP_STRING)
-    return declare_string (w, umber_value_get_name (w->module, value));
+    return spirv_declare_string (w, umber_value_get_name (w->module, value));
   if (op == UMBER_OP_UNDEFINED)
     return spirv_undefined (w, umber_value_get_type (w->module, value));
 

@@ -45,7 +45,6 @@ void flow_refuse_unlowered (SpirvWriter *w);
 void flow_start_block (SpirvWriter *w, guint32 label);
 void flow_branch (SpirvWriter *w, guint32 label);
 void flow_leave_header (SpirvWriter *w);
-void flow_stop (SpirvWriter *w, SpvOp op);
 void flow_add_edge (SpirvWriter *w, Target *target, const UmberValue *values);
 guint32 flow_phi_type (SpirvWriter *w, UmberValue receiver);
 void flow_receive_parameters (SpirvWriter *w, const Target *target, UmberRegion region);

@@ -28,17 +28,69 @@ static const Access accesses[] = {
   ROW (IMAGE_STORE, { { SpvOpImageWrite } }, .coordinate = 1, .sample = 2, .texel = 3),
 };
 
-/* SPIR-V wants this in the block that uses it. */
+/* The image by itself, even if it came with a sampler. */
+static guint32
+get_plain_image (SpirvWriter *w,
+                 UmberValue   image)
+{
+  UmberType type = umber_value_get_type (w->module, image);
+  guint32 id = spirv_value (w, image);
+
+  if (!(umber_module_describe (w->module, type)->image_flags & UMBER_IMAGE_COMBINED))
+    return id;
+
+  id = spirv_compute (w, SpvOpImage, spirv_plain_image_type (w, type), id);
+  if (w->values[image].is_non_uniform)
+    spirv_decorate_non_uniform (w, id);
+
+  return id;
+}
+
+/* Whether two values are one descriptor, which may have been loaded twice. */
+static gboolean
+is_same_descriptor (SpirvWriter *w,
+                    UmberValue   a,
+                    UmberValue   b)
+{
+  UmberOp op = umber_value_get_op (w->module, a);
+  guint n_operands;
+  const UmberValue *operands = umber_value_get_operands (w->module, a, &n_operands);
+
+  if (a == b)
+    return TRUE;
+  if (op != umber_value_get_op (w->module, b)
+      || (op != UMBER_OP_DEREF_ARRAY && op != UMBER_OP_NON_UNIFORM
+          && (op != UMBER_OP_LOAD || umber_value_get_effects (w->module, a))))
+    return FALSE;
+
+  for (guint i = 0; i < n_operands; i++)
+    {
+      if (!is_same_descriptor (w, operands[i], umber_value_get_operand (w->module, b, i)))
+        return FALSE;
+    }
+
+  return TRUE;
+}
+
+/* SPIR-V wants this in the block that uses it. It cannot take a combined image's sampler out. */
 static guint32
 combine (SpirvWriter *w,
          UmberValue   image,
          UmberValue   sampler)
 {
   guint32 type = spirv_sampled_image_type (w, umber_value_get_type (w->module, image));
-  guint32 operands[] = { spirv_value (w, image), spirv_value (w, sampler) };
-  guint32 *known = spirv_memo (w, SpvOpSampledImage, operands[0], operands[1], w->flow.block);
-  guint32 id;
+  guint32 operands[2], id, *known;
 
+  if (umber_value_get_op (w->module, sampler) == UMBER_OP_SAMPLER_OF)
+    {
+      if (!is_same_descriptor (w, image, umber_value_get_operand (w->module, sampler, 0)))
+        spirv_refuse (w, "Vulkan cannot use a combined image's sampler with another image");
+      return spirv_value (w, image);
+    }
+
+  operands[0] = get_plain_image (w, image);
+  operands[1] = spirv_value (w, sampler);
+  known = spirv_memo (w, SpvOpSampledImage, operands[0], operands[1], w->flow.block);
   if (*known)
     return *known;
 
@@ -82,6 +134,28 @@ push_offset (SpirvWriter            *w,
   return SpvImageOperandsOffsetMask;
 }
 
+/* As for loads and stores, in Vulkan's memory model. */
+static SpvImageOperandsMask
+push_coherence (SpirvWriter            *w,
+                const SpirvInstruction *in)
+{
+  UmberValue image = in->operands[0];
+
+  if (in->op != UMBER_OP_IMAGE_LOAD && in->op != UMBER_OP_IMAGE_STORE)
+    return SpvImageOperandsMaskNone;
+
+  if (umber_value_get_op (w->module, image) == UMBER_OP_LOAD)
+    image = umber_deref_get_root (w->module, umber_value_get_operand (w->module, image, 0));
+  if (!spirv_has (w, image, UMBER_ATTRIBUTE_COHERENT))
+    return SpvImageOperandsNonPrivateTexelMask;
+
+  spirv_push (w, spirv_u32 (w, SpvScopeQueueFamily));
+
+  return SpvImageOperandsNonPrivateTexelMask
+         | (in->op == UMBER_OP_IMAGE_LOAD ? SpvImageOperandsMakeTexelVisibleMask
+                                          : SpvImageOperandsMakeTexelAvailableMask);
+}
+
 /* Pushes a mask and the operands that it announces, or nothing if there are none. */
 static void
 push_optional_operands (SpirvWriter            *w,
@@ -108,6 +182,8 @@ push_optional_operands (SpirvWriter            *w,
       mask |= SpvImageOperandsMinLodMask;
       spirv_require (w, SpvCapabilityMinLod);
     }
+  if (w->options->vulkan_memory_model)
+    mask |= push_coherence (w, in);
 
   stack->data[mark] = mask;
   if (!mask)
@@ -152,7 +228,7 @@ spirv_emit_image_access (SpirvWriter            *w,
   require_access (w, in, access, info);
 
   spirv_push (w, access->sampler ? combine (w, image, in->operands[access->sampler])
-                                 : spirv_value (w, image));
+                                 : get_plain_image (w, image));
   push_operand (w, in, access->coordinate);
   compares = push_operand (w, in, access->compare);
   if (!compares)
@@ -185,7 +261,7 @@ spirv_emit_image_query (SpirvWriter            *w,
                         const SpirvInstruction *in)
 {
   const UmberTypeInfo *info = umber_value_describe_type (w->module, in->operands[0]);
-  guint32 image = spirv_value (w, in->operands[0]);
+  guint32 image = get_plain_image (w, in->operands[0]);
   guint32 type = spirv_type (w, in->type);
 
   if (in->op == UMBER_OP_IMAGE_LEVELS && !has_levels (info))

@@ -20,17 +20,20 @@ static const Row rows[] = {
   ROW (VARIABLE, local, 0),
   ROW (DISCARD, discard, 0),
   ROW (DEBUG_PRINT, debug_print, 0),
-  ROW (EMIT_VERTEX, stream_op, SpvOpEmitVertex),
-  ROW (END_PRIMITIVE, stream_op, SpvOpEndPrimitive),
+  ROW (DEBUG_BREAK, debug_break, 0),
+  ROW (READ_CLOCK, clock, 0),
 
   ROW (DEREF_MEMBER, deref, 0),
   ROW (DEREF_ARRAY, deref, 0),
+  ROW (DEREF_CAST, cast, 0),
   ROW (LOAD, load, 0),
   ROW (STORE, store, 0),
   ROW (ARRAY_LENGTH, array_length, 0),
   ROW (ATOMIC, atomic, 0),
   ROW (BARRIER, barrier, 0),
   ROW (NON_UNIFORM, same, 0),
+  ROW (BEGIN_INTERLOCK, interlock, SpvOpBeginInvocationInterlockEXT),
+  ROW (END_INTERLOCK, interlock, SpvOpEndInvocationInterlockEXT),
 
   ROW (CONSTRUCT, construct, 0, TRUE),
   ROW (EXTRACT, extract, 0, TRUE),
@@ -163,6 +166,10 @@ static const Row rows[] = {
   ROW (DDY_FINE, derivative, SpvOpDPdyFine),
   ROW (FWIDTH, derivative, SpvOpFwidth),
 
+  ROW (INTERPOLATE_AT_CENTROID, interpolate, GLSLstd450InterpolateAtCentroid),
+  ROW (INTERPOLATE_AT_SAMPLE, interpolate, GLSLstd450InterpolateAtSample),
+  ROW (INTERPOLATE_AT_OFFSET, interpolate, GLSLstd450InterpolateAtOffset),
+
   ROW (SAMPLE, image_access, 0),
   ROW (SAMPLE_LOD, image_access, 0),
   ROW (SAMPLE_GRAD, image_access, 0),
@@ -176,6 +183,7 @@ static const Row rows[] = {
   ROW (IMAGE_SAMPLES, image_query, SpvOpImageQuerySamples),
   ROW (IMAGE_LOD, image_lod, 0),
   ROW (IS_RESIDENT, is_resident, SpvOpImageSparseTexelsResident),
+  ROW (SAMPLER_OF, same, 0),
 
   ROW (WAVE_ELECT, wave, SpvOpGroupNonUniformElect),
   ROW (WAVE_ANY, wave, SpvOpGroupNonUniformAny),
@@ -189,6 +197,24 @@ static const Row rows[] = {
   ROW (QUAD_READ, quad_read, 0),
   ROW (QUAD_SWAP, wave, SpvOpGroupNonUniformQuadSwap),
   ROW (IS_HELPER, is_helper, 0),
+
+  ROW (EMIT_VERTEX, stream_op, SpvOpEmitVertex),
+  ROW (END_PRIMITIVE, stream_op, SpvOpEndPrimitive),
+  ROW (SET_MESH_SIZE, mesh_size, SpvOpSetMeshOutputsEXT),
+  ROW (LAUNCH_MESHES, launch_meshes, SpvOpEmitMeshTasksEXT),
+
+  ROW (TRACE_RAY, shader_call, SpvOpTraceRayKHR),
+  ROW (CALL_SHADER, shader_call, SpvOpExecuteCallableKHR),
+  ROW (REPORT_HIT, report_hit, SpvOpReportIntersectionKHR),
+  ROW (IGNORE_HIT, hit_verdict, SpvOpIgnoreIntersectionKHR),
+  ROW (ACCEPT_HIT, hit_verdict, SpvOpTerminateRayKHR),
+
+  ROW (QUERY_BEGIN, query, SpvOpRayQueryInitializeKHR),
+  ROW (QUERY_PROCEED, query, SpvOpRayQueryProceedKHR),
+  ROW (QUERY_CONFIRM, query, SpvOpRayQueryConfirmIntersectionKHR),
+  ROW (QUERY_GENERATE, query, SpvOpRayQueryGenerateIntersectionKHR),
+  ROW (QUERY_END, query, SpvOpRayQueryTerminateKHR),
+  ROW (QUERY_GET, query_get, 0),
 };
 
 static const Row *

@@ -23,6 +23,8 @@ get_indexing (UmberMode            mode,
 
   if (mode != UMBER_MODE_RESOURCE)
     return mode == UMBER_MODE_UNIFORM ? INDEXING (UniformBuffer) : INDEXING (StorageBuffer);
+  if (descriptor->kind == UMBER_KIND_ACCELERATION_STRUCTURE)
+    return (Indexing) { SpvCapabilityShader, SpvCapabilityShaderNonUniform };
   if (descriptor->kind == UMBER_KIND_SAMPLER)
     return INDEXING (SampledImage);
   if (descriptor->dimension == UMBER_DIMENSION_SUBPASS)
@@ -161,23 +163,75 @@ change_layout (SpirvWriter *w,
   return spirv_pop_compute (w, mark, SpvOpCompositeConstruct, to_id);
 }
 
+/* Whether other invocations may see what is written there. */
+static gboolean
+is_shared (SpirvWriter *w,
+           UmberValue   pointer)
+{
+  UmberMode mode = umber_deref_get_mode (w->module, pointer);
+
+  return (mode == UMBER_MODE_WORKGROUP || mode == UMBER_MODE_STORAGE
+          || mode == UMBER_MODE_DEVICE_ADDRESS)
+         && !umber_deref_is_read_only (w->module, pointer);
+}
+
+/* Pushes the memory operands of a load or a store, if it has any. In Vulkan's memory model,
+ * barriers order only accesses that are not private, and a coherent one needs no barrier. */
+static void
+push_memory_operands (SpirvWriter            *w,
+                      const SpirvInstruction *in,
+                      SpvMemoryAccessMask     coherence)
+{
+  UmberValue pointer = in->operands[0];
+  guint32 mask = in->flags & UMBER_FLAG_VOLATILE ? SpvMemoryAccessVolatileMask : 0;
+
+  if (w->uses_addresses && umber_deref_get_mode (w->module, pointer) == UMBER_MODE_DEVICE_ADDRESS)
+    mask |= SpvMemoryAccessAlignedMask;
+
+  if (w->options->vulkan_memory_model)
+    {
+      UmberValue root = umber_deref_get_root (w->module, pointer);
+
+      if (w->values[root].is_volatile)
+        mask |= SpvMemoryAccessVolatileMask;
+      if (is_shared (w, pointer))
+        mask |= SpvMemoryAccessNonPrivatePointerMask
+                | (spirv_has (w, root, UMBER_ATTRIBUTE_COHERENT) ? coherence : 0);
+    }
+
+  if (mask)
+    spirv_push (w, mask);
+  if (mask & SpvMemoryAccessAlignedMask)
+    spirv_push (w, spirv_get_alignment (w, pointer));
+  if (mask & coherence)
+    spirv_push (w, spirv_u32 (w, SpvScopeQueueFamily));
+}
+
 guint32
 spirv_emit_load (SpirvWriter            *w,
                  const SpirvInstruction *in)
 {
   UmberValue source = in->operands[0];
-  gboolean is_volatile = (in->flags & UMBER_FLAG_VOLATILE) != 0;
-  guint32 operands[] = { spirv_pointer (w, source), SpvMemoryAccessVolatileMask };
   UmberType stored = umber_deref_get_pointee (w->module, source);
-  guint32 type = spirv_type (w, in->type);
-  guint32 id = spirv_compute_list (w, SpvOpLoad,
-                                   stored == in->type ? type : spirv_pointee_type (w, source),
-                                   operands, 1 + is_volatile);
   const UmberTypeInfo *info = umber_module_describe (w->module, in->type);
+  gsize mark = spirv_mark (w);
+  guint32 type, id;
+
+  if (w->entry.stage == UMBER_STAGE_MESH
+      && umber_deref_get_mode (w->module, source) == UMBER_MODE_OUTPUT)
+    spirv_refuse (w, "Vulkan does not let a mesh shader read its outputs");
+
+  spirv_push (w, spirv_pointer (w, source));
+  type = spirv_type (w, in->type);
+  push_memory_operands (w, in, SpvMemoryAccessMakePointerVisibleMask);
+  id = spirv_pop_compute (w, mark, SpvOpLoad,
+                          stored == in->type ? type : spirv_pointee_type (w, source));
 
   if (info->traits & UMBER_TRAIT_HOLDS_RESOURCE)
     {
-      if (info->kind != UMBER_KIND_IMAGE && info->kind != UMBER_KIND_SAMPLER)
+      if (info->traits & UMBER_TRAIT_HOLDS_RAY_QUERY)
+        spirv_refuse (w, "a ray query cannot be copied");
+      if (info->kind < UMBER_KIND_IMAGE)
         spirv_refuse (w, "SPIR-V cannot load several resources at once");
 
       w->values[in->value].is_non_uniform = w->values[source].is_non_uniform;
@@ -188,21 +242,35 @@ spirv_emit_load (SpirvWriter            *w,
   return change_layout (w, id, stored, in->type, type);
 }
 
+void
+spirv_check_write (SpirvWriter *w,
+                   UmberMode    mode)
+{
+  if (mode == UMBER_MODE_TASK_PAYLOAD)
+    spirv_require_stage (w, SPIRV_STAGE (TASK), "writing to the task payload");
+  else if (mode == UMBER_MODE_HIT_ATTRIBUTES)
+    spirv_require_stage (w, SPIRV_STAGE (INTERSECTION), "writing to hit attributes");
+}
+
 guint32
 spirv_emit_store (SpirvWriter            *w,
                   const SpirvInstruction *in)
 {
-  UmberValue target = in->operands[0];
+  const UmberTypeInfo *target = umber_value_describe_type (w->module, in->operands[0]);
   UmberType bare = umber_value_get_type (w->module, in->operands[1]);
-  UmberType stored = umber_deref_get_pointee (w->module, target);
-  gboolean is_volatile = (in->flags & UMBER_FLAG_VOLATILE) != 0;
-  guint32 operands[] = {
-    spirv_pointer (w, target), spirv_value (w, in->operands[1]), SpvMemoryAccessVolatileMask,
-  };
+  gsize mark = spirv_mark (w);
+  guint32 value;
 
-  if (stored != bare)
-    operands[1] = change_layout (w, operands[1], bare, stored, spirv_pointee_type (w, target));
-  spirv_write_list (w, SPIRV_BODY, SpvOpStore, operands, 2 + is_volatile);
+  spirv_push (w, spirv_pointer (w, in->operands[0]));
+  spirv_check_write (w, target->mode);
+  value = spirv_value (w, in->operands[1]);
+  if (target->element != bare)
+    value = change_layout (w, value, bare, target->element,
+                           spirv_pointee_type (w, in->operands[0]));
+
+  spirv_push (w, value);
+  push_memory_operands (w, in, SpvMemoryAccessMakePointerAvailableMask);
+  spirv_pop_write (w, mark, SPIRV_BODY, SpvOpStore);
 
   return 0;
 }

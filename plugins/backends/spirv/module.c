@@ -50,19 +50,36 @@ spirv_write_module (UmberContext       *context,
   SpirvWriter *w = &writer;
 
   spirv_require (w, SpvCapabilityShader);
+  if (options->vulkan_memory_model)
+    spirv_require (w, SpvCapabilityVulkanMemoryModel);
+  if (options->source_lines)
+    spirv_describe_source (w);
+  if (options->reflect)
+    spirv_find_counters (w);
   spirv_declare_specializations (w);
 
   UMBER_FOREACH_IN (value, module, umber_module_get_root (module))
     {
-      if (!w->refused && umber_value_get_op (module, value) == UMBER_OP_ENTRY_POINT)
+      UmberOp op = w->refused ? UMBER_OP_NONE : umber_value_get_op (module, value);
+
+      if (op == UMBER_OP_ENTRY_POINT)
         spirv_write_entry_point (w, value);
+      else if (op == UMBER_OP_FUNCTION && options->can_link
+               && spirv_has (w, value, UMBER_ATTRIBUTE_EXPORTED))
+        spirv_write_export (w, value);
     }
 
   w->culprit = UMBER_NONE;
-  if (w->entry.number == 0)
-    spirv_refuse (w, "SPIR-V for Vulkan needs an entry point");
+  if (w->entry.number == 0 && options->can_link)
+    spirv_require (w, SpvCapabilityLinkage);
+  else if (w->entry.number == 0)
+    spirv_refuse (w, "SPIR-V for Vulkan needs an entry point; a library of functions alone needs "
+                     "the target environment universal1.5");
 
-  spirv_write (w, SPIRV_IMPORTS, SpvOpMemoryModel, SpvAddressingModelLogical, SpvMemoryModelGLSL450);
+  spirv_write (w, SPIRV_IMPORTS, SpvOpMemoryModel,
+               w->uses_addresses ? SpvAddressingModelPhysicalStorageBuffer64
+                                 : SpvAddressingModelLogical,
+               options->vulkan_memory_model ? SpvMemoryModelVulkan : SpvMemoryModelGLSL450);
 
   return w->refused ? NULL : join_sections (w);
 }

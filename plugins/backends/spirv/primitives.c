@@ -1,5 +1,5 @@
-/* The stages that work on whole primitives: their execution modes, and a geometry shader's output.
- */
+/* The stages that work on whole primitives: their execution modes, and the ops that make
+ * primitives. */
 
 #include "writer.h"
 
@@ -25,12 +25,21 @@ add_mode_for (SpirvWriter            *w,
   return TRUE;
 }
 
-static gboolean
-add_output_vertices (SpirvWriter *w)
+static guint32
+get_count (SpirvWriter    *w,
+           UmberAttribute  attribute)
 {
   guint32 count = 0;
 
-  umber_value_get_attribute (w->module, w->entry.value, UMBER_ATTRIBUTE_OUTPUT_VERTICES, &count);
+  umber_value_get_attribute (w->module, w->entry.value, attribute, &count);
+  return count;
+}
+
+static gboolean
+add_output_vertices (SpirvWriter *w)
+{
+  guint32 count = get_count (w, UMBER_ATTRIBUTE_OUTPUT_VERTICES);
+
   if (count > 0)
     spirv_add_mode (w, SpvExecutionModeOutputVertices, count);
   return count > 0;
@@ -94,14 +103,86 @@ spirv_add_tessellation_modes (SpirvWriter *w)
   add_output_vertices (w);
 }
 
+void
+spirv_add_mesh_modes (SpirvWriter *w)
+{
+  static const SpvExecutionMode outputs[N_PRIMITIVES] = {
+    [UMBER_PRIMITIVE_POINTS] = SpvExecutionModeOutputPoints,
+    [UMBER_PRIMITIVE_LINES] = SpvExecutionModeOutputLinesEXT,
+    [UMBER_PRIMITIVE_TRIANGLES] = SpvExecutionModeOutputTrianglesEXT,
+  };
+  guint32 n_primitives = get_count (w, UMBER_ATTRIBUTE_OUTPUT_PRIMITIVES);
+
+  spirv_require (w, SpvCapabilityMeshShadingEXT);
+  if (w->entry.stage == UMBER_STAGE_TASK)
+    return;
+
+  if (!add_mode_for (w, UMBER_ATTRIBUTE_OUTPUT_PRIMITIVE, outputs) || !add_output_vertices (w)
+      || n_primitives == 0)
+    spirv_refuse (w, "a mesh shader needs an output primitive, and room for at least one vertex "
+                     "and one primitive");
+  spirv_add_mode (w, SpvExecutionModeOutputPrimitivesEXT, n_primitives);
+}
+
+/* Once a shader has a second stream, every op must name its own. */
 guint32
 spirv_emit_stream_op (SpirvWriter            *w,
                       const SpirvInstruction *in)
 {
   spirv_require_stage (w, SPIRV_STAGE (GEOMETRY), "a stream of vertices");
-  if (umber_value_get_immediate (w->module, in->value, 0) != 0)
-    spirv_refuse (w, "streams other than the first are not supported");
+  spirv_require (w, SpvCapabilityGeometry);
 
-  spirv_write_list (w, SPIRV_BODY, in->code, NULL, 0);
+  if (!w->entry.has_streams)
+    {
+      spirv_write_list (w, SPIRV_BODY, in->code, NULL, 0);
+      return 0;
+    }
+
+  spirv_require (w, SpvCapabilityGeometryStreams);
+  spirv_write (w, SPIRV_BODY,
+               in->code == SpvOpEmitVertex ? SpvOpEmitStreamVertex : SpvOpEndStreamPrimitive,
+               spirv_value (w, in->operands[0]));
+  return 0;
+}
+
+static void
+check_mesh_count (SpirvWriter    *w,
+                  UmberValue      count,
+                  UmberAttribute  limit,
+                  const char     *things)
+{
+  if (w->entry.stage == UMBER_STAGE_MESH
+      && umber_value_get_op (w->module, count) == UMBER_OP_CONSTANT
+      && umber_constant_get_bits (w->module, count) > get_count (w, limit))
+    spirv_refuse (w, "this mesh shader has room for only %u %s", get_count (w, limit), things);
+}
+
+guint32
+spirv_emit_mesh_size (SpirvWriter            *w,
+                      const SpirvInstruction *in)
+{
+  spirv_require_stage (w, SPIRV_STAGE (MESH), "setting a mesh's size");
+  spirv_require (w, SpvCapabilityMeshShadingEXT);
+  check_mesh_count (w, in->operands[0], UMBER_ATTRIBUTE_OUTPUT_VERTICES, "vertices");
+  check_mesh_count (w, in->operands[1], UMBER_ATTRIBUTE_OUTPUT_PRIMITIVES, "primitives");
+
+  spirv_write (w, SPIRV_BODY, in->code, spirv_value (w, in->operands[0]),
+               spirv_value (w, in->operands[1]));
+  return 0;
+}
+
+guint32
+spirv_emit_launch_meshes (SpirvWriter            *w,
+                          const SpirvInstruction *in)
+{
+  gsize mark = spirv_mark (w);
+
+  spirv_require_stage (w, SPIRV_STAGE (TASK), "launching meshes");
+  spirv_require (w, SpvCapabilityMeshShadingEXT);
+
+  spirv_push_values (w, in->operands, 3);
+  if (in->operands[3])
+    spirv_push (w, spirv_pointer (w, in->operands[3]));
+  spirv_pop_stop (w, mark, in->code);
   return 0;
 }

@@ -2,23 +2,16 @@
 
 #include "flow.h"
 
-guint32
-spirv_emit_discard (SpirvWriter            *w,
-                    const SpirvInstruction *in)
+static void
+write_return (SpirvWriter *w,
+              UmberValue   value)
 {
-  spirv_require_stage (w, SPIRV_STAGE (FRAGMENT), "'discard'");
+  UmberValue result = umber_value_get_operand (w->module, value, 0);
+  gsize mark = spirv_mark (w);
 
-  if (w->entry.demotes)
-    {
-      spirv_require (w, SpvCapabilityDemoteToHelperInvocation);
-      spirv_write_list (w, SPIRV_BODY, SpvOpDemoteToHelperInvocation, NULL, 0);
-    }
-  else
-    {
-      flow_stop (w, SpvOpKill);
-    }
-
-  return 0;
+  if (result)
+    spirv_push (w, spirv_value (w, result));
+  spirv_pop_stop (w, mark, result ? SpvOpReturnValue : SpvOpReturn);
 }
 
 void
@@ -33,6 +26,8 @@ flow_write_region (SpirvWriter *w,
       UmberOp op = umber_value_get_op (w->module, value);
 
       w->culprit = value;
+      if (G_UNLIKELY (w->options->source_lines))
+        spirv_mark_line (w, value);
 
       switch ((guint) op)
         {
@@ -55,10 +50,10 @@ flow_write_region (SpirvWriter *w,
           flow_write_back_edge (w, frame);
           break;
         case UMBER_OP_RETURN:
-          flow_stop (w, SpvOpReturn);
+          write_return (w, value);
           break;
         case UMBER_OP_UNREACHABLE:
-          flow_stop (w, SpvOpUnreachable);
+          spirv_pop_stop (w, spirv_mark (w), SpvOpUnreachable);
           break;
         default:
           spirv_emit (w, value);

@@ -68,6 +68,8 @@ survey_instruction (SpirvWriter *w,
     note_continue (w, value, operands + 1);
   else if (op == UMBER_OP_IS_HELPER)
     w->entry.demotes = TRUE;
+  else if (op == UMBER_OP_EMIT_VERTEX || op == UMBER_OP_END_PRIMITIVE)
+    w->entry.has_streams |= umber_value_get_immediate (w->module, value, 0) != 0;
 
   return op == UMBER_OP_NON_UNIFORM;
 }

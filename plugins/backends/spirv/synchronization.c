@@ -1,5 +1,5 @@
-/* Writes atomics and barriers. Vulkan wants memory semantics to have both an order and the kinds
- * of memory that it is about, or neither. */
+/* Writes atomics, barriers and clocks. Vulkan wants memory semantics to have both an order and the
+ * kinds of memory that it is about, or neither. */
 
 #include "writer.h"
 
@@ -30,16 +30,21 @@ scope_id (SpirvWriter *w,
   };
 
   if (scope == UMBER_SCOPE_WORKGROUP)
-    spirv_require_stage (w, SPIRV_STAGE (COMPUTE), workgroup_use);
+    spirv_require_stage (w, SPIRV_WORKGROUP_STAGES, workgroup_use);
   else if (scope == UMBER_SCOPE_SUBGROUP)
     spirv_require (w, SpvCapabilityGroupNonUniform);
+
+  /* This is what the device's scope means in the older model, and it needs no feature. */
+  if (scope == UMBER_SCOPE_DEVICE && w->options->vulkan_memory_model)
+    return spirv_u32 (w, SpvScopeQueueFamily);
 
   return spirv_u32 (w, scopes[scope]);
 }
 
 static guint32
-get_semantics (UmberScope    scope,
-               UmberOrdering ordering)
+get_semantics (SpirvWriter   *w,
+               UmberScope     scope,
+               UmberOrdering  ordering)
 {
   static const SpvMemorySemanticsMask orders[] = {
     [UMBER_ORDERING_ACQUIRE] = SpvMemorySemanticsAcquireMask,
@@ -57,6 +62,11 @@ get_semantics (UmberScope    scope,
 
   if (scope == UMBER_SCOPE_INVOCATION || !memories || !(ordering & ORDERS))
     return SpvMemorySemanticsMaskNone;
+
+  if (w->options->vulkan_memory_model && (ordering & UMBER_ORDERING_ACQUIRE))
+    memories |= SpvMemorySemanticsMakeVisibleMask;
+  if (w->options->vulkan_memory_model && (ordering & UMBER_ORDERING_RELEASE))
+    memories |= SpvMemorySemanticsMakeAvailableMask;
 
   return orders[ordering & ORDERS] | memories;
 }
@@ -92,10 +102,10 @@ write_atomic (SpirvWriter            *w,
     spirv_require (w, SpvCapabilityInt64Atomics);
 
   spirv_push (w, pointer, scope_id (w, scope, "an atomic of workgroup scope"),
-              spirv_u32 (w, get_semantics (scope, ordering)));
+              spirv_u32 (w, get_semantics (w, scope, ordering)));
   /* A comparison that fails writes nothing, and so releases nothing. */
   if (combiner == UMBER_COMBINER_COMPARE_EXCHANGE)
-    spirv_push (w, spirv_u32 (w, get_semantics (scope, ordering & ~UMBER_ORDERING_RELEASE)));
+    spirv_push (w, spirv_u32 (w, get_semantics (w, scope, ordering & ~UMBER_ORDERING_RELEASE)));
   for (guint i = first; i < first + 2 && in->operands[i]; i++)
     spirv_push (w, change_sign (w, spirv_value (w, in->operands[i]), in->type, stored));
   old = spirv_pop_compute (w, mark, op, spirv_type (w, stored));
@@ -108,14 +118,15 @@ spirv_emit_atomic (SpirvWriter            *w,
                    const SpirvInstruction *in)
 {
   UmberMode mode = umber_deref_get_mode (w->module, in->operands[1]);
+  gboolean is_buffer = mode == UMBER_MODE_STORAGE || mode == UMBER_MODE_DEVICE_ADDRESS;
 
-  if (mode != UMBER_MODE_STORAGE && mode != UMBER_MODE_WORKGROUP)
+  if (!is_buffer && mode != UMBER_MODE_WORKGROUP && mode != UMBER_MODE_TASK_PAYLOAD)
     spirv_refuse (w, "Vulkan has atomics only on buffers, images and workgroup memory");
+  spirv_check_write (w, mode);
 
   return write_atomic (w, in, spirv_pointer (w, in->operands[1]),
                        umber_deref_get_pointee (w->module, in->operands[1]),
-                       mode == UMBER_MODE_STORAGE ? UMBER_ORDERING_BUFFERS
-                                                  : UMBER_ORDERING_WORKGROUP);
+                       is_buffer ? UMBER_ORDERING_BUFFERS : UMBER_ORDERING_WORKGROUP);
 }
 
 guint32
@@ -147,6 +158,19 @@ spirv_emit_image_atomic (SpirvWriter            *w,
   return write_atomic (w, in, texel, in->type, UMBER_ORDERING_IMAGES);
 }
 
+/* In the older memory model, this orders a patch's outputs without being told to. */
+static void
+write_patch_barrier (SpirvWriter *w)
+{
+  gboolean is_told = w->options->vulkan_memory_model;
+
+  spirv_write (w, SPIRV_BODY, SpvOpControlBarrier, spirv_u32 (w, SpvScopeWorkgroup),
+               spirv_u32 (w, is_told ? SpvScopeWorkgroup : SpvScopeInvocation),
+               spirv_u32 (w, is_told ? SpvMemorySemanticsAcquireReleaseMask
+                                         | SpvMemorySemanticsOutputMemoryMask
+                                     : SpvMemorySemanticsMaskNone));
+}
+
 guint32
 spirv_emit_barrier (SpirvWriter            *w,
                     const SpirvInstruction *in)
@@ -155,15 +179,13 @@ spirv_emit_barrier (SpirvWriter            *w,
   UmberScope execution = umber_value_get_immediate (w->module, in->value, 0);
   UmberScope memory = umber_value_get_immediate (w->module, in->value, 1);
   UmberOrdering ordering = umber_value_get_immediate (w->module, in->value, 2);
-  guint32 semantics = get_semantics (memory, ordering & ORDERS ? ordering : ordering | ORDERS);
+  guint32 semantics = get_semantics (w, memory, ordering & ORDERS ? ordering : ordering | ORDERS);
 
   if (execution == UMBER_SCOPE_DEVICE)
     spirv_refuse (w, "Vulkan has no barrier that waits for the whole device");
   else if (execution == UMBER_SCOPE_WORKGROUP && w->entry.stage == UMBER_STAGE_TESS_CONTROL
            && memory == UMBER_SCOPE_INVOCATION)
-    /* A patch's barrier orders its outputs without being told to. */
-    spirv_write (w, SPIRV_BODY, SpvOpControlBarrier, spirv_u32 (w, SpvScopeWorkgroup),
-                 spirv_u32 (w, SpvScopeInvocation), spirv_u32 (w, SpvMemorySemanticsMaskNone));
+    write_patch_barrier (w);
   else if (execution != UMBER_SCOPE_INVOCATION)
     spirv_write (w, SPIRV_BODY, SpvOpControlBarrier, scope_id (w, execution, use),
                  scope_id (w, memory, use), spirv_u32 (w, semantics));
@@ -172,4 +194,19 @@ spirv_emit_barrier (SpirvWriter            *w,
                  spirv_u32 (w, semantics));
 
   return 0;
+}
+
+guint32
+spirv_emit_clock (SpirvWriter            *w,
+                  const SpirvInstruction *in)
+{
+  UmberScope scope = umber_value_get_immediate (w->module, in->value, 0);
+
+  if (scope != UMBER_SCOPE_SUBGROUP && scope != UMBER_SCOPE_DEVICE)
+    spirv_refuse (w, "Vulkan has a clock for the subgroup and one for the device, and no other");
+  spirv_require (w, SpvCapabilityShaderClockKHR);
+
+  return spirv_compute (w, SpvOpReadClockKHR, spirv_type (w, in->type),
+                        spirv_u32 (w, scope == UMBER_SCOPE_DEVICE ? SpvScopeDevice
+                                                                  : SpvScopeSubgroup));
 }

@@ -88,14 +88,14 @@ require_format (SpirvWriter         *w,
 
   if (info->base == UMBER_BASE_I64 || info->base == UMBER_BASE_U64)
     spirv_require (w, SpvCapabilityInt64ImageEXT);
-  else if (info->base != UMBER_BASE_F32 && info->base != UMBER_BASE_I32
-           && info->base != UMBER_BASE_U32)
+  else if (info->bits != 32 && !w->options->can_link)
     spirv_refuse (w, "Vulkan has no images whose texels are %s",
                   spirv_get_nick (UMBER_TYPE_BASE, info->base));
   else if (!is_basic)
     spirv_require (w, SpvCapabilityStorageImageExtendedFormats);
 
-  if (format != UMBER_FORMAT_UNKNOWN && get_format_base (format) != info->base)
+  if (format != UMBER_FORMAT_UNKNOWN && get_format_base (format) != info->base
+      && !(info->base == UMBER_BASE_F16 && get_format_base (format) == UMBER_BASE_F32))
     spirv_refuse (w, "an image of the format %s cannot have texels of %s",
                   spirv_get_nick (UMBER_TYPE_FORMAT, format),
                   spirv_get_nick (UMBER_TYPE_BASE, info->base));
@@ -130,6 +130,49 @@ declare_image (SpirvWriter         *w,
   return declare (w, SpvOpTypeImage, spirv_type (w, UMBER_SCALAR (info->base)),
                   dimensions[info->dimension].dim, DEPTH_UNKNOWN, arrayed, multisampled,
                   storage || subpass ? 2 : 1, info->format);
+}
+
+/* A combined image shares this with its plain twin, since SPIR-V allows no two such types. */
+static guint32
+get_plain_image (SpirvWriter         *w,
+                 const UmberTypeInfo *info)
+{
+  guint32 shape = info->dimension << 16 | (info->image_flags & ~UMBER_IMAGE_COMBINED);
+  guint32 id = *spirv_memo (w, SpvOpTypeImage, shape, info->base, info->format);
+
+  if (!id)
+    {
+      id = declare_image (w, info);
+      *spirv_memo (w, SpvOpTypeImage, shape, info->base, info->format) = id;
+    }
+
+  return id;
+}
+
+static guint32
+get_sampled_image (SpirvWriter         *w,
+                   const UmberTypeInfo *info)
+{
+  guint32 image = get_plain_image (w, info);
+  guint32 *id = spirv_memo (w, SpvOpTypeSampledImage, image, 0, 0);
+
+  if (!*id)
+    *id = declare (w, SpvOpTypeSampledImage, image);
+
+  return *id;
+}
+
+/* Ray tracing and ray queries each bring this type, and either will do. */
+static guint32
+declare_acceleration_structure (SpirvWriter *w)
+{
+  gboolean traces = spirv_is_stage (w, SPIRV_RAY_STAGES)
+                    || (!spirv_allows_extension (w, SPIRV_EXTENSION_RAY_QUERY)
+                        && spirv_allows_extension (w, SPIRV_EXTENSION_RAY_TRACING));
+
+  spirv_require (w, traces ? SpvCapabilityRayTracingKHR : SpvCapabilityRayQueryKHR);
+
+  return declare_list (w, SpvOpTypeAccelerationStructureKHR, NULL, 0);
 }
 
 static guint32
@@ -272,9 +315,15 @@ declare_type (SpirvWriter         *w,
     case UMBER_KIND_STRUCT:
       return declare_struct (w, info, 0);
     case UMBER_KIND_IMAGE:
-      return declare_image (w, info);
+      return info->image_flags & UMBER_IMAGE_COMBINED ? get_sampled_image (w, info)
+                                                      : get_plain_image (w, info);
     case UMBER_KIND_SAMPLER:
       return declare_list (w, SpvOpTypeSampler, NULL, 0);
+    case UMBER_KIND_ACCELERATION_STRUCTURE:
+      return declare_acceleration_structure (w);
+    case UMBER_KIND_RAY_QUERY:
+      spirv_require (w, SpvCapabilityRayQueryKHR);
+      return declare_list (w, SpvOpTypeRayQueryKHR, NULL, 0);
     case UMBER_KIND_POINTER:
     default:
       spirv_refuse (w, "SPIR-V cannot hold a pointer as a value");
@@ -364,29 +413,16 @@ spirv_pointer_type (SpirvWriter     *w,
   return *id;
 }
 
-static guint32
-declare_around (SpirvWriter *w,
-                SpvOp        op,
-                UmberType    type)
-{
-  guint32 inner = spirv_type (w, type);
-  guint32 *id = spirv_memo (w, op, inner, 0, 0);
-
-  if (!*id)
-    *id = declare (w, op, inner);
-
-  return *id;
-}
-
 guint32
 spirv_sampled_image_type (SpirvWriter *w,
                           UmberType    image)
 {
-  return declare_around (w, SpvOpTypeSampledImage, image);
+  return get_sampled_image (w, umber_module_describe (w->module, image));
 }
 
 guint32
-spirv_main_type (SpirvWriter *w)
+spirv_plain_image_type (SpirvWriter *w,
+                        UmberType    image)
 {
-  return declare_around (w, SpvOpTypeFunction, UMBER_NONE);
+  return get_plain_image (w, umber_module_describe (w->module, image));
 }

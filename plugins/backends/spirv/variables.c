@@ -6,28 +6,49 @@
 #define MAX_GLOBALS 65535
 #define MAX_LOCALS 524287
 
+#define ANYWHERE G_MAXUINT
+#define CALLING_STAGES (SPIRV_TRACING_STAGES | SPIRV_STAGE (CALLABLE))
+#define NARROW(For16, For8) .for_16_bits = SpvCapability##For16, .for_8_bits = SpvCapability##For8
+#define ROW(MODE, Class, ...) [UMBER_MODE_##MODE] = { SpvStorageClass##Class, __VA_ARGS__ }
+
 static const struct
 {
   SpvStorageClass storage;
+  guint stages;
+  char noun[28];
+  gboolean is_single; /* an entry point has at most one */
+  SpvCapability capability;
   SpvCapability for_16_bits; /* 0 where the arithmetic's capability is enough */
   SpvCapability for_8_bits;
 } modes[] = {
-  [UMBER_MODE_LOCAL] = { SpvStorageClassFunction },
-  [UMBER_MODE_PRIVATE] = { SpvStorageClassPrivate },
-  [UMBER_MODE_WORKGROUP] = { SpvStorageClassWorkgroup },
-  [UMBER_MODE_INPUT] = { SpvStorageClassInput, SpvCapabilityStorageInputOutput16 },
-  [UMBER_MODE_OUTPUT] = { SpvStorageClassOutput, SpvCapabilityStorageInputOutput16 },
-  [UMBER_MODE_UNIFORM] = { SpvStorageClassUniform,
-                           SpvCapabilityUniformAndStorageBuffer16BitAccess,
-                           SpvCapabilityUniformAndStorageBuffer8BitAccess },
-  [UMBER_MODE_STORAGE] = { SpvStorageClassStorageBuffer,
-                           SpvCapabilityStorageBuffer16BitAccess,
-                           SpvCapabilityStorageBuffer8BitAccess },
-  [UMBER_MODE_PUSH_CONSTANT] = { SpvStorageClassPushConstant,
-                                 SpvCapabilityStoragePushConstant16,
-                                 SpvCapabilityStoragePushConstant8 },
-  [UMBER_MODE_RESOURCE] = { SpvStorageClassUniformConstant },
-  [UMBER_MODE_DEVICE_ADDRESS] = { SpvStorageClassPhysicalStorageBuffer },
+  ROW (LOCAL, Function, ANYWHERE),
+  ROW (PRIVATE, Private, ANYWHERE),
+  ROW (WORKGROUP, Workgroup, SPIRV_WORKGROUP_STAGES, "workgroup memory"),
+  ROW (INPUT, Input, ANYWHERE, .for_16_bits = SpvCapabilityStorageInputOutput16),
+  ROW (OUTPUT, Output, ANYWHERE, .for_16_bits = SpvCapabilityStorageInputOutput16),
+  ROW (UNIFORM, Uniform, ANYWHERE,
+       NARROW (UniformAndStorageBuffer16BitAccess, UniformAndStorageBuffer8BitAccess)),
+  ROW (STORAGE, StorageBuffer, ANYWHERE, NARROW (StorageBuffer16BitAccess, StorageBuffer8BitAccess)),
+  ROW (PUSH_CONSTANT, PushConstant, ANYWHERE, "block of push constants", TRUE,
+       NARROW (StoragePushConstant16, StoragePushConstant8)),
+  ROW (RESOURCE, UniformConstant, ANYWHERE),
+  ROW (DEVICE_ADDRESS, PhysicalStorageBuffer, ANYWHERE,
+       NARROW (StorageBuffer16BitAccess, StorageBuffer8BitAccess)),
+  ROW (SHADER_RECORD, ShaderRecordBufferKHR, SPIRV_RAY_STAGES, "shader record", TRUE,
+       SpvCapabilityRayTracingKHR, NARROW (StorageBuffer16BitAccess, StorageBuffer8BitAccess)),
+  ROW (TASK_PAYLOAD, TaskPayloadWorkgroupEXT, SPIRV_STAGE (TASK) | SPIRV_STAGE (MESH),
+       "task payload", TRUE, SpvCapabilityMeshShadingEXT),
+  ROW (RAY_PAYLOAD, RayPayloadKHR, SPIRV_TRACING_STAGES, "outgoing ray payloads", FALSE,
+       SpvCapabilityRayTracingKHR),
+  ROW (INCOMING_RAY_PAYLOAD, IncomingRayPayloadKHR,
+       SPIRV_STAGE (ANY_HIT) | SPIRV_STAGE (CLOSEST_HIT) | SPIRV_STAGE (MISS),
+       "incoming ray payload", TRUE, SpvCapabilityRayTracingKHR),
+  ROW (CALLABLE_DATA, CallableDataKHR, CALLING_STAGES, "outgoing callable data", FALSE,
+       SpvCapabilityRayTracingKHR),
+  ROW (INCOMING_CALLABLE_DATA, IncomingCallableDataKHR, SPIRV_STAGE (CALLABLE),
+       "incoming callable variable", TRUE, SpvCapabilityRayTracingKHR),
+  ROW (HIT_ATTRIBUTES, HitAttributeKHR, SPIRV_HIT_STAGES, "hit attribute variable", TRUE,
+       SpvCapabilityRayTracingKHR),
 };
 
 static gboolean
@@ -35,14 +56,6 @@ is_buffer_block (SpirvWriter *w,
                  UmberMode    mode)
 {
   return mode == UMBER_MODE_STORAGE && w->options->version < SPIRV_1_3;
-}
-
-static gboolean
-has (SpirvWriter    *w,
-     UmberValue      variable,
-     UmberAttribute  attribute)
-{
-  return umber_value_get_attribute (w->module, variable, attribute, NULL);
 }
 
 SpvStorageClass
@@ -64,7 +77,7 @@ spirv_pointee_type (SpirvWriter *w,
 
   if (is_buffer_block (w, UMBER_MODE_STORAGE))
     flags |= SPIRV_BLOCK_BUFFER;
-  if (has (w, umber_deref_get_root (w->module, pointer), UMBER_ATTRIBUTE_READ_ONLY))
+  if (spirv_has (w, umber_deref_get_root (w->module, pointer), UMBER_ATTRIBUTE_READ_ONLY))
     flags |= SPIRV_BLOCK_READ_ONLY;
 
   return spirv_block_type (w, type, flags);
@@ -107,8 +120,17 @@ check_plain_data (SpirvWriter *w,
                   UmberValue   variable)
 {
   UmberType type = umber_deref_get_pointee (w->module, variable);
+  const UmberTypeInfo *info = umber_module_describe (w->module, type);
 
-  if (umber_module_describe (w->module, type)->traits & UMBER_TRAIT_HOLDS_RESOURCE)
+  if (!(info->traits & UMBER_TRAIT_HOLDS_RESOURCE))
+    return;
+
+  while (info->kind == UMBER_KIND_ARRAY)
+    info = umber_module_describe (w->module, info->element);
+
+  if (info->kind == UMBER_KIND_STRUCT && (info->traits & UMBER_TRAIT_HOLDS_RAY_QUERY))
+    spirv_refuse (w, "Vulkan cannot keep a ray query in a struct");
+  else if (info->kind != UMBER_KIND_RAY_QUERY)
     spirv_refuse (w, "SPIR-V cannot keep a resource in a variable");
 }
 
@@ -138,10 +160,10 @@ spirv_emit_local (SpirvWriter            *w,
 
 static void
 require_narrow_storage (SpirvWriter *w,
-                        UmberValue   variable,
+                        UmberType    type,
                         UmberMode    mode)
 {
-  guint widths = w->types[umber_deref_get_pointee (w->module, variable)].widths;
+  guint widths = w->types[type].widths;
 
   if ((widths & 16) && modes[mode].for_16_bits)
     spirv_require (w, modes[mode].for_16_bits);
@@ -164,78 +186,67 @@ check_layout (SpirvWriter *w,
     spirv_refuse (w, "%s", error->message);
 }
 
-static void
-decorate_with (SpirvWriter    *w,
-               UmberValue      variable,
-               guint32         id,
-               UmberAttribute  attribute,
-               SpvDecoration   decoration)
-{
-  guint32 number = 0;
-
-  if (!umber_value_get_attribute (w->module, variable, attribute, &number))
-    spirv_refuse (w, "this resource lacks its '%s'",
-                  spirv_get_nick (UMBER_TYPE_ATTRIBUTE, attribute));
-
-  spirv_decorate (w, id, decoration, number);
-}
-
-static void
-decorate_descriptor (SpirvWriter *w,
-                     UmberValue   variable,
-                     guint32      id,
+void
+spirv_check_storage (SpirvWriter *w,
+                     UmberType    type,
                      UmberMode    mode)
 {
-  UmberType type = umber_deref_get_pointee (w->module, variable);
-  const UmberTypeInfo *info = umber_module_describe (w->module, type);
-  gboolean is_storage_image;
+  require_narrow_storage (w, type, mode);
 
-  if (info->kind == UMBER_KIND_ARRAY)
-    {
-      if (info->length == 0 && !info->length_value)
-        spirv_require (w, SpvCapabilityRuntimeDescriptorArray);
-      type = info->element;
-      info = umber_module_describe (w->module, type);
-    }
-
-  if (mode != UMBER_MODE_RESOURCE)
+  if (mode >= UMBER_MODE_UNIFORM && mode <= UMBER_MODE_SHADER_RECORD && mode != UMBER_MODE_RESOURCE)
     check_layout (w, type);
-
-  decorate_with (w, variable, id, UMBER_ATTRIBUTE_SET, SpvDecorationDescriptorSet);
-  decorate_with (w, variable, id, UMBER_ATTRIBUTE_BINDING, SpvDecorationBinding);
-  if (info->kind == UMBER_KIND_IMAGE && info->dimension == UMBER_DIMENSION_SUBPASS)
-    decorate_with (w, variable, id, UMBER_ATTRIBUTE_INPUT_ATTACHMENT,
-                   SpvDecorationInputAttachmentIndex);
-
-  is_storage_image = info->kind == UMBER_KIND_IMAGE && (info->image_flags & UMBER_IMAGE_STORAGE);
-  if (is_storage_image && has (w, variable, UMBER_ATTRIBUTE_READ_ONLY))
-    spirv_decorate (w, id, SpvDecorationNonWritable);
-  if ((is_storage_image || mode == UMBER_MODE_STORAGE)
-      && has (w, variable, UMBER_ATTRIBUTE_COHERENT))
-    spirv_decorate (w, id, SpvDecorationCoherent);
 }
 
-static guint32
-declare_global (SpirvWriter *w,
-                UmberValue   variable,
-                UmberMode    mode)
+guint32
+spirv_declare_global (SpirvWriter *w,
+                      UmberValue   variable)
 {
-  guint32 id = declare_variable (w, variable, declare_initializer (w, variable));
+  UmberMode mode = umber_deref_get_mode (w->module, variable);
+  UmberValue user = w->culprit;
+  guint32 counter = w->options->reflect ? spirv_declare_counter (w, variable) : 0;
+  guint32 id;
 
+  if (umber_value_get_location (w->module, variable))
+    w->culprit = variable;
+
+  id = w->values[variable].id = declare_variable (w, variable, declare_initializer (w, variable));
   spirv_check_limit (w, ++w->n_globals, MAX_GLOBALS, "global variables");
-  require_narrow_storage (w, variable, mode);
+  spirv_check_storage (w, umber_deref_get_pointee (w->module, variable), mode);
 
   if (spirv_mode_has_bindings (mode))
-    decorate_descriptor (w, variable, id, mode);
-  else if (mode == UMBER_MODE_PUSH_CONSTANT)
-    check_layout (w, umber_deref_get_pointee (w->module, variable));
+    spirv_decorate_descriptor (w, variable, id);
   else
     check_plain_data (w, variable);
 
   if (mode == UMBER_MODE_INPUT || mode == UMBER_MODE_OUTPUT)
     spirv_decorate_interface (w, variable, id);
+  if (w->options->reflect)
+    spirv_reflect (w, variable, id, counter);
+
+  w->culprit = user;
 
   return id;
+}
+
+/* Checks that the entry point may have another variable in @mode. */
+static void
+use_mode (SpirvWriter *w,
+          UmberMode    mode)
+{
+  if (!spirv_is_stage (w, modes[mode].stages))
+    {
+      g_autofree char *what = g_strconcat (modes[mode].is_single ? "any " : "", modes[mode].noun,
+                                           NULL);
+
+      spirv_require_stage (w, modes[mode].stages, what);
+    }
+
+  if (modes[mode].is_single && (w->entry.modes_used & 1u << mode))
+    spirv_refuse (w, "Vulkan allows an entry point only one %s", modes[mode].noun);
+  if (modes[mode].capability)
+    spirv_require (w, modes[mode].capability);
+
+  w->entry.modes_used |= 1u << mode;
 }
 
 guint32
@@ -243,7 +254,6 @@ spirv_variable (SpirvWriter *w,
                 UmberValue   variable)
 {
   SpirvValue *known = &w->values[variable];
-  UmberValue user = w->culprit;
   UmberMode mode;
   gboolean is_interface;
 
@@ -257,18 +267,9 @@ spirv_variable (SpirvWriter *w,
   if (mode == UMBER_MODE_LOCAL)
     return known->id;
 
-  if (mode == UMBER_MODE_WORKGROUP)
-    spirv_require_stage (w, SPIRV_STAGE (COMPUTE), "workgroup memory");
-  if (mode == UMBER_MODE_PUSH_CONSTANT && w->entry.n_push_constant_blocks++ > 0)
-    spirv_refuse (w, "Vulkan allows an entry point only one block of push constants");
-
+  use_mode (w, mode);
   if (!known->id || is_interface)
-    {
-      if (umber_value_get_location (w->module, variable))
-        w->culprit = variable;
-      known->id = declare_global (w, variable, mode);
-      w->culprit = user;
-    }
+    spirv_declare_global (w, variable);
 
   if (is_interface || w->options->version >= SPIRV_1_4)
     spirv_append (w, SPIRV_INTERFACE, &known->id, 1);

@@ -153,15 +153,3 @@ spirv_emit_quad_read (SpirvWriter            *w,
 
   return chosen;
 }
-
-guint32
-spirv_emit_is_helper (SpirvWriter            *w,
-                      const SpirvInstruction *in)
-{
-  spirv_require_stage (w, SPIRV_STAGE (FRAGMENT), "'is_helper'");
-  spirv_require (w, SpvCapabilityDemoteToHelperInvocation);
-  /* SPIR-V 1.6 took in the rest of the extension, but not this instruction. */
-  spirv_declare_extension (w, SPIRV_EXTENSION_DEMOTE);
-
-  return spirv_compute_list (w, SpvOpIsHelperInvocationEXT, spirv_type (w, UMBER_BOOL), NULL, 0);
-}

@@ -18,6 +18,18 @@
 #define SPIRV_1_6 0x10600u
 
 #define SPIRV_STAGE(NAME) (1u << UMBER_STAGE_##NAME)
+#define SPIRV_WORKGROUP_STAGES (SPIRV_STAGE (COMPUTE) | SPIRV_STAGE (TASK) | SPIRV_STAGE (MESH))
+#define SPIRV_HIT_STAGES \
+  (SPIRV_STAGE (INTERSECTION) | SPIRV_STAGE (ANY_HIT) | SPIRV_STAGE (CLOSEST_HIT))
+/* Those that may trace a ray. */
+#define SPIRV_TRACING_STAGES \
+  (SPIRV_STAGE (RAY_GENERATION) | SPIRV_STAGE (CLOSEST_HIT) | SPIRV_STAGE (MISS))
+#define SPIRV_RAY_STAGES (SPIRV_HIT_STAGES | SPIRV_TRACING_STAGES | SPIRV_STAGE (CALLABLE))
+
+/* Newer than the oldest headers that Umber builds with. */
+#define SPIRV_CAPABILITY_QUAD_CONTROL 5087
+#define SPIRV_MODE_REQUIRE_FULL_QUADS 5089
+#define SPIRV_MODE_MAXIMALLY_RECONVERGES 6023
 
 typedef enum
 {
@@ -114,6 +126,7 @@ typedef struct
   guint is_specialized : 1; /* a specialization constant, or worked out from them as one */
   guint is_addressed : 1;   /* a deref that more than other derefs use */
   guint is_written : 1;     /* a variable */
+  guint is_volatile : 1;    /* an input whose loads must say so */
   guint may_diverge : 1;    /* it may come from a non_uniform */
   guint is_non_uniform : 1; /* a resource or a pointer into one, chosen by such an index */
 } SpirvValue;
@@ -126,17 +139,18 @@ typedef struct
   guint16 struct_depth;
 } SpirvType;
 
-/* The entry point at hand. */
+/* The entry point at hand, or the exported function, which has no stage. */
 typedef struct
 {
   UmberValue value;
   UmberStage stage;
   guint number; /* counted from 1 */
   guint32 function;
-  guint n_push_constant_blocks;
+  guint32 modes_used; /* a bit for each UmberMode that it has a variable of */
   guint n_locals;
   gboolean demotes; /* a discard makes a helper, and does not end its block */
   gboolean has_derivative_group;
+  gboolean has_streams;
 } SpirvEntry;
 
 /* Where the function's body has got to. */
@@ -147,6 +161,7 @@ typedef struct
   struct _SpirvFrame *unmerged_loop; /* whose header is open, and lacks its OpLoopMerge */
   guint loop_nesting;
   guint continuing_nesting;
+  guint32 line[3];      /* the block, the file and the line of the last OpLine */
 } SpirvFlow;
 
 typedef struct
@@ -175,6 +190,10 @@ typedef struct
   guint32 extensions;
   guint32 glsl_set;
   guint32 printf_set;
+  guint32 break_set;
+  const char *last_file;      /* that a line was in, and its string */
+  guint32 last_file_id;
+  gboolean uses_addresses;
   guint n_globals;
   gboolean specializing;      /* what is computed becomes a specialization constant */
   UmberValue *prologue;       /* the root's expressions that cannot: each function computes them */
@@ -199,6 +218,21 @@ typedef struct
 
 /* Writes an instruction, and returns the id of its result if it has one. */
 typedef guint32 SpirvEmitter (SpirvWriter *w, const SpirvInstruction *in);
+
+static inline gboolean
+spirv_has (SpirvWriter    *w,
+           UmberValue      value,
+           UmberAttribute  attribute)
+{
+  return umber_value_get_attribute (w->module, value, attribute, NULL);
+}
+
+static inline gboolean
+spirv_is_stage (SpirvWriter *w,
+                guint        stages)
+{
+  return (stages & 1u << w->entry.stage) != 0;
+}
 
 /* words.c */
 
@@ -285,8 +319,11 @@ void spirv_declare_extension (SpirvWriter *w, SpirvExtension extension);
 /* Declares it, unless the version has taken it in. */
 void spirv_require_extension (SpirvWriter *w, SpirvExtension extension);
 void spirv_require (SpirvWriter *w, SpvCapability capability);
-/* Refuses @what unless the entry point's stage is one of @stages. */
+/* Refuses @what unless the entry point's stage is one of @stages. An exported function may be
+ * linked into any. */
 void spirv_require_stage (SpirvWriter *w, guint stages, const char *what);
+/* The stage at hand with its article, for a message. */
+const char *spirv_name_stage (SpirvWriter *w);
 /* A value of one of the IR's enums, for a message. */
 const char *spirv_get_nick (GType type, guint number);
 
@@ -297,7 +334,8 @@ guint32 spirv_type (SpirvWriter *w, UmberType type);
 guint32 spirv_block_type (SpirvWriter *w, UmberType type, SpirvBlockFlags flags);
 guint32 spirv_pointer_type (SpirvWriter *w, SpvStorageClass storage, guint32 pointee);
 guint32 spirv_sampled_image_type (SpirvWriter *w, UmberType image);
-guint32 spirv_main_type (SpirvWriter *w);
+/* The type of @image without the sampler that it may come with. */
+guint32 spirv_plain_image_type (SpirvWriter *w, UmberType image);
 
 static inline UmberType
 spirv_get_part (const UmberTypeInfo *info,
@@ -317,6 +355,7 @@ guint32 spirv_u32 (SpirvWriter *w, guint32 number);
 guint32 spirv_splat (SpirvWriter *w, UmberType type, guint64 bits);
 /* Pushes a scalar constant as the literal of a switch or a constant. */
 void spirv_push_literal (SpirvWriter *w, UmberValue constant);
+guint32 spirv_declare_string (SpirvWriter *w, const char *text);
 guint32 spirv_undefined (SpirvWriter *w, UmberType type);
 /* Whether @value is a constant without a set bit. */
 gboolean spirv_is_zero (SpirvWriter *w, UmberValue value);
@@ -330,6 +369,10 @@ SpvStorageClass spirv_get_storage_class (SpirvWriter *w, UmberMode mode);
 guint32 spirv_pointee_type (SpirvWriter *w, UmberValue pointer);
 /* Declares a global for the entry point at hand, unless that has been done. */
 guint32 spirv_variable (SpirvWriter *w, UmberValue variable);
+/* Only declares it, which does not make it the entry point's. */
+guint32 spirv_declare_global (SpirvWriter *w, UmberValue variable);
+/* Checks a type that has been declared, for what its layout and its widths need in @mode. */
+void spirv_check_storage (SpirvWriter *w, UmberType type, UmberMode mode);
 SpirvEmitter spirv_emit_local;
 
 static inline gboolean
@@ -338,6 +381,19 @@ spirv_mode_has_bindings (UmberMode mode)
   return mode == UMBER_MODE_UNIFORM || mode == UMBER_MODE_STORAGE || mode == UMBER_MODE_RESOURCE;
 }
 
+/* descriptors.c */
+
+void spirv_decorate_descriptor (SpirvWriter *w, UmberValue variable, guint32 id);
+
+/* builtins.c */
+
+/* Whether a built-in of the stage at hand has an element for each vertex or primitive. */
+gboolean spirv_builtin_is_arrayed (SpirvWriter *w, UmberBuiltin builtin);
+gboolean spirv_builtin_is_per_primitive (UmberBuiltin builtin);
+/* @type is that of one such element. */
+void spirv_decorate_builtin (SpirvWriter *w, UmberValue variable, guint32 id, UmberBuiltin builtin,
+                             UmberType type);
+
 /* interface.c */
 
 void spirv_decorate_interface (SpirvWriter *w, UmberValue variable, guint32 id);
@@ -345,8 +401,12 @@ void spirv_declare_interface (SpirvWriter *w, const UmberValue *variables, guint
 
 /* entry-points.c */
 
-gboolean spirv_accepts_stage (UmberStage stage);
 void spirv_write_entry_point (SpirvWriter *w, UmberValue entry_point);
+void spirv_write_export (SpirvWriter *w, UmberValue function);
+
+/* modes.c */
+
+void spirv_add_modes (SpirvWriter *w);
 #define spirv_add_mode(w, ...) \
   spirv_write (w, SPIRV_EXECUTION_MODES, SpvOpExecutionMode, (w)->entry.function, __VA_ARGS__)
 /* Prepares the entry point for an op that looks at its neighbours in a quad. */
@@ -356,7 +416,26 @@ void spirv_require_derivatives (SpirvWriter *w, UmberOp op);
 
 void spirv_add_geometry_modes (SpirvWriter *w);
 void spirv_add_tessellation_modes (SpirvWriter *w);
-SpirvEmitter spirv_emit_stream_op;
+void spirv_add_mesh_modes (SpirvWriter *w);
+SpirvEmitter spirv_emit_stream_op, spirv_emit_mesh_size, spirv_emit_launch_meshes;
+
+/* rays.c */
+
+SpirvEmitter spirv_emit_shader_call, spirv_emit_report_hit, spirv_emit_hit_verdict,
+  spirv_emit_query, spirv_emit_query_get;
+
+/* fragments.c */
+
+SpirvEmitter spirv_emit_discard, spirv_emit_is_helper, spirv_emit_interlock, spirv_emit_interpolate;
+
+/* annotations.c */
+
+void spirv_describe_source (SpirvWriter *w);
+void spirv_mark_line (SpirvWriter *w, UmberValue value);
+void spirv_find_counters (SpirvWriter *w);
+/* The id of @variable's counter, or 0. SPIR-V wants it declared before its buffer. */
+guint32 spirv_declare_counter (SpirvWriter *w, UmberValue variable);
+void spirv_reflect (SpirvWriter *w, UmberValue variable, guint32 id, guint32 counter);
 
 /* survey.c */
 
@@ -368,7 +447,8 @@ void spirv_write_body (SpirvWriter *w, UmberRegion body);
 /* Chooses between two ids with a branch. */
 guint32 spirv_branch_between (SpirvWriter *w, guint32 type, guint32 condition, guint32 a,
                               guint32 b);
-SpirvEmitter spirv_emit_discard;
+/* Ends the block with a terminator that has no successor, and the operands since @mark. */
+void spirv_pop_stop (SpirvWriter *w, gsize mark, SpvOp op);
 
 /* instructions.c */
 
@@ -382,7 +462,9 @@ void spirv_emit (SpirvWriter *w, UmberValue value);
 
 SpirvEmitter spirv_emit_core, spirv_emit_glsl, spirv_emit_conversion, spirv_emit_construct,
   spirv_emit_extract, spirv_emit_insert, spirv_emit_shuffle, spirv_emit_select, spirv_emit_srem,
-  spirv_emit_fsat, spirv_emit_derivative, spirv_emit_same, spirv_emit_debug_print;
+  spirv_emit_fsat, spirv_emit_derivative, spirv_emit_same, spirv_emit_debug_print,
+  spirv_emit_debug_break;
+guint32 spirv_import_glsl (SpirvWriter *w);
 guint32 spirv_select (SpirvWriter *w, UmberType type, guint32 condition, guint32 a, guint32 b);
 
 /* memory.c */
@@ -391,10 +473,18 @@ SpirvEmitter spirv_emit_deref, spirv_emit_load, spirv_emit_store, spirv_emit_arr
 /* The id of a variable or a deref. */
 guint32 spirv_pointer (SpirvWriter *w, UmberValue pointer);
 void spirv_decorate_non_uniform (SpirvWriter *w, guint32 id);
+/* Refuses a write to memory that the stage at hand may only read. */
+void spirv_check_write (SpirvWriter *w, UmberMode mode);
+
+/* addresses.c */
+
+SpirvEmitter spirv_emit_cast;
+/* The bytes to which a pointer at a device address is known to be aligned. */
+guint32 spirv_get_alignment (SpirvWriter *w, UmberValue pointer);
 
 /* synchronization.c */
 
-SpirvEmitter spirv_emit_atomic, spirv_emit_image_atomic, spirv_emit_barrier;
+SpirvEmitter spirv_emit_atomic, spirv_emit_image_atomic, spirv_emit_barrier, spirv_emit_clock;
 
 /* images.c */
 
@@ -404,7 +494,7 @@ SpirvEmitter spirv_emit_image_access, spirv_emit_image_query, spirv_emit_image_l
 /* waves.c */
 
 SpirvEmitter spirv_emit_wave, spirv_emit_wave_read, spirv_emit_wave_count_bits,
-  spirv_emit_wave_combine, spirv_emit_quad_read, spirv_emit_is_helper;
+  spirv_emit_wave_combine, spirv_emit_quad_read;
 
 /* module.c */
 
