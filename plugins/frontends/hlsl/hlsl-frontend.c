@@ -85,8 +85,6 @@ check_stage (HlslUnit *unit)
 
   if (unit->stage == UMBER_STAGE_NONE && profile == NULL)
     hlsl_error (unit, nowhere, "the stage is not known; give a profile, such as ps_6_0");
-  else if (unit->stage == UMBER_STAGE_NONE || unit->stage > UMBER_STAGE_COMPUTE)
-    hlsl_unsupported (unit, nowhere, hlsl_stage_plural (unit->stage));
   return unit->n_errors == 0;
 }
 
@@ -97,6 +95,7 @@ preprocess (HlslUnit *unit)
   static const int stages[] = {
     [UMBER_STAGE_FRAGMENT] = 0, [UMBER_STAGE_VERTEX] = 1, [UMBER_STAGE_GEOMETRY] = 2,
     [UMBER_STAGE_TESS_CONTROL] = 3, [UMBER_STAGE_TESS_EVALUATION] = 4, [UMBER_STAGE_COMPUTE] = 5,
+    [UMBER_STAGE_NONE] = 6, [UMBER_STAGE_MESH] = 13, [UMBER_STAGE_TASK] = 14,
   };
   char version[32], target[32], major[40], minor[40];
   guint model[2] = { 0, 0 };
@@ -122,7 +121,7 @@ preprocess (HlslUnit *unit)
 
   umber_request_get_shader_model (umber_context_get_request (unit->context), &model[0], &model[1]);
   g_snprintf (version, sizeof version, "__HLSL_VERSION=%d", unit->options->version);
-  g_snprintf (target, sizeof target, "__SHADER_TARGET_STAGE=%d", stages[unit->stage]);
+  g_snprintf (target, sizeof target, "__SHADER_TARGET_STAGE=%d", unit->stage < G_N_ELEMENTS (stages) ? stages[unit->stage] : 6);
   g_snprintf (major, sizeof major, "__SHADER_TARGET_MAJOR=%u", model[0]);
   g_snprintf (minor, sizeof minor, "__SHADER_TARGET_MINOR=%u", model[1]);
   return hlsl_preprocess (unit->context, unit->arena, unit->names, predefined);

@@ -4,14 +4,18 @@
 
 #define ON_STAGE_DATA (ON_FIELD | ON_PARAMETER | ON_FUNCTION)
 #define TEXT (-1)
+#define UNREAD (-2)
+#define STENCIL(name, face, bound) \
+  { name, HLSL_ATTRIBUTE_##face##_STENCIL, ON_FUNCTION, .implied = UMBER_DEPTH_BOUND_##bound }
 
 typedef struct
 {
-  const char *name;
-  HlslAttributeKind kind;
-  Subject subjects;
-  int fewest; /* numbers; or TEXT for one string */
-  int most;
+  char name[32];
+  guint8 kind;
+  guint8 subjects;
+  gint8 fewest; /* numbers; or TEXT for one string, or UNREAD for anything */
+  gint8 most;
+  guint8 implied;
 } Row;
 
 static const Row vulkan_rows[] = {
@@ -30,7 +34,14 @@ static const Row vulkan_rows[] = {
   { "index", HLSL_ATTRIBUTE_INDEX, ON_STAGE_DATA, 1, 1 },
   { "input_attachment_index", HLSL_ATTRIBUTE_INPUT_ATTACHMENT, ON_GLOBAL, 1, 1 },
   { "post_depth_coverage", HLSL_ATTRIBUTE_POST_DEPTH_COVERAGE, ON_FUNCTION },
-  { NULL },
+  { "early_and_late_tests", HLSL_ATTRIBUTE_EARLY_AND_LATE_TESTS, ON_FUNCTION },
+  STENCIL ("stencil_ref_unchanged_front", FRONT, UNCHANGED),
+  STENCIL ("stencil_ref_greater_equal_front", FRONT, GREATER),
+  STENCIL ("stencil_ref_less_equal_front", FRONT, LESS),
+  STENCIL ("stencil_ref_unchanged_back", BACK, UNCHANGED),
+  STENCIL ("stencil_ref_greater_equal_back", BACK, GREATER),
+  STENCIL ("stencil_ref_less_equal_back", BACK, LESS),
+  { "" },
 };
 
 static const Row plain_rows[] = {
@@ -48,15 +59,16 @@ static const Row plain_rows[] = {
   { "outputtopology", HLSL_ATTRIBUTE_OUTPUT_TOPOLOGY, ON_FUNCTION, TEXT },
   { "outputcontrolpoints", HLSL_ATTRIBUTE_OUTPUT_POINTS, ON_FUNCTION, 1, 1 },
   { "patchconstantfunc", HLSL_ATTRIBUTE_PATCH_FUNCTION, ON_FUNCTION, TEXT },
+  { "shader", HLSL_ATTRIBUTE_SHADER, ON_FUNCTION, TEXT },
+  { "WaveSize", HLSL_ATTRIBUTE_WAVE_SIZE, ON_FUNCTION, 1, 3 },
+  { "WaveOpsIncludeHelperLanes", HLSL_ATTRIBUTE_HELPER_LANES, ON_FUNCTION },
+  { "clipplanes", HLSL_ATTRIBUTE_CLIP_PLANES, ON_FUNCTION, UNREAD },
 
-  /* Hints, and what only Direct3D or a library needs */
+  /* Hints, and what only Direct3D needs */
   { "RootSignature" }, { "allow_uav_condition" }, { "call" }, { "forcecase" }, { "noinline" },
-  { "maxtessfactor" }, { "shader" },
-  { NULL },
+  { "maxtessfactor" }, { "raypayload" }, { "GroupSharedLimit" },
+  { "" },
 };
-
-/* These would change what a shader computes. */
-static const char *const refused[] = { "WaveOpsIncludeHelperLanes", "clipplanes", NULL };
 
 const HlslAttribute *
 hlsl_find_attribute (const HlslAttribute *list,
@@ -72,24 +84,54 @@ report_unknown (Checker            *c,
                 const AstAttribute *syntax,
                 const Row          *rows)
 {
-  UmberSuggestion suggestion = { .typed = syntax->name->text };
-  gboolean is_refused = rows == vulkan_rows;
+  const char *name = syntax->name->text;
+  UmberSuggestion suggestion = { .typed = name };
 
-  for (guint i = 0; refused[i] != NULL; i++)
-    is_refused |= g_ascii_strcasecmp (refused[i], syntax->name->text) == 0;
-  for (const Row *row = rows; row->name != NULL; row++)
+  for (const Row *row = rows; row->name[0] != '\0'; row++)
     umber_suggestion_consider (&suggestion, row->name);
 
-  if (is_refused && suggestion.likely == NULL)
+  if (rows != vulkan_rows)
+    hlsl_warn_as (c->unit, "unknown-attributes", syntax->span, "the attribute '%s' is ignored%s",
+                  name, hlsl_suggest (c->unit, &suggestion));
+  else if (g_str_has_prefix (name, "ext_") || strcmp (name, "spvexecutionmode") == 0)
     check_refuse (c, syntax->span,
-                  umber_arena_printf (c->unit->arena, "'%s%s' attributes",
-                                      rows == vulkan_rows ? "vk::" : "", syntax->name->text));
-  else if (is_refused)
-    hlsl_error (c->unit, syntax->span, "unknown attribute '%s'%s", syntax->name->text,
-                hlsl_suggest (c->unit, &suggestion));
+                  umber_arena_printf (c->unit->arena, "inline SPIR-V attributes such as 'vk::%s'",
+                                      name));
+  else if (suggestion.likely == NULL || strcmp (name, "shader_record_nv") == 0)
+    check_refuse (c, syntax->span, umber_arena_printf (c->unit->arena, "'vk::%s' attributes", name));
   else
-    hlsl_warn (c->unit, syntax->span, "the attribute '%s' is ignored%s", syntax->name->text,
-               hlsl_suggest (c->unit, &suggestion));
+    hlsl_error (c->unit, syntax->span, "unknown attribute '%s'%s", name,
+                hlsl_suggest (c->unit, &suggestion));
+}
+
+/* Unlike an array's length, it cannot be a vector of one lane. */
+static gboolean
+read_number (Checker       *c,
+             const AstExpr *argument,
+             const Row     *row,
+             guint32       *number)
+{
+  const HlslExpr *value = check_expression (c, argument);
+  UmberValue constant = UMBER_NONE;
+  gint64 integer;
+
+  if (is_error (value))
+    return FALSE;
+  if (value->type->kind != HLSL_TYPE_SCALAR || hlsl_is_float (value->type->scalar) ||
+      (value->kind != HLSL_EXPR_LITERAL &&
+       (constant = hlsl_evaluate (c->evaluator, value)) == UMBER_NONE))
+    {
+      hlsl_error (c->unit, value->span,
+                  "an attribute's argument must be an integer that is known at compile time");
+      return FALSE;
+    }
+
+  integer = constant ? umber_constant_get_int (c->unit->module, constant) : value->integer;
+  *number = (guint32) integer;
+  if (integer >= 0 && integer < G_MAXUINT32)
+    return TRUE;
+  hlsl_error (c->unit, argument->span, "the argument of '%s' is out of range", row->name);
+  return FALSE;
 }
 
 static gboolean
@@ -100,6 +142,9 @@ read_arguments (Checker            *c,
 {
   const AstExpr *argument = syntax->arguments;
 
+  attribute->numbers[0] = row->implied;
+  if (row->fewest == UNREAD)
+    return TRUE;
   if (row->fewest == TEXT)
     {
       if (argument != NULL && argument->kind == AST_STRING && argument->next == NULL)
@@ -110,23 +155,17 @@ read_arguments (Checker            *c,
     }
 
   for (; argument != NULL && (int) attribute->n_numbers < row->most; argument = argument->next)
-    {
-      gint64 number;
-
-      if (!check_integer_constant (c, argument, "an attribute's argument", &number))
-        return FALSE;
-      if (number < 0 || number >= G_MAXUINT32)
-        {
-          hlsl_error (c->unit, argument->span, "the argument of '%s' is out of range", row->name);
-          return FALSE;
-        }
-      attribute->numbers[attribute->n_numbers++] = (guint32) number;
-    }
+    if (!read_number (c, argument, row, &attribute->numbers[attribute->n_numbers++]))
+      return FALSE;
 
   if (argument == NULL && (int) attribute->n_numbers >= row->fewest)
     return TRUE;
-  hlsl_error (c->unit, syntax->span, "'%s' takes %s%d argument%s", row->name,
-              row->fewest < row->most ? "at most " : "", row->most, row->most == 1 ? "" : "s");
+  if (row->fewest < row->most)
+    hlsl_error (c->unit, syntax->span, "'%s' takes %d to %d arguments", row->name, row->fewest,
+                row->most);
+  else
+    hlsl_error (c->unit, syntax->span, "'%s' takes %d argument%s", row->name, row->most,
+                row->most == 1 ? "" : "s");
   return FALSE;
 }
 
@@ -145,18 +184,20 @@ check_attributes (Checker            *c,
       HlslAttribute attribute = { .span = syntax->span, .next = list };
       const Row *row = rows;
 
-      while (row->name != NULL && g_ascii_strcasecmp (row->name, syntax->name->text) != 0)
+      while (row->name[0] != '\0' && g_ascii_strcasecmp (row->name, syntax->name->text) != 0)
         row++;
       attribute.kind = row->kind;
 
-      if (row->name == NULL)
+      if (row->name[0] == '\0')
         report_unknown (c, syntax, rows);
       else if (row->kind == HLSL_ATTRIBUTE_IGNORED)
         continue;
       else if (!(row->subjects & subject) && rows == vulkan_rows)
         hlsl_error (c->unit, syntax->span, "'vk::%s' does not apply here", row->name);
       else if (!(row->subjects & subject))
-        hlsl_warn (c->unit, syntax->span, "'%s' does not apply here, and is ignored", row->name);
+        hlsl_warn_as (c->unit,
+                      row->subjects == ON_FUNCTION ? "ignored-attributes" : "attribute-statement",
+                      syntax->span, "'%s' does not apply here, and is ignored", row->name);
       else if (read_arguments (c, syntax, row, &attribute))
         list = umber_arena_memdup (c->unit->arena, &attribute, sizeof attribute);
     }

@@ -2,6 +2,29 @@
 
 #include "checker.h"
 
+static const char stage_names[][16] = {
+  [UMBER_STAGE_VERTEX] = "vertex",
+  [UMBER_STAGE_TESS_CONTROL] = "hull",
+  [UMBER_STAGE_TESS_EVALUATION] = "domain",
+  [UMBER_STAGE_GEOMETRY] = "geometry",
+  [UMBER_STAGE_FRAGMENT] = "pixel",
+  [UMBER_STAGE_COMPUTE] = "compute",
+  [UMBER_STAGE_TASK] = "amplification",
+  [UMBER_STAGE_MESH] = "mesh",
+  [UMBER_STAGE_RAY_GENERATION] = "raygeneration",
+  [UMBER_STAGE_INTERSECTION] = "intersection",
+  [UMBER_STAGE_ANY_HIT] = "anyhit",
+  [UMBER_STAGE_CLOSEST_HIT] = "closesthit",
+  [UMBER_STAGE_MISS] = "miss",
+  [UMBER_STAGE_CALLABLE] = "callable",
+};
+
+const char *
+hlsl_stage_name (UmberStage stage)
+{
+  return stage_names[stage];
+}
+
 /* Finds a function that the shader starts from, and notes that it is called. @name may be
  * qualified, as in "effects::main". */
 static HlslFunction *
@@ -45,16 +68,139 @@ find_root (Checker    *c,
 
 static HlslFunction *
 find_patch_function (Checker            *c,
-                     const HlslVariable *entry)
+                     const HlslFunction *hull)
 {
-  const HlslAttribute *named = hlsl_find_attribute (entry->attributes,
+  const HlslAttribute *named = hlsl_find_attribute (hull->result.attributes,
                                                     HLSL_ATTRIBUTE_PATCH_FUNCTION);
+  HlslFunction *found;
 
-  if (named != NULL)
-    return find_root (c, named->text, "patch constant function", named->span);
+  if (named == NULL)
+    {
+      hlsl_error (c->unit, hull->result.span, "the shader needs a [patchconstantfunc] attribute");
+      return NULL;
+    }
 
-  hlsl_error (c->unit, entry->span, "the shader needs a [patchconstantfunc] attribute");
-  return NULL;
+  found = find_root (c, named->text, "patch constant function", named->span);
+  if (found == hull)
+    hlsl_error (c->unit, named->span, "a hull shader cannot be its own patch constant function");
+  return found;
+}
+
+static UmberStage
+read_stage (Checker             *c,
+            const HlslAttribute *shader)
+{
+  UmberSuggestion suggestion = { .typed = shader->text };
+
+  for (guint stage = UMBER_STAGE_VERTEX; stage < G_N_ELEMENTS (stage_names); stage++)
+    if (strcmp (stage_names[stage], shader->text) == 0)
+      return stage;
+
+  for (guint stage = UMBER_STAGE_VERTEX; stage < G_N_ELEMENTS (stage_names); stage++)
+    umber_suggestion_consider (&suggestion, stage_names[stage]);
+  if (strcmp (shader->text, "node") == 0)
+    hlsl_unsupported (c->unit, shader->span, "node shaders and work graphs");
+  else
+    hlsl_error (c->unit, shader->span, "'%s' is no stage%s", shader->text,
+                hlsl_suggest (c->unit, &suggestion));
+  return UMBER_STAGE_NONE;
+}
+
+/* The function's [shader] attributes agree with the profile's stage, and with each other. */
+static UmberStage
+find_stage (Checker            *c,
+            const HlslFunction *function)
+{
+  UmberStage stage = c->unit->stage;
+
+  for (const HlslAttribute *each = function->result.attributes; each != NULL; each = each->next)
+    {
+      UmberStage named = each->kind == HLSL_ATTRIBUTE_SHADER ? read_stage (c, each)
+                                                             : UMBER_STAGE_NONE;
+
+      if (stage == UMBER_STAGE_NONE)
+        stage = named;
+      else if (named != UMBER_STAGE_NONE && named != stage)
+        hlsl_error (c->unit, each->span, "the stage of '%s' is '%s', so it cannot be '%s'",
+                    function->result.name->text, stage_names[stage], each->text);
+    }
+  return stage;
+}
+
+static void
+add_entry (Checker      *c,
+           HlslFunction *function,
+           gboolean      is_named)
+{
+  const char *other_name = is_named ? c->unit->options->entry_point_name : NULL;
+  HlslEntry entry = { function, find_stage (c, function), function->result.name->text };
+
+  if (other_name != NULL && entry.stage != UMBER_STAGE_NONE)
+    entry.name = other_name;
+  if (entry.stage == UMBER_STAGE_TESS_CONTROL)
+    entry.patch_function = find_patch_function (c, function);
+  umber_arena_append (c->unit->arena, c->program->entries, c->program->n_entries, entry);
+}
+
+/* Libraries */
+
+static void
+add_library_entries (Checker         *c,
+                     const HlslScope *scope,
+                     const char      *named)
+{
+  for (const HlslSymbol *symbol = scope->symbols; symbol != NULL; symbol = symbol->sibling)
+    if (symbol->kind == HLSL_SYMBOL_NAMESPACE && symbol->members->parent == scope)
+      add_library_entries (c, symbol->members, named);
+    else
+      for (HlslFunction *each = symbol->overloads; each != NULL; each = each->next_overload)
+        if (hlsl_find_attribute (each->result.attributes, HLSL_ATTRIBUTE_SHADER) != NULL ||
+            (each->result.modifiers & HLSL_MODIFIER_EXPORT && each->is_defined))
+          {
+            check_note_call (c, each, each->result.span);
+            add_entry (c, each, strcmp (symbol->name->text, named) == 0);
+          }
+}
+
+static int
+compare_places (gconstpointer a,
+                gconstpointer b,
+                gpointer      unused)
+{
+  UmberLocation first = ((const HlslEntry *) a)->function->result.span.location;
+  UmberLocation second = ((const HlslEntry *) b)->function->result.span.location;
+
+  return (first > second) - (first < second);
+}
+
+static void
+check_library (Checker    *c,
+               const char *named)
+{
+  g_autoptr (GHashTable) by_name = g_hash_table_new (g_str_hash, g_str_equal);
+  HlslProgram *program = c->program;
+
+  add_library_entries (c, c->global, named);
+  g_qsort_with_data (program->entries, (int) program->n_entries, sizeof (HlslEntry), compare_places,
+                     NULL);
+
+  for (guint i = 0; i < program->n_entries; i++)
+    {
+      const HlslEntry *entry = &program->entries[i];
+      const HlslFunction *namesake = g_hash_table_lookup (by_name, entry->name);
+
+      if (namesake != NULL)
+        {
+          hlsl_error (c->unit, entry->function->result.span, "the library already has a '%s'",
+                      entry->name);
+          hlsl_note (c->unit, namesake->result.span, "it is here");
+        }
+      g_hash_table_insert (by_name, (char *) entry->name, entry->function);
+    }
+
+  if (program->n_entries == 0)
+    hlsl_error (c->unit, (HlslSpan) { 0 },
+                "the library is empty: no function has a [shader] attribute, or is marked export");
 }
 
 gboolean
@@ -65,17 +211,20 @@ hlsl_check (HlslUnit      *unit,
 {
   g_autoptr (HlslEvaluator) evaluator = hlsl_evaluator_new (unit);
   Checker checker = { unit, program, evaluator }, *c = &checker;
+  HlslFunction *function;
 
   c->scope = c->global = check_new_scope (c);
   check_declarations (c, declarations);
   check_template_bodies (c);
+  if (unit->n_errors > 0)
+    return FALSE;
 
-  if (unit->n_errors == 0)
-    program->entry = find_root (c, entry, "entry point", (HlslSpan) { 0 });
-  if (program->entry != NULL && unit->stage == UMBER_STAGE_TESS_CONTROL)
-    program->patch_function = find_patch_function (c, &program->entry->result);
+  if (unit->stage == UMBER_STAGE_NONE)
+    check_library (c, entry);
+  else if ((function = find_root (c, entry, "entry point", (HlslSpan) { 0 })) != NULL)
+    add_entry (c, function, TRUE);
 
   if (unit->n_errors == 0)
     check_reach (c, &c->initializers, 0);
-  return program->entry != NULL && unit->n_errors == 0;
+  return unit->n_errors == 0;
 }

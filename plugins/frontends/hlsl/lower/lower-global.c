@@ -85,6 +85,17 @@ declare_spec_constant (Lowerer      *l,
                                ->numbers[0]);
 }
 
+static void
+declare_shared (Lowerer      *l,
+                HlslVariable *variable)
+{
+  UmberMode mode = variable->modifiers & HLSL_MODIFIER_PAYLOAD ? UMBER_MODE_TASK_PAYLOAD
+                                                               : UMBER_MODE_WORKGROUP;
+
+  variable->lowered = lower_new_global (l, mode, lower_type (l, variable->type), UMBER_NONE,
+                                        variable->name->text, variable->span);
+}
+
 static gboolean
 matters (const HlslVariable *variable)
 {
@@ -96,12 +107,11 @@ matters (const HlslVariable *variable)
 void
 lower_globals (Lowerer *l)
 {
-  HlslVariable **to_initialize = NULL;
-  guint n_to_initialize = 0;
+  HlslProgram *program = l->program;
 
-  for (guint i = 0; i < l->program->n_globals; i++)
+  for (guint i = 0; i < program->n_globals; i++)
     {
-      HlslVariable *variable = l->program->globals[i];
+      HlslVariable *variable = program->globals[i];
 
       if (variable == NULL)
         continue;
@@ -112,14 +122,17 @@ lower_globals (Lowerer *l)
       else if (variable->storage == HLSL_STORAGE_SPEC_CONSTANT)
         declare_spec_constant (l, variable);
       else if (variable->storage == HLSL_STORAGE_GROUPSHARED && variable->is_used)
-        variable->lowered = lower_new_global (l, UMBER_MODE_WORKGROUP,
-                                              lower_type (l, variable->type), UMBER_NONE,
-                                              variable->name->text, variable->span);
+        declare_shared (l, variable);
       else if (variable->storage == HLSL_STORAGE_STATIC && matters (variable) &&
                !declare_static (l, variable))
-        umber_arena_append (l->unit->arena, to_initialize, n_to_initialize, variable);
+        umber_arena_append (l->unit->arena, program->computed_statics, program->n_computed_statics,
+                            variable);
     }
+}
 
-  for (guint i = 0; i < n_to_initialize; i++)
-    initialize (l, to_initialize[i]);
+void
+lower_initialize_statics (Lowerer *l)
+{
+  for (guint i = 0; i < l->program->n_computed_statics; i++)
+    initialize (l, l->program->computed_statics[i]);
 }

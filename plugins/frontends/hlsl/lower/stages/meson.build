@@ -1,9 +1,16 @@
 hlsl_stage_sources = files(
+  'export.c',
+  'geometry.c',
+  'mesh-outputs.c',
+  'mesh.c',
+  'pixel.c',
+  'port-locations.c',
   'port-values.c',
   'port-variables.c',
   'ports.c',
+  'rays.c',
   'semantics.c',
-  'stage-interface.c',
   'stage-modes.c',
-  'stream.c',
+  'stage.c',
+  'tessellation.c',
 )

@@ -34,7 +34,7 @@ adjust (Lowerer    *l,
 
   if (has_location (port))
     return value;
-  if (builtin == UMBER_BUILTIN_POSITION && options->invert_y && port->side != HLSL_CONTROL_POINT)
+  if (port_inverts_y (l, port))
     return umber_build_insert (b, value, umber_build_fneg (b, umber_build_extract (b, value, 1)), 1);
   if (builtin == UMBER_BUILTIN_FRAG_COORD && options->dx_position_w)
     {
@@ -56,7 +56,7 @@ stored_type (Lowerer    *l,
              const Port *port)
 {
   if (has_location (port))
-    return port_wire_type (l, port->type);
+    return port->wire_type;
   if (shares_array (port))
     return hlsl_array_type (l->unit, natural_type (port), port->type->components);
   return port->meaning->kind == HLSL_VALUE_MASK ? hlsl_array_type (l->unit, natural_type (port), 1)
@@ -76,9 +76,13 @@ read_port (Cursor *cursor)
 {
   Lowerer *l = cursor->l;
   const Port *port = &cursor->side->ports[cursor->next++];
-  UmberValue source = point_to (cursor, port), elements[MAX_DISTANCES];
   Piece piece = { .type = stored_type (l, port) };
+  UmberValue source, elements[MAX_DISTANCES];
 
+  if (port->meaning->kind == HLSL_VALUE_ZERO)
+    return umber_constant_zero (l->module, lower_type (l, port->type));
+
+  source = point_to (cursor, port);
   if (!shares_array (port))
     piece.value = adjust (l, port, umber_build_load (l->b, source));
   else

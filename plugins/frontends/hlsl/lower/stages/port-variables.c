@@ -1,26 +1,13 @@
-/* Gives ports their variables, built-ins and locations. */
+/* Gives ports their variables. */
 
 #include "ports.h"
 
-const HlslType *
-port_wire_type (Lowerer        *l,
-                const HlslType *type)
-{
-  if (hlsl_type_innermost (type)->scalar != HLSL_BOOL)
-    return type;
-  if (type->kind == HLSL_TYPE_ARRAY)
-    return hlsl_array_type (l->unit, port_wire_type (l, type->element), type->length);
-  return hlsl_type_with_scalar (type, HLSL_UINT);
-}
-
 static UmberValue
-add_variable (Lowerer    *l,
-              UmberMode   mode,
-              UmberType   type,
-              const char *name,
-              HlslSpan    span)
+add_variable (Lowerer   *l,
+              UmberMode  mode,
+              UmberType  type)
 {
-  UmberValue variable = lower_new_global (l, mode, type, UMBER_NONE, name, span);
+  UmberValue variable = lower_new_global (l, mode, type, UMBER_NONE, NULL, l->span);
 
   umber_arena_append (l->unit->arena, l->stages.interface, l->stages.n_interface, variable);
   return variable;
@@ -36,11 +23,14 @@ get_builtin (Lowerer      *l,
   guint32 known;
 
   for (guint i = 0; i < l->stages.n_interface; i++)
-    if (umber_value_get_attribute (l->module, l->stages.interface[i], UMBER_ATTRIBUTE_BUILTIN, &known) &&
-        known == builtin && umber_deref_get_mode (l->module, l->stages.interface[i]) == mode)
-      return l->stages.interface[i];
+    {
+      variable = l->stages.interface[i];
+      if (umber_value_get_attribute (l->module, variable, UMBER_ATTRIBUTE_BUILTIN, &known) &&
+          known == builtin && umber_deref_get_mode (l->module, variable) == mode)
+        return variable;
+    }
 
-  variable = add_variable (l, mode, type, NULL, l->span);
+  variable = add_variable (l, mode, type);
   umber_value_set_attribute (l->module, variable, UMBER_ATTRIBUTE_BUILTIN, builtin);
   return variable;
 }
@@ -69,7 +59,9 @@ place_in_array (Side *side,
           port->first_element += side->ports[i].type->components;
       }
 
-  if (total > limit)
+  if (is_fixed)
+    port->first_element = MAX (port->first_element, port->index);
+  if (MAX (total, port->first_element + port->type->components) > limit)
     hlsl_error (side->l->unit, port->declaration->span, "'%s' has at most %u values",
                 port->meaning->name, limit);
   return umber_type_cache_get_array (side->l->unit->types, UMBER_F32, is_fixed ? limit : total, 0);
@@ -85,194 +77,185 @@ for_each_vertex (Lowerer    *l,
            : type;
 }
 
+/* A shader may have the barycentrics both with and without perspective. */
+static UmberBuiltin
+choose_builtin (const Port *port)
+{
+  return port->meaning->builtin == UMBER_BUILTIN_BARY_COORD &&
+             port->modifiers & HLSL_MODIFIER_NOPERSPECTIVE
+           ? UMBER_BUILTIN_BARY_COORD_NO_PERSPECTIVE
+           : port->meaning->builtin;
+}
+
+static void
+check_builtin (Side       *side,
+               const Port *port)
+{
+  HlslUnit *unit = side->l->unit;
+  HlslSpan span = port->declaration->span;
+  const HlslSystemValue *meaning = port->meaning;
+  const HlslType *given = hlsl_type_innermost (port->type);
+  gboolean is_barycentric = meaning->builtin == UMBER_BUILTIN_BARY_COORD;
+  gboolean fits = port->type->components == meaning->lanes ||
+                  (port->type->components < meaning->lanes && side->mode == UMBER_MODE_INPUT);
+
+  if (meaning->builtin == UMBER_BUILTIN_POSITION)
+    fits = fits && port->type->kind == HLSL_TYPE_VECTOR && hlsl_scalar_bits (given->scalar) == 32;
+
+  if (!shares_array (port) && (!fits || port->index > (is_barycentric ? 1 : 0)))
+    hlsl_error (unit, span, "'%s' is %s '%s'", meaning->name, is_barycentric ? "one or two of" : "one",
+                hlsl_type_name (unit, natural_type (port)));
+  else if ((hlsl_is_float (given->scalar) != hlsl_is_float (meaning->scalar) &&
+            meaning->builtin != UMBER_BUILTIN_FRONT_FACING) ||
+           (meaning->builtin == UMBER_BUILTIN_HELPER_INVOCATION && given->scalar != HLSL_BOOL))
+    hlsl_error (unit, span, "'%s' cannot be a '%s'", meaning->name,
+                hlsl_type_name (unit, port->type));
+  else if (is_barycentric && port->modifiers & HLSL_MODIFIER_NOINTERPOLATION)
+    hlsl_error (unit, span, "'%s' cannot be nointerpolation", meaning->name);
+}
+
 static void
 declare_builtin (Side *side,
                  Port *port)
 {
   Lowerer *l = side->l;
-  const HlslSystemValue *meaning = port->meaning;
-  const HlslType *given = hlsl_type_innermost (port->type);
-  UmberType type = lower_type (l, natural_type (port));
-  gboolean fits = port->type->components <= meaning->lanes &&
-                  (side->mode == UMBER_MODE_INPUT || port->type->components == meaning->lanes);
+  UmberType type = shares_array (port) ? place_in_array (side, port)
+                                       : lower_type (l, natural_type (port));
 
-  if (meaning->builtin == UMBER_BUILTIN_POSITION)
-    fits = fits && port->type->kind == HLSL_TYPE_VECTOR && hlsl_scalar_bits (given->scalar) == 32;
-
-  if (shares_array (port))
-    type = place_in_array (side, port);
-  else if (!fits || port->index > 0)
-    hlsl_error (l->unit, port->declaration->span, "'%s' is one '%s'", meaning->name,
-                hlsl_type_name (l->unit, natural_type (port)));
-  if (hlsl_is_float (given->scalar) != hlsl_is_float (meaning->scalar) &&
-      meaning->builtin != UMBER_BUILTIN_FRONT_FACING)
-    hlsl_error (l->unit, port->declaration->span, "'%s' cannot be a '%s'", meaning->name,
-                hlsl_type_name (l->unit, port->type));
-
-  if (meaning->kind == HLSL_VALUE_MASK)
+  if (port->meaning->kind == HLSL_VALUE_MASK)
     type = umber_type_cache_get_array (l->unit->types, type, 1, 0);
-  if (meaning->kind == HLSL_VALUE_DEPTH_AT_LEAST || meaning->kind == HLSL_VALUE_DEPTH_AT_MOST)
-    {
-      l->stages.bounds_depth = TRUE;
-      l->stages.depth_bound = meaning->kind == HLSL_VALUE_DEPTH_AT_LEAST ? UMBER_DEPTH_BOUND_GREATER
-                                                                  : UMBER_DEPTH_BOUND_LESS;
-    }
 
-  port->variable = get_builtin (l, side->mode, meaning->builtin, for_each_vertex (l, port, type));
-  if (meaning->builtin == UMBER_BUILTIN_POSITION &&
+  port->variable = get_builtin (l, side->mode, choose_builtin (port),
+                                for_each_vertex (l, port, type));
+  if (port->meaning->builtin == UMBER_BUILTIN_POSITION &&
       port->declaration->modifiers & HLSL_MODIFIER_PRECISE)
     umber_value_set_attribute (l->module, port->variable, UMBER_ATTRIBUTE_INVARIANT, 1);
 }
 
+/* A bool travels as a word. A matrix cannot start at a component, but an array of rows can. */
+static const HlslType *
+find_wire_type (HlslUnit       *unit,
+                const Port     *port,
+                const HlslType *type)
+{
+  const HlslType *element;
+
+  if (type->kind == HLSL_TYPE_ARRAY || (hlsl_is_grid (type) && port->component > 0))
+    {
+      element = find_wire_type (unit, port, hlsl_type_part (type, 0));
+      return element == type->element ? type
+                                      : hlsl_array_type (unit, element, hlsl_type_n_parts (type));
+    }
+  return type->scalar == HLSL_BOOL ? hlsl_type_with_scalar (type, HLSL_UINT) : type;
+}
+
 static void
-set_interpolation (Side       *side,
+declare_at_location (Side *side,
+                     Port *port)
+{
+  Lowerer *l = side->l;
+
+  port->wire_type = find_wire_type (l->unit, port, port->type);
+  port->variable = add_variable (l, side->mode,
+                                 for_each_vertex (l, port, lower_type (l, port->wire_type)));
+  umber_value_set_attribute (l->module, port->variable, UMBER_ATTRIBUTE_LOCATION, port->location);
+  if (port->component > 0)
+    umber_value_set_attribute (l->module, port->variable, UMBER_ATTRIBUTE_COMPONENT,
+                               port->component);
+  if (hlsl_find_attribute (port->declaration->attributes, HLSL_ATTRIBUTE_INDEX) != NULL)
+    umber_value_set_attribute (l->module, port->variable, UMBER_ATTRIBUTE_BLEND_INDEX,
+                               port->blend_index);
+}
+
+static UmberInterpolation
+find_interpolation (Lowerer    *l,
+                    const Port *port)
+{
+  HlslSide rasterized = HLSL_VERTEX_OUT | HLSL_GEOMETRY_OUT | HLSL_MESH_VERTEX | HLSL_MESH_PRIMITIVE;
+  HlslScalar scalar = hlsl_type_innermost (port->type)->scalar;
+  HlslModifiers modifiers = port->modifiers;
+
+  if (port->side != HLSL_PIXEL_IN && !(port->side & rasterized && has_location (port)))
+    return 0;
+
+  if (!hlsl_is_float (scalar) && modifiers & ~HLSL_MODIFIER_NOINTERPOLATION &&
+      l->unit->stage != UMBER_STAGE_GEOMETRY && l->unit->stage != UMBER_STAGE_TESS_EVALUATION)
+    hlsl_error (l->unit, port->declaration->span, "an integer cannot be interpolated");
+  if (modifiers & HLSL_MODIFIER_NOINTERPOLATION || !hlsl_is_float (scalar) || scalar == HLSL_DOUBLE)
+    return has_location (port) ? UMBER_INTERPOLATION_FLAT : 0;
+
+  if (!has_location (port) && port->meaning->builtin == UMBER_BUILTIN_BARY_COORD)
+    modifiers &= ~HLSL_MODIFIER_NOPERSPECTIVE;
+  return (modifiers & HLSL_MODIFIER_NOPERSPECTIVE ? UMBER_INTERPOLATION_NO_PERSPECTIVE : 0) |
+         (modifiers & HLSL_MODIFIER_SAMPLE     ? UMBER_INTERPOLATION_SAMPLE
+          : modifiers & HLSL_MODIFIER_CENTROID ? UMBER_INTERPOLATION_CENTROID
+                                               : 0);
+}
+
+static void
+describe_variable (Lowerer    *l,
                    const Port *port)
 {
-  HlslScalar scalar = hlsl_type_innermost (port->type)->scalar;
-  UmberInterpolation interpolation =
-    (port->modifiers & HLSL_MODIFIER_NOPERSPECTIVE ? UMBER_INTERPOLATION_NO_PERSPECTIVE : 0) |
-    (port->modifiers & HLSL_MODIFIER_SAMPLE     ? UMBER_INTERPOLATION_SAMPLE
-     : port->modifiers & HLSL_MODIFIER_CENTROID ? UMBER_INTERPOLATION_CENTROID
-                                                : 0);
+  const HlslVariable *declaration = port->declaration;
+  gboolean is_named = declaration->name != NULL && declaration != &l->stages.entry->function->result;
+  UmberInterpolation interpolation = find_interpolation (l, port);
+  UmberModule *module = l->module;
+  UmberValue variable = port->variable;
 
-  if (port->side == HLSL_PIXEL_IN && !hlsl_is_float (scalar) &&
-      port->modifiers & HLSL_MODIFIER_INTERPOLATION & ~HLSL_MODIFIER_NOINTERPOLATION)
-    hlsl_error (side->l->unit, port->declaration->span, "an integer cannot be interpolated");
-  if (port->modifiers & HLSL_MODIFIER_NOINTERPOLATION || !hlsl_is_float (scalar) ||
-      scalar == HLSL_DOUBLE)
-    interpolation = has_location (port) ? UMBER_INTERPOLATION_FLAT : 0;
-  if (interpolation != 0 &&
-      (port->side == HLSL_PIXEL_IN ||
-       (port->side & (HLSL_VERTEX_OUT | HLSL_GEOMETRY_OUT) && has_location (port))))
-    umber_value_set_attribute (side->l->module, port->variable, UMBER_ATTRIBUTE_INTERPOLATION,
-                               interpolation);
+  umber_value_set_name (module, variable, is_named ? declaration->name->text : port->spelled);
+  if (port->spelled != NULL)
+    umber_value_set_attribute (module, variable, UMBER_ATTRIBUTE_SEMANTIC,
+                               umber_constant_string (module, port->spelled));
+  if (interpolation != 0)
+    umber_value_set_attribute (module, variable, UMBER_ATTRIBUTE_INTERPOLATION, interpolation);
+  if (is_patch_constant (port))
+    umber_value_set_attribute (module, variable, UMBER_ATTRIBUTE_PATCH, 1);
+  if (port->side == HLSL_MESH_PRIMITIVE && !(declaration->modifiers & HLSL_MODIFIER_INDICES))
+    umber_value_set_attribute (module, variable, UMBER_ATTRIBUTE_PER_PRIMITIVE, 1);
+  if (port->side == HLSL_GEOMETRY_OUT && l->stages.n_streams > 1)
+    umber_value_set_attribute (module, variable, UMBER_ATTRIBUTE_STREAM, port->stream);
 }
 
 static void
 declare_port (Side *side,
               Port *port)
 {
-  Lowerer *l = side->l;
-  const char *semantic;
-
-  lower_at (l, port->declaration->span);
+  lower_at (side->l, port->declaration->span);
   if (!has_location (port))
-    declare_builtin (side, port);
-  else
-    {
-      semantic = port_spell_semantic (l, port);
-      port->variable =
-        add_variable (l, side->mode,
-                      for_each_vertex (l, port, lower_type (l, port_wire_type (l, port->type))),
-                      NULL, l->span);
-      umber_value_set_attribute (l->module, port->variable, UMBER_ATTRIBUTE_SEMANTIC,
-                                 umber_constant_string (l->module, semantic));
-    }
+    check_builtin (side, port);
+  if (port->meaning->kind == HLSL_VALUE_ZERO)
+    return;
 
-  if (port->declaration->name != NULL && port->declaration != &l->program->entry->result)
-    umber_value_set_name (l->module, port->variable, port->declaration->name->text);
-  else if (port->semantic != NULL)
-    umber_value_set_name (l->module, port->variable, port_spell_semantic (l, port));
-  set_interpolation (side, port);
-
-  if (port->side == HLSL_PATCH_OUT ||
-      (port->side == HLSL_DOMAIN_IN && (has_location (port) || shares_array (port))))
-    umber_value_set_attribute (l->module, port->variable, UMBER_ATTRIBUTE_PATCH, 1);
-}
-
-/* Locations */
-
-static guint32
-get_number (Lowerer        *l,
-            const Port     *port,
-            UmberAttribute  attribute)
-{
-  guint32 number = 0;
-
-  umber_value_get_attribute (l->module, port->variable, attribute, &number);
-  return number;
-}
-
-static int
-compare_semantics (gconstpointer a,
-                   gconstpointer b,
-                   gpointer      lowerer)
-{
-  return strcmp (port_spell_semantic (lowerer, *(const Port *const *) a),
-                 port_spell_semantic (lowerer, *(const Port *const *) b));
-}
-
-static void
-assign_locations (Side *side)
-{
-  Lowerer *l = side->l;
-  Port **ports = NULL;
-  guint n_ports = 0, next = 0;
-
-  for (guint i = 0; i < side->n_ports; i++)
-    if (has_location (&side->ports[i]))
-      umber_arena_append (l->unit->arena, ports, n_ports, &side->ports[i]);
-
-  /* The two stages of tessellation declare the same ports in different places. */
-  if (l->unit->options->io_order == HLSL_IO_ORDER_ALPHABETICAL ||
-      l->unit->stage ==
-        (side->mode == UMBER_MODE_OUTPUT ? UMBER_STAGE_TESS_CONTROL : UMBER_STAGE_TESS_EVALUATION))
-    g_qsort_with_data (ports, (int) n_ports, sizeof (Port *), compare_semantics, l);
-
-  for (guint i = 0; i < n_ports; i++)
-    {
-      const Port *port = ports[i];
-      const HlslAttribute *index = hlsl_find_attribute (port->declaration->attributes,
-                                                        HLSL_ATTRIBUTE_INDEX);
-      gboolean is_target = port->meaning->kind == HLSL_VALUE_TARGET;
-
-      if ((port->location != NULL) != (ports[0]->location != NULL))
-        hlsl_error (l->unit, port->declaration->span,
-                    "either all %s have a vk::location, or none has",
-                    side->mode == UMBER_MODE_INPUT ? "inputs" : "outputs");
-      if (is_target && port->index + port_count_locations (port->type) > 8)
-        hlsl_error (l->unit, port->declaration->span, "the last render target is SV_Target7");
-
-      umber_value_set_attribute (l->module, port->variable, UMBER_ATTRIBUTE_LOCATION,
-                                 port->location != NULL ? port->location->numbers[0]
-                                 : is_target            ? port->index
-                                                        : next);
-      next += port_count_locations (port->type);
-
-      if (index != NULL && (!is_target || index->numbers[0] > 1))
-        hlsl_error (l->unit, index->span,
-                    "vk::index is 0 or 1, and applies only to a render target");
-      else if (index != NULL)
-        umber_value_set_attribute (l->module, port->variable, UMBER_ATTRIBUTE_BLEND_INDEX,
-                                   index->numbers[0]);
-    }
+  (has_location (port) ? declare_at_location : declare_builtin) (side, port);
+  describe_variable (side->l, port);
 }
 
 static const char *
-find_clash (Side       *side,
+find_clash (const Side *side,
             const Port *a,
             const Port *b)
 {
-  Lowerer *l = side->l;
-  guint64 a_start, b_start;
+  gboolean is_same_index = a->index == b->index;
 
-  if (!has_location (a) || !has_location (b))
-    return a->variable == b->variable &&
-               (shares_array (a) ? a->index == b->index
-                                                        : side->mode == UMBER_MODE_OUTPUT)
-             ? "semantic"
-             : NULL;
+  if (has_location (a) != has_location (b))
+    return NULL;
+  if (shares_array (a))
+    return a->variable == b->variable && is_same_index ? "semantic" : NULL;
+  if (!has_location (a) && a->meaning->builtin == UMBER_BUILTIN_BARY_COORD)
+    return a->meaning != b->meaning     ? NULL
+           : is_same_index              ? "semantic"
+           : a->variable == b->variable ? "kind of barycentrics"
+                                        : NULL;
+  if (!has_location (a))
+    return a->variable == b->variable && side->mode == UMBER_MODE_OUTPUT ? "semantic" : NULL;
 
-  if (a->side == b->side && a->index == b->index &&
+  if (is_same_index && is_patch_constant (a) == is_patch_constant (b) && a->stream == b->stream &&
       g_ascii_strcasecmp (a->semantic, b->semantic) == 0)
     return "semantic";
-
-  a_start = get_number (l, a, UMBER_ATTRIBUTE_LOCATION);
-  b_start = get_number (l, b, UMBER_ATTRIBUTE_LOCATION);
-  if (a_start < b_start + port_count_locations (b->type) &&
-      b_start < a_start + port_count_locations (a->type) &&
-      get_number (l, a, UMBER_ATTRIBUTE_BLEND_INDEX) ==
-        get_number (l, b, UMBER_ATTRIBUTE_BLEND_INDEX))
+  if ((a->states_location || a->meaning->kind == HLSL_VALUE_TARGET) &&
+      a->location < (guint64) b->location + port_count_locations (b->type) &&
+      b->location < (guint64) a->location + port_count_locations (a->type) &&
+      a->blend_index == b->blend_index)
     return "location";
   return NULL;
 }
@@ -282,9 +265,9 @@ ports_declare (Side *side)
 {
   HlslUnit *unit = side->l->unit;
 
+  ports_assign_locations (side);
   for (guint i = 0; i < side->n_ports; i++)
     declare_port (side, &side->ports[i]);
-  assign_locations (side);
 
   for (guint i = 0; i < side->n_ports && unit->n_errors == 0; i++)
     for (guint k = 0; k < i; k++)

@@ -18,8 +18,16 @@ typedef struct
   HlslModifiers modifiers;
   const char *semantic; /* without its index */
   guint index;
+  const char *spelled;  /* with it, as DXC spells it */
   const HlslSystemValue *meaning;
-  const HlslAttribute *location;
+  guint stream;
+
+  gboolean states_location;
+  guint32 location;
+  guint component;
+  guint blend_index;
+  const HlslType *wire_type; /* of the variable at that location */
+
   UmberValue variable;
   guint first_element;  /* in an array that it shares */
 } Port;
@@ -45,13 +53,18 @@ struct Signature
 /* ports.c */
 Signature *ports_collect (Side *side, HlslSide where, const HlslVariable *declaration,
                           const HlslType *type, guint n_vertices);
+/* One port for an array that has no semantic. */
+Signature *ports_collect_builtin (Side *side, const HlslSystemValue *meaning,
+                                  const HlslVariable *array);
+/* The first that is this built-in, or NULL. */
+const Port *ports_find_builtin (const Side *side, UmberBuiltin builtin);
+
+/* port-locations.c */
 guint port_count_locations (const HlslType *type);
-const char *port_spell_semantic (Lowerer *l, const Port *port);
+void ports_assign_locations (Side *side);
 
 /* port-variables.c */
 void ports_declare (Side *side);
-/* Of a port that has a location: the port's own, but with words for bools. */
-const HlslType *port_wire_type (Lowerer *l, const HlslType *type);
 
 /* port-values.c */
 /* With several vertices, an array of them all. */
@@ -81,4 +94,19 @@ static inline gboolean
 has_location (const Port *port)
 {
   return port->meaning->kind == HLSL_VALUE_ORDINARY || port->meaning->kind == HLSL_VALUE_TARGET;
+}
+
+static inline gboolean
+is_patch_constant (const Port *port)
+{
+  return port->side == HLSL_PATCH_OUT ||
+         (port->side == HLSL_DOMAIN_IN && (has_location (port) || shares_array (port)));
+}
+
+static inline gboolean
+port_inverts_y (Lowerer    *l,
+                const Port *port)
+{
+  return l->unit->options->invert_y && !has_location (port) &&
+         port->meaning->builtin == UMBER_BUILTIN_POSITION && port->side != HLSL_CONTROL_POINT;
 }

@@ -20,6 +20,10 @@ typedef enum
   HLSL_DOMAIN_IN = 1 << 10,
   HLSL_GEOMETRY_IN = 1 << 11,
   HLSL_GEOMETRY_OUT = 1 << 12,
+  HLSL_TASK_IN = 1 << 13,
+  HLSL_MESH_IN = 1 << 14,
+  HLSL_MESH_VERTEX = 1 << 15,
+  HLSL_MESH_PRIMITIVE = 1 << 16,
 } HlslSide;
 
 typedef enum
@@ -32,18 +36,24 @@ typedef enum
   HLSL_VALUE_MASK,     /* the one word of an array */
   HLSL_VALUE_DEPTH_AT_LEAST,
   HLSL_VALUE_DEPTH_AT_MOST,
+  HLSL_VALUE_ZERO,     /* an input that has no variable */
   HLSL_VALUE_UNSUPPORTED,
 } HlslValueKind;
 
 typedef struct
 {
-  const char *name;
+  char name[28];
   HlslSide sides;
-  UmberBuiltin builtin;
-  HlslScalar scalar;
-  guint lanes;
-  HlslValueKind kind;
+  guint8 builtin;
+  guint8 scalar;
+  guint8 lanes;
+  guint8 kind;
 } HlslSystemValue;
+
+/* What a semantic of the shader's own means. */
+extern const HlslSystemValue hlsl_ordinary_value;
+/* The indices of a mesh's points, lines and triangles. */
+extern const HlslSystemValue hlsl_mesh_indices[3];
 
 /* @name is a semantic without its index; or with @is_vulkan, the text of a vk::builtin. If it is
  * wrong, or means nothing on this side, that is reported and the result is NULL. */

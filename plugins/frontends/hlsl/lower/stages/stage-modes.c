@@ -1,166 +1,147 @@
-/* Declares the entry point, with what its attributes say of its stage. */
+/* Reads the attributes of the shader's function, and declares the entry point with the modes that
+ * its stage has gathered. */
 
-#include "lower/lowerer.h"
+#include "stage.h"
 
 #define MAX_GROUP_THREADS 1024
 
-/* What the text of an attribute may be, and what each sets. */
-typedef struct
+const HlslAttribute *
+stage_find_attribute (Lowerer           *l,
+                      HlslAttributeKind  kind)
 {
-  const char *text;
-  UmberAttribute attribute; /* or NOTHING */
-  guint32 number;
-} Choice;
-
-#define NOTHING UMBER_ATTRIBUTE_STAGE
-
-static const Choice domains[] = {
-  { "tri", UMBER_ATTRIBUTE_INPUT_PRIMITIVE, UMBER_PRIMITIVE_TRIANGLES },
-  { "quad", UMBER_ATTRIBUTE_INPUT_PRIMITIVE, UMBER_PRIMITIVE_QUADS },
-  { "isoline", UMBER_ATTRIBUTE_INPUT_PRIMITIVE, UMBER_PRIMITIVE_ISOLINES },
-  { NULL },
-};
-
-static const Choice partitionings[] = {
-  { "integer", UMBER_ATTRIBUTE_SPACING, UMBER_SPACING_EQUAL },
-  { "fractional_even", UMBER_ATTRIBUTE_SPACING, UMBER_SPACING_FRACTIONAL_EVEN },
-  { "fractional_odd", UMBER_ATTRIBUTE_SPACING, UMBER_SPACING_FRACTIONAL_ODD },
-  { NULL },
-};
-
-static const Choice topologies[] = {
-  { "triangle_cw", UMBER_ATTRIBUTE_WINDING, UMBER_WINDING_CLOCKWISE },
-  { "triangle_ccw", UMBER_ATTRIBUTE_WINDING, UMBER_WINDING_COUNTERCLOCKWISE },
-  { "point", UMBER_ATTRIBUTE_OUTPUT_PRIMITIVE, UMBER_PRIMITIVE_POINTS },
-  { "line", NOTHING },
-  { NULL },
-};
-
-static const HlslAttribute *
-find (Lowerer           *l,
-      HlslAttributeKind  kind)
-{
-  return hlsl_find_attribute (l->program->entry->result.attributes, kind);
+  return hlsl_find_attribute (entry_function (l)->result.attributes, kind);
 }
 
 const HlslAttribute *
-lower_require_attribute (Lowerer           *l,
+stage_require_attribute (Lowerer           *l,
                          HlslAttributeKind  kind,
                          const char        *name)
 {
-  const HlslAttribute *attribute = find (l, kind);
+  const HlslAttribute *attribute = stage_find_attribute (l, kind);
 
   if (attribute == NULL)
-    hlsl_error (l->unit, l->program->entry->result.span, "the shader needs a [%s] attribute", name);
+    hlsl_error (l->unit, entry_function (l)->result.span, "the shader needs a%s [%s] attribute",
+                name[0] == 'o' ? "n" : "", name);
   return attribute;
 }
 
-static void
-set_choice (Lowerer             *l,
-            UmberValue           entry_point,
-            const HlslAttribute *attribute,
-            const Choice        *choices)
+const Choice *
+stage_choose (Lowerer             *l,
+              const HlslAttribute *attribute,
+              const Choice        *choices)
 {
-  const Choice *choice = choices;
+  const char *all = "";
 
   if (attribute == NULL)
-    return;
+    return NULL;
 
-  while (choice->text != NULL && g_ascii_strcasecmp (choice->text, attribute->text) != 0)
-    choice++;
-  if (choice->text == NULL)
-    hlsl_error (l->unit, attribute->span, "Vulkan has no '%s'; it has '%s', for one",
-                attribute->text, choices->text);
-  else if (choice->attribute != NOTHING)
-    umber_value_set_attribute (l->module, entry_point, choice->attribute, choice->number);
+  for (const Choice *each = choices; each->text[0] != '\0'; each++)
+    if (g_ascii_strcasecmp (each->text, attribute->text) == 0)
+      return each;
+
+  for (const Choice *each = choices; each->text[0] != '\0'; each++)
+    all = umber_arena_printf (l->unit->arena, "%s%s'%s'", all,
+                              each == choices ? "" : each[1].text[0] != '\0' ? ", " : " or ",
+                              each->text);
+  hlsl_error (l->unit, attribute->span, "Vulkan has no '%s' here; it is %s", attribute->text, all);
+  return NULL;
 }
 
-static void
-set_number (Lowerer             *l,
-            UmberValue           entry_point,
-            const HlslAttribute *attribute,
-            UmberAttribute       target)
+void
+stage_set_mode (Lowerer        *l,
+                UmberAttribute  attribute,
+                guint32         number)
 {
-  if (attribute != NULL)
-    umber_value_set_attribute (l->module, entry_point, target,
-                               attribute->n_numbers > 0 ? attribute->numbers[0] : 1);
+  umber_arena_append (l->unit->arena, l->stages.modes, l->stages.n_modes, { attribute, number });
 }
 
-static void
-find_workgroup_size (Lowerer    *l,
-                     UmberValue *sizes)
+gboolean
+stage_get_mode (Lowerer        *l,
+                UmberAttribute  attribute,
+                guint32        *number)
 {
-  const HlslAttribute *threads = lower_require_attribute (l, HLSL_ATTRIBUTE_NUMTHREADS,
+  for (guint i = 0; i < l->stages.n_modes; i++)
+    if (l->stages.modes[i].attribute == attribute)
+      {
+        *number = l->stages.modes[i].number;
+        return TRUE;
+      }
+  return FALSE;
+}
+
+void
+stage_read_group_size (Lowerer *l)
+{
+  const HlslAttribute *threads = stage_require_attribute (l, HLSL_ATTRIBUTE_NUMTHREADS,
                                                           "numthreads");
   double total = 1;
 
   for (guint i = 0; threads != NULL && i < 3; i++)
     {
-      sizes[i] = umber_constant_u32 (l->module, threads->numbers[i]);
+      l->stages.group_size[i] = umber_constant_u32 (l->module, threads->numbers[i]);
       total *= threads->numbers[i];
     }
   if (threads != NULL && (total < 1 || total > MAX_GROUP_THREADS))
     hlsl_error (l->unit, threads->span, "a group has 1 to %d threads", MAX_GROUP_THREADS);
 }
 
+/* The numbers are a size; or the least, the most and perhaps the preferred one. */
 static void
-set_modes (Lowerer    *l,
-           UmberValue  entry)
+check_wave_size (HlslUnit            *unit,
+                 const HlslAttribute *size)
 {
-  switch (l->unit->stage)
-    {
-    case UMBER_STAGE_TESS_CONTROL:
-      set_choice (l, entry, find (l, HLSL_ATTRIBUTE_DOMAIN), domains);
-      set_choice (l, entry, find (l, HLSL_ATTRIBUTE_PARTITIONING), partitionings);
-      set_choice (l, entry, find (l, HLSL_ATTRIBUTE_OUTPUT_TOPOLOGY), topologies);
-      set_number (l, entry, find (l, HLSL_ATTRIBUTE_OUTPUT_POINTS), UMBER_ATTRIBUTE_OUTPUT_VERTICES);
-      break;
+  const guint32 *lanes = size->numbers;
+  gboolean are_sizes = TRUE;
 
-    case UMBER_STAGE_TESS_EVALUATION:
-      set_choice (l, entry, lower_require_attribute (l, HLSL_ATTRIBUTE_DOMAIN, "domain"), domains);
-      break;
+  for (guint i = 0; i < size->n_numbers; i++)
+    are_sizes &= lanes[i] >= 4 && lanes[i] <= 128 && (lanes[i] & (lanes[i] - 1)) == 0;
 
-    case UMBER_STAGE_GEOMETRY:
-      umber_value_set_attribute (l->module, entry, UMBER_ATTRIBUTE_INPUT_PRIMITIVE,
-                                 l->stages.input_primitive);
-      umber_value_set_attribute (l->module, entry, UMBER_ATTRIBUTE_OUTPUT_PRIMITIVE,
-                                 l->stages.output_primitive);
-      set_number (l, entry,
-                  lower_require_attribute (l, HLSL_ATTRIBUTE_MAX_VERTICES, "maxvertexcount"),
-                  UMBER_ATTRIBUTE_OUTPUT_VERTICES);
-      set_number (l, entry, find (l, HLSL_ATTRIBUTE_INSTANCE), UMBER_ATTRIBUTE_INVOCATIONS);
-      break;
+  if (unit->stage != UMBER_STAGE_COMPUTE)
+    hlsl_error (unit, size->span, "only a compute shader has a [WaveSize]");
+  else if (!are_sizes)
+    hlsl_error (unit, size->span, "a wave's size is a power of two from 4 to 128");
+  else if (size->n_numbers > 1 && lanes[1] < lanes[0])
+    hlsl_error (unit, size->span, "the least size of a wave comes before the most");
+  else if (size->n_numbers > 2 && (lanes[2] < lanes[0] || lanes[2] > lanes[1]))
+    hlsl_error (unit, size->span, "the preferred size of a wave is outside its range");
+  else
+    hlsl_warn_as (unit, "ignored-attributes", size->span,
+                  "[WaveSize] is ignored: in Vulkan the pipeline sets the size, with "
+                  "VK_EXT_subgroup_size_control");
+}
 
-    case UMBER_STAGE_FRAGMENT:
-      set_number (l, entry, find (l, HLSL_ATTRIBUTE_EARLY_DEPTH_STENCIL),
-                  UMBER_ATTRIBUTE_EARLY_FRAGMENT_TESTS);
-      set_number (l, entry, find (l, HLSL_ATTRIBUTE_POST_DEPTH_COVERAGE),
-                  UMBER_ATTRIBUTE_POST_DEPTH_COVERAGE);
-      if (l->stages.bounds_depth || find (l, HLSL_ATTRIBUTE_DEPTH_UNCHANGED) != NULL)
-        umber_value_set_attribute (l->module, entry, UMBER_ATTRIBUTE_DEPTH_BOUND,
-                                   l->stages.bounds_depth ? l->stages.depth_bound : UMBER_DEPTH_BOUND_UNCHANGED);
-      break;
+void
+stage_read_common_attributes (Lowerer *l)
+{
+  const HlslAttribute *wave_size = stage_find_attribute (l, HLSL_ATTRIBUTE_WAVE_SIZE);
+  const HlslAttribute *planes = stage_find_attribute (l, HLSL_ATTRIBUTE_CLIP_PLANES);
+  HlslDenormals denormals = l->unit->options->denormals;
 
-    default:
-      break;
-    }
+  stage_set_mode (l, UMBER_ATTRIBUTE_STAGE, l->unit->stage);
+  if (denormals != HLSL_DENORMALS_ANY)
+    stage_set_mode (l, UMBER_ATTRIBUTE_DENORMALS,
+                    denormals == HLSL_DENORMALS_FLUSH ? UMBER_DENORMALS_FLUSH
+                                                      : UMBER_DENORMALS_PRESERVE);
+  if (wave_size != NULL)
+    check_wave_size (l->unit, wave_size);
+  if (planes != NULL)
+    hlsl_warn_as (l->unit, "ignored-attributes", planes->span,
+                  "[clipplanes] is ignored, as it is by DXC for Vulkan; write SV_ClipDistance");
 }
 
 void
 lower_declare_entry_point (Lowerer    *l,
                            UmberValue  function)
 {
-  const HlslVariable *source = &l->program->entry->result;
-  const char *name = l->unit->options->entry_point_name;
-  UmberValue sizes[3] = { UMBER_NONE }, entry;
+  const Stages *stages = &l->stages;
+  const UmberValue *size = stages->group_size;
+  UmberValue entry;
 
-  if (l->unit->stage == UMBER_STAGE_COMPUTE)
-    find_workgroup_size (l, sizes);
-
-  umber_builder_set_location (l->functions, source->span.location);
-  entry = umber_build_entry_point (l->functions, function, sizes[0], sizes[1], sizes[2],
-                                   l->stages.interface, l->stages.n_interface);
-  umber_value_set_name (l->module, entry, name != NULL ? name : source->name->text);
-  umber_value_set_attribute (l->module, entry, UMBER_ATTRIBUTE_STAGE, l->unit->stage);
-  set_modes (l, entry);
+  umber_builder_set_location (l->functions, entry_function (l)->result.span.location);
+  entry = umber_build_entry_point (l->functions, function, size[0], size[1], size[2],
+                                   stages->interface, stages->n_interface);
+  umber_value_set_name (l->module, entry, stages->entry->name);
+  for (guint i = 0; i < stages->n_modes; i++)
+    umber_value_set_attribute (l->module, entry, stages->modes[i].attribute,
+                               stages->modes[i].number);
 }

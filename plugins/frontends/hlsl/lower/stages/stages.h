@@ -4,27 +4,43 @@
 
 #include "check/program.h"
 
+#define HLSL_MAX_STREAMS 4
+
 typedef struct Lowerer Lowerer;
 typedef struct Signature Signature;
 
 typedef struct
 {
+  UmberAttribute attribute;
+  guint32 number;
+} StageMode;
+
+/* What is known of the entry that is being lowered. Meanwhile the unit has its stage. */
+typedef struct
+{
+  const HlslEntry *entry;
   UmberValue *interface;
   guint n_interface;
-  const Signature *stream;
-  UmberPrimitive input_primitive;
-  UmberPrimitive output_primitive;
-  gboolean bounds_depth;
-  UmberDepthBound depth_bound;
+  StageMode *modes;
+  guint n_modes;
+  UmberValue group_size[3];
+  const Signature *streams[HLSL_MAX_STREAMS];
+  guint n_streams;
+  UmberValue hit_attributes; /* an entry point has at most one variable of these two modes */
+  UmberValue task_payload;
+  UmberValue has_statics;    /* a flag that all exports share */
 } Stages;
 
-/* stage-interface.c */
-/* Reads the inputs, calls the entry point and writes the outputs. */
-void lower_stage_interface (Lowerer *l);
+/* lower-global.c */
+/* Gives the statics whose first values are computed those values, at the cursor. */
+void lower_initialize_statics (Lowerer *l);
+
+/* stage.c and export.c */
+/* Each fills the entry's outermost function, where the cursor is. */
+void lower_stage (Lowerer *l);
+void lower_export (Lowerer *l, UmberValue function);
 
 /* stage-modes.c */
-/* The entry point's attribute of that kind. If it is missing, that is an error about @name. */
-const HlslAttribute *lower_require_attribute (Lowerer *l, HlslAttributeKind kind, const char *name);
 void lower_declare_entry_point (Lowerer *l, UmberValue function);
 
 /* port-variables.c */
