@@ -12,7 +12,7 @@ float4 main(float b : B, float a : A) : SV_Position { return a + b; }
 //: a location=0
 //: b location=1
 //--- a struct's semantic counts through its fields: ps_6_0
-struct Pair { float4 first : IGNORED; float4 second; };
+struct Pair { float4 first : IGNORED; float4 second; }; // warning: overrides its own
 Pair main() : SV_Target2 { return (Pair) 0; }
 //: first location=2 semantic=SV_Target2
 //: second location=3 semantic=SV_Target3

@@ -43,5 +43,9 @@ void lower_export (Lowerer *l, UmberValue function);
 /* stage-modes.c */
 void lower_declare_entry_point (Lowerer *l, UmberValue function);
 
+/* tessellation.c */
+/* FALSE unless the entry is a hull shader. */
+gboolean lower_get_partitioning (Lowerer *l, UmberSpacing *spacing);
+
 /* port-variables.c */
 UmberValue lower_builtin_input (Lowerer *l, UmberBuiltin builtin, UmberType type);

@@ -87,6 +87,17 @@ read_n_points (Lowerer *l)
   return points->numbers[0];
 }
 
+gboolean
+lower_get_partitioning (Lowerer      *l,
+                        UmberSpacing *spacing)
+{
+  guint32 number = UMBER_SPACING_EQUAL;
+  gboolean is_known = stage_get_mode (l, UMBER_ATTRIBUTE_SPACING, &number);
+
+  *spacing = number;
+  return is_known;
+}
+
 /* Patches */
 
 static gboolean
