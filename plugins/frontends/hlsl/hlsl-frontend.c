@@ -88,45 +88,6 @@ check_stage (HlslUnit *unit)
   return unit->n_errors == 0;
 }
 
-static HlslToken *
-preprocess (HlslUnit *unit)
-{
-  /* Direct3D's numbers for the stages. */
-  static const int stages[] = {
-    [UMBER_STAGE_FRAGMENT] = 0, [UMBER_STAGE_VERTEX] = 1, [UMBER_STAGE_GEOMETRY] = 2,
-    [UMBER_STAGE_TESS_CONTROL] = 3, [UMBER_STAGE_TESS_EVALUATION] = 4, [UMBER_STAGE_COMPUTE] = 5,
-    [UMBER_STAGE_NONE] = 6, [UMBER_STAGE_MESH] = 13, [UMBER_STAGE_TASK] = 14,
-  };
-  char version[32], target[32], major[40], minor[40];
-  guint model[2] = { 0, 0 };
-  const char *predefined[] = {
-    "__spirv__=1",
-    "__hlsl_dx_compiler=1",
-    version,
-    target,
-    major,
-    minor,
-    "__SHADER_STAGE_PIXEL=0",
-    "__SHADER_STAGE_VERTEX=1",
-    "__SHADER_STAGE_GEOMETRY=2",
-    "__SHADER_STAGE_HULL=3",
-    "__SHADER_STAGE_DOMAIN=4",
-    "__SHADER_STAGE_COMPUTE=5",
-    "__SHADER_STAGE_LIBRARY=6",
-    "__SHADER_STAGE_MESH=13",
-    "__SHADER_STAGE_AMPLIFICATION=14",
-    unit->options->enable_16bit_types ? "__HLSL_ENABLE_16_BIT=1" : NULL,
-    NULL,
-  };
-
-  umber_request_get_shader_model (umber_context_get_request (unit->context), &model[0], &model[1]);
-  g_snprintf (version, sizeof version, "__HLSL_VERSION=%d", unit->options->version);
-  g_snprintf (target, sizeof target, "__SHADER_TARGET_STAGE=%d", unit->stage < G_N_ELEMENTS (stages) ? stages[unit->stage] : 6);
-  g_snprintf (major, sizeof major, "__SHADER_TARGET_MAJOR=%u", model[0]);
-  g_snprintf (minor, sizeof minor, "__SHADER_TARGET_MINOR=%u", model[1]);
-  return hlsl_preprocess (unit->context, unit->arena, unit->names, predefined);
-}
-
 static gboolean
 hlsl_frontend_translate (UmberFrontend  *frontend,
                          UmberContext   *context,
@@ -144,8 +105,11 @@ hlsl_frontend_translate (UmberFrontend  *frontend,
   HlslProgram program = { 0 };
   AstDecl *declarations;
 
+  if (unit.options->preprocess_only)
+    return hlsl_preprocess_to_text (&unit);
+
   return check_stage (&unit) &&
-         (tokens = preprocess (&unit)) != NULL &&
+         (tokens = hlsl_preprocess_to_tokens (&unit)) != NULL &&
          hlsl_parse (&unit, tokens, &declarations) &&
          hlsl_check (&unit, declarations, entry != NULL ? entry : "main", &program) &&
          hlsl_lower (&unit, &program);
