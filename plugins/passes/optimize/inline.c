@@ -1,4 +1,5 @@
-/* Inlines every call into the entry points, from the outside in, and drops all other functions.
+/* Inlines every call into the entry points and the exported functions, from the outside in, and
+ * drops all other functions.
  * A body is moved to its last call, so a function that is called once is never copied. */
 
 #include "copier.h"
@@ -216,6 +217,8 @@ run_inline (UmberContext *context)
   UMBER_FOREACH_IN (value, module, umber_module_get_root (module))
     if (umber_value_get_op (module, value) == UMBER_OP_ENTRY_POINT)
       use_function (&self, umber_value_get_operand (module, value, 0))->is_entry = TRUE;
+    else if (umber_value_get_op (module, value) == UMBER_OP_FUNCTION && is_exported (module, value))
+      use_function (&self, value)->is_entry = TRUE;
 
   for (guint i = 0; has_calls && i < self.functions.n_notes; i++)
     {

@@ -10,7 +10,7 @@ needs_resolving (UmberModule *module,
 {
   const UmberTypeInfo *info = umber_module_describe (module, type);
 
-  if (!(info->traits & UMBER_TRAIT_HOLDS_RESOURCE))
+  if (!(info->traits & UMBER_TRAIT_HOLDS_RESOURCE) || info->kind == UMBER_KIND_RAY_QUERY)
     return FALSE;
 
   if (info->kind == UMBER_KIND_ARRAY)
@@ -75,6 +75,15 @@ find_common (const Choice     *choice,
   return is_visible_at (module, model, choice->construct) ? model : UMBER_NONE;
 }
 
+static gboolean
+is_pointer_cast (UmberModule *module,
+                 UmberValue   value)
+{
+  return umber_value_get_op (module, value) == UMBER_OP_DEREF_CAST
+         && umber_value_describe_type (module, get_operands (module, value)[0])->kind
+            == UMBER_KIND_POINTER;
+}
+
 /* Whether @values are the same chain of derefs and loads, but for their indices. */
 static gboolean
 differ_only_in_indices (const Choice     *choice,
@@ -90,10 +99,11 @@ differ_only_in_indices (const Choice     *choice,
   for (guint i = 0; i < choice->exits->length; i++)
     if (!is_undefined (module, values[i])
         && (umber_value_get_op (module, values[i]) != op
-            || umber_value_get_effects (module, values[i])))
+            || umber_value_get_effects (module, values[i])
+            || umber_value_get_type (module, values[i]) != umber_value_get_type (module, model)))
       return FALSE;
 
-  return (op == UMBER_OP_LOAD || op == UMBER_OP_DEREF_ARRAY
+  return (op == UMBER_OP_LOAD || op == UMBER_OP_DEREF_ARRAY || is_pointer_cast (module, model)
           || (op == UMBER_OP_DEREF_MEMBER
               && find_common (choice, collect_operands (choice, values, 1))))
          && differ_only_in_indices (choice, collect_operands (choice, values, 0));
@@ -179,7 +189,8 @@ build_choice (const Choice     *choice,
   UmberType type = umber_value_get_type (module, values[0]);
   UmberValue model = find_model (choice, values);
   UmberOp op = umber_value_get_op (module, model);
-  UmberValue step[2] = { UMBER_NONE, umber_value_get_operand (module, model, 1) };
+  UmberValue step[3] = { UMBER_NONE, umber_value_get_operand (module, model, 1),
+                         umber_value_get_operand (module, model, 2) };
 
   if (!model)
     return values[0];
@@ -195,7 +206,7 @@ build_choice (const Choice     *choice,
   step[0] = build_choice (choice, collect_operands (choice, values, 0));
   if (op == UMBER_OP_DEREF_ARRAY)
     step[1] = choose_index (choice, collect_operands (choice, values, 1));
-  return umber_build (place_after (choice), op, UMBER_NONE, 0, step, op == UMBER_OP_LOAD ? 1 : 2);
+  return umber_build (place_after (choice), op, type, 0, step, umber_op_describe (op)->n_operands);
 }
 
 /* Whether two chains of derefs and loads are sure to give the same resource. */
@@ -208,7 +219,8 @@ is_same_resource (UmberModule *module,
     {
       UmberOp op = umber_value_get_op (module, a);
 
-      if ((op != UMBER_OP_LOAD && op != UMBER_OP_DEREF_MEMBER && op != UMBER_OP_DEREF_ARRAY)
+      if ((op != UMBER_OP_LOAD && op != UMBER_OP_DEREF_MEMBER && op != UMBER_OP_DEREF_ARRAY
+           && !is_pointer_cast (module, a))
           || op != umber_value_get_op (module, b) || umber_value_get_effects (module, a)
           || umber_value_get_operand (module, a, 1) != umber_value_get_operand (module, b, 1))
         return FALSE;

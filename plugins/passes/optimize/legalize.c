@@ -1,6 +1,7 @@
 /* Makes every resource resolve at compile time. Afterwards an image or a sampler is only ever
  * loaded from its variable, every deref chain starts at a variable or a cast, no other value or
- * variable holds a resource, and the offsets of samples are constants.
+ * variable holds a resource, the offsets of samples are constants, and what is interpolated is
+ * loaded from an input.
  *
  * It tries stronger means only when weaker ones have stopped helping, so that a shader which is
  * compiled without optimization stays as it was written, as far as it can. */
@@ -28,6 +29,7 @@ typedef struct
   UmberValue first_use;
   const char *message; /* about the first use */
   ValueList loops;
+  gboolean reads_inputs;
 } Survey;
 
 /* Which operands of an op are resources or pointers, and which must be a constant. */
@@ -42,6 +44,7 @@ static const Needs needs_by_op[] = {
   [UMBER_OP_DEREF_MEMBER] = { 1 },
   [UMBER_OP_DEREF_ARRAY] = { 1 },
   [UMBER_OP_DEREF_WILDCARD] = { 1 },
+  [UMBER_OP_DEREF_CAST] = { 1 },
   [UMBER_OP_LOAD] = { 1 },
   [UMBER_OP_STORE] = { 1 },
   [UMBER_OP_COPY] = { 2 },
@@ -59,7 +62,22 @@ static const Needs needs_by_op[] = {
   [UMBER_OP_IMAGE_LEVELS] = { 1 },
   [UMBER_OP_IMAGE_SAMPLES] = { 1 },
   [UMBER_OP_IMAGE_LOD] = { 2 },
+  [UMBER_OP_SAMPLER_OF] = { 1 },
+  [UMBER_OP_TRACE_RAY] = { 1 },
+  [UMBER_OP_QUERY_BEGIN] = { 2 },
+  [UMBER_OP_QUERY_PROCEED ... UMBER_OP_QUERY_GET] = { 1 },
 };
+
+static gboolean
+is_linked_pointer (UmberModule *module,
+                   UmberValue   parameter)
+{
+  const UmberTypeInfo *type = umber_value_describe_type (module, parameter);
+
+  return type->kind == UMBER_KIND_POINTER && type->mode == UMBER_MODE_LOCAL
+         && !needs_resolving (module, type->element)
+         && is_exported (module, get_owner (module, parameter));
+}
 
 /* Whether @value, which holds a resource, may stand as it is. Its operands are checked apart. */
 static gboolean
@@ -77,7 +95,12 @@ is_resolved (UmberModule *module,
     case UMBER_OP_DEREF_WILDCARD:
     case UMBER_OP_DEREF_POINTER_AS_ARRAY:
     case UMBER_OP_DEREF_CAST:
+    case UMBER_OP_SAMPLER_OF:
       return TRUE;
+
+    case UMBER_OP_PARAMETER:
+      return is_linked_pointer (module, value)
+             || !needs_resolving (module, umber_value_get_type (module, value));
 
     case UMBER_OP_VARIABLE:
       mode = umber_deref_get_mode (module, value);
@@ -127,7 +150,7 @@ are_resolved (UmberModule      *module,
               guint             n_receivers)
 {
   for (guint i = 0; i < n_receivers; i++)
-    if (needs_resolving (module, umber_value_get_type (module, receivers[i])))
+    if (!is_resolved (module, receivers[i], umber_value_get_op (module, receivers[i])))
       return FALSE;
   return TRUE;
 }
@@ -168,6 +191,11 @@ survey_module (Survey *self)
 
       if (op < G_N_ELEMENTS (needs_by_op) && needs_by_op[op].n_resources > 0)
         message = check_use (module, value, &needs_by_op[op]);
+      else if (is_input_read (op))
+        {
+          self->reads_inputs = TRUE;
+          message = check_input_read (module, value);
+        }
 
       if (is_construct_op (op) || op == UMBER_OP_FUNCTION)
         is_legal = are_receivers_resolved (module, value);
@@ -258,6 +286,11 @@ run_legalize (UmberContext *context)
       else
         means = MIN (means, MEANS_VARIABLES);
     }
+
+  if (survey.reads_inputs)
+    rewrite_input_reads (module);
+  if (umber_module_count_at_most (module, UMBER_OP_DEREF_CAST) > 0)
+    remove_descriptor_casts (module);
   return TRUE;
 }
 

@@ -14,6 +14,8 @@ plugins += {
     'fold.c',
     'inline.c',
     'jumps.c',
+    'legalize-casts.c',
+    'legalize-inputs.c',
     'legalize-resources.c',
     'legalize.c',
     'lower-copies.c',

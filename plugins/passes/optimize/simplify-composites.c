@@ -10,14 +10,6 @@
 #define MAX_TRACE 8
 #define MAX_PARTS 16
 
-/* It has a scalar, a vector or both. */
-typedef struct
-{
-  UmberValue scalar;
-  UmberValue vector;
-  guint index;
-} Lane;
-
 /* An instruction that might be built. */
 typedef struct
 {
@@ -86,7 +78,7 @@ trace_step (UmberModule *module,
   return FALSE;
 }
 
-static Lane
+Lane
 trace_lane (UmberModule *module,
             UmberValue   vector,
             guint        index)

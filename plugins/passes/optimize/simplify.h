@@ -8,6 +8,17 @@
 UmberValue simplify_algebra (Folder *self, UmberValue value, UmberOp op);
 UmberValue simplify_composite (Folder *self, UmberValue value, UmberOp op);
 
+/* Where a lane comes from. It has a scalar, a vector or both. */
+typedef struct
+{
+  UmberValue scalar;
+  UmberValue vector;
+  guint index;
+} Lane;
+
+/* Follows a lane back through a few instructions that only move it. */
+Lane trace_lane (UmberModule *module, UmberValue vector, guint index);
+
 /* Makes the early exits from a scope or an if into the ends of branches, as far as that goes. */
 void simplify_early_exits (Folder *self, UmberValue construct);
 

@@ -118,6 +118,41 @@ place_before (UmberBuilder *builder,
   umber_builder_set_location (builder, umber_value_get_location (module, instruction));
 }
 
+UmberValue
+build_rerooted (UmberBuilder *builder,
+                UmberValue    deref,
+                UmberValue    root)
+{
+  UmberModule *module = umber_builder_get_module (builder);
+  UmberValue step[2] = { umber_value_get_operand (module, deref, 0),
+                         umber_value_get_operand (module, deref, 1) };
+
+  if (deref == umber_deref_get_root (module, deref))
+    return root;
+  step[0] = build_rerooted (builder, step[0], root);
+  return umber_build (builder, umber_value_get_op (module, deref), UMBER_NONE, 0, step, 2);
+}
+
+UmberValue
+build_variable_like (UmberBuilder *builder,
+                     UmberValue    variable,
+                     UmberType     type)
+{
+  UmberModule *module = umber_builder_get_module (builder);
+  UmberType pointer = umber_type_cache_get_pointer (umber_module_get_type_cache (module),
+                                                    umber_deref_get_mode (module, variable), type);
+  UmberAttribute attribute;
+  UmberValue twin;
+  guint32 number;
+
+  place_before (builder, variable);
+  twin = umber_build_variable (builder, pointer, UMBER_NONE);
+  umber_value_set_name (module, twin, umber_value_get_name (module, variable));
+  for (guint i = 0; umber_value_get_nth_attribute (module, variable, i, &attribute, &number); i++)
+    umber_value_set_attribute (module, twin, attribute, number);
+  return twin;
+}
+
 void
 move_body (UmberModule *module,
            UmberRegion  from,

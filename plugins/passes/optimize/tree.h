@@ -41,6 +41,14 @@ is_aggregate (const UmberTypeInfo *type)
   return type->kind == UMBER_KIND_STRUCT || type->kind == UMBER_KIND_ARRAY;
 }
 
+/* Whether @value is a function that stays for a linker, which may call it with any pointers. */
+static inline gboolean
+is_exported (UmberModule *module,
+             UmberValue   value)
+{
+  return umber_value_get_attribute (module, value, UMBER_ATTRIBUTE_EXPORTED, NULL);
+}
+
 /* Whether @value is a jump with this op and this target. */
 static inline gboolean
 is_jump_to (UmberModule *module,
@@ -107,6 +115,11 @@ UmberValue build_source (UmberBuilder *builder, UmberValue value);
 
 /* Puts the cursor just before @instruction, with its location. */
 void place_before (UmberBuilder *builder, UmberValue instruction);
+
+/* The same chain of derefs as @deref, at the cursor, but starting from @root. */
+UmberValue build_rerooted (UmberBuilder *builder, UmberValue deref, UmberValue root);
+/* A variable beside @variable, with its name, mode and attributes, that holds @type. */
+UmberValue build_variable_like (UmberBuilder *builder, UmberValue variable, UmberType type);
 
 /* Moves what comes before the terminator of @from. */
 void move_body (UmberModule *module, UmberRegion from, UmberRegion to, UmberValue before);

@@ -45,92 +45,140 @@ static const struct
 #define GATHERS (HLSL_CAN_GATHER | HLSL_CAN_GATHER_APART)
 #define ELEMENTS (HLSL_CAN_INDEX | HLSL_CAN_LOAD_ELEMENT | HLSL_CAN_MEASURE_ELEMENTS)
 
+#define ARRAYED UMBER_IMAGE_ARRAYED
+#define MULTISAMPLED UMBER_IMAGE_MULTISAMPLED
+#define ORDERED (HLSL_CAN_WRITE | HLSL_CAN_KEEP_ORDER)
+#define BYTES (HLSL_CAN_LOAD_BYTES | HLSL_CAN_STORE_BYTES)
+
 #define TEXTURE(name, dimension, flags, abilities) \
-  { name, HLSL_OBJECT_IMAGE, 't', (abilities) | HLSL_CAN_MEASURE_IMAGE, UMBER_DIMENSION_##dimension, flags }
-#define STORAGE(name, dimension, flags)                                             \
-  { name, HLSL_OBJECT_IMAGE, 'u', TEXELS | HLSL_CAN_WRITE | HLSL_CAN_MEASURE_IMAGE, \
+  { name, 't', HLSL_OBJECT_IMAGE, (abilities) | HLSL_CAN_MEASURE_IMAGE, UMBER_DIMENSION_##dimension, flags }
+#define TEXTURES(prefix, cube, flags)                                                      \
+  TEXTURE (prefix "1D", 1D, flags, FILTERS | LEVELS),                                      \
+  TEXTURE (prefix "1DArray", 1D, (flags) | ARRAYED, FILTERS | LEVELS),                     \
+  TEXTURE (prefix "2D", 2D, flags, FILTERS | LEVELS | GATHERS),                            \
+  TEXTURE (prefix "2DArray", 2D, (flags) | ARRAYED, FILTERS | LEVELS | GATHERS),           \
+  TEXTURE (prefix "2DMS", 2D, (flags) | MULTISAMPLED, SAMPLES),                            \
+  TEXTURE (prefix "2DMSArray", 2D, (flags) | MULTISAMPLED | ARRAYED, SAMPLES),             \
+  TEXTURE (prefix "3D", 3D, flags, HLSL_CAN_SAMPLE | LEVELS),                              \
+  TEXTURE (prefix cube, CUBE, flags, FILTERS | HLSL_CAN_GATHER),                           \
+  TEXTURE (prefix cube "Array", CUBE, (flags) | ARRAYED, FILTERS | HLSL_CAN_GATHER)
+
+#define STORAGE(name, dimension, flags, abilities)                      \
+  { name, 'u', HLSL_OBJECT_IMAGE, (abilities) | HLSL_CAN_MEASURE_IMAGE, \
     UMBER_DIMENSION_##dimension, (flags) | UMBER_IMAGE_STORAGE }
+#define WRITABLES(prefix, writes)                                                         \
+  STORAGE (prefix "Texture1D", 1D, 0, TEXELS | (writes)),                                 \
+  STORAGE (prefix "Texture1DArray", 1D, ARRAYED, TEXELS | (writes)),                      \
+  STORAGE (prefix "Texture2D", 2D, 0, TEXELS | (writes)),                                 \
+  STORAGE (prefix "Texture2DArray", 2D, ARRAYED, TEXELS | (writes)),                      \
+  STORAGE (prefix "Texture3D", 3D, 0, TEXELS | (writes)),                                 \
+  STORAGE (prefix "Buffer", BUFFER, 0, TEXELS | (writes)),                                \
+  { prefix "StructuredBuffer", 'u', HLSL_OBJECT_STRUCTURED, ELEMENTS | HLSL_CAN_COUNT | (writes) }, \
+  { prefix "ByteAddressBuffer", 'u', HLSL_OBJECT_BYTES, BYTES | (writes) }
 
-/* The first four are also found by their places. */
+/* The first five are also found by their places. */
 static const HlslObject objects[] = {
-  { "ConstantBuffer", HLSL_OBJECT_CONSTANTS, 'b' },
-  { "TextureBuffer", HLSL_OBJECT_CONSTANTS, 't' },
-  { "SamplerState", HLSL_OBJECT_SAMPLER, 's' },
-  { "SamplerComparisonState", HLSL_OBJECT_SAMPLER, 's' },
-
-  TEXTURE ("Texture1D", 1D, 0, FILTERS | LEVELS),
-  TEXTURE ("Texture1DArray", 1D, UMBER_IMAGE_ARRAYED, FILTERS | LEVELS),
-  TEXTURE ("Texture2D", 2D, 0, FILTERS | LEVELS | GATHERS),
-  TEXTURE ("Texture2DArray", 2D, UMBER_IMAGE_ARRAYED, FILTERS | LEVELS | GATHERS),
-  TEXTURE ("Texture2DMS", 2D, UMBER_IMAGE_MULTISAMPLED, SAMPLES),
-  TEXTURE ("Texture2DMSArray", 2D, UMBER_IMAGE_MULTISAMPLED | UMBER_IMAGE_ARRAYED, SAMPLES),
-  TEXTURE ("Texture3D", 3D, 0, HLSL_CAN_SAMPLE | LEVELS),
-  TEXTURE ("TextureCube", CUBE, 0, FILTERS | HLSL_CAN_GATHER),
-  TEXTURE ("TextureCubeArray", CUBE, UMBER_IMAGE_ARRAYED, FILTERS | HLSL_CAN_GATHER),
+  { "ConstantBuffer", 'b', HLSL_OBJECT_CONSTANTS },
+  { "TextureBuffer", 't', HLSL_OBJECT_CONSTANTS },
+  { "SamplerState", 's', HLSL_OBJECT_SAMPLER },
+  { "SamplerComparisonState", 's', HLSL_OBJECT_SAMPLER },
+  { "RaytracingAccelerationStructure", 't', HLSL_OBJECT_SCENE },
+  TEXTURES ("Texture", "Cube", 0),
   TEXTURE ("Buffer", BUFFER, 0, TEXELS),
-  STORAGE ("RWTexture1D", 1D, 0),
-  STORAGE ("RWTexture1DArray", 1D, UMBER_IMAGE_ARRAYED),
-  STORAGE ("RWTexture2D", 2D, 0),
-  STORAGE ("RWTexture2DArray", 2D, UMBER_IMAGE_ARRAYED),
-  STORAGE ("RWTexture3D", 3D, 0),
-  STORAGE ("RWBuffer", BUFFER, 0),
-  { "SubpassInput", HLSL_OBJECT_IMAGE, 't', HLSL_CAN_LOAD_SUBPASS, UMBER_DIMENSION_SUBPASS },
-  { "SubpassInputMS", HLSL_OBJECT_IMAGE, 't', HLSL_CAN_LOAD_SUBPASS_SAMPLE, UMBER_DIMENSION_SUBPASS,
-    UMBER_IMAGE_MULTISAMPLED },
-
-  { "StructuredBuffer", HLSL_OBJECT_STRUCTURED, 't', ELEMENTS },
-  { "RWStructuredBuffer", HLSL_OBJECT_STRUCTURED, 'u', ELEMENTS | HLSL_CAN_WRITE | HLSL_CAN_COUNT },
-  { "AppendStructuredBuffer", HLSL_OBJECT_STRUCTURED, 'u',
+  WRITABLES ("RW", HLSL_CAN_WRITE),
+  WRITABLES ("RasterizerOrdered", ORDERED),
+  STORAGE ("RWTexture2DMS", 2D, MULTISAMPLED, SAMPLES | HLSL_CAN_WRITE),
+  STORAGE ("RWTexture2DMSArray", 2D, MULTISAMPLED | ARRAYED, SAMPLES | HLSL_CAN_WRITE),
+  { "SubpassInput", 't', HLSL_OBJECT_IMAGE, HLSL_CAN_LOAD_SUBPASS, UMBER_DIMENSION_SUBPASS },
+  { "SubpassInputMS", 't', HLSL_OBJECT_IMAGE, HLSL_CAN_LOAD_SUBPASS_SAMPLE, UMBER_DIMENSION_SUBPASS,
+    MULTISAMPLED },
+  { "StructuredBuffer", 't', HLSL_OBJECT_STRUCTURED, ELEMENTS },
+  { "AppendStructuredBuffer", 'u', HLSL_OBJECT_STRUCTURED,
     HLSL_CAN_MEASURE_ELEMENTS | HLSL_CAN_WRITE | HLSL_CAN_APPEND },
-  { "ConsumeStructuredBuffer", HLSL_OBJECT_STRUCTURED, 'u',
+  { "ConsumeStructuredBuffer", 'u', HLSL_OBJECT_STRUCTURED,
     HLSL_CAN_MEASURE_ELEMENTS | HLSL_CAN_WRITE | HLSL_CAN_CONSUME },
-  { "ByteAddressBuffer", HLSL_OBJECT_BYTES, 't', HLSL_CAN_LOAD_BYTES },
-  { "RWByteAddressBuffer", HLSL_OBJECT_BYTES, 'u',
-    HLSL_CAN_LOAD_BYTES | HLSL_CAN_STORE_BYTES | HLSL_CAN_WRITE },
-
-  { "PointStream", HLSL_OBJECT_STREAM, 0, HLSL_CAN_EMIT, .primitive = UMBER_PRIMITIVE_POINTS },
-  { "LineStream", HLSL_OBJECT_STREAM, 0, HLSL_CAN_EMIT, .primitive = UMBER_PRIMITIVE_LINES },
-  { "TriangleStream", HLSL_OBJECT_STREAM, 0, HLSL_CAN_EMIT, .primitive = UMBER_PRIMITIVE_TRIANGLES },
-  { "InputPatch", HLSL_OBJECT_INPUT_PATCH },
-  { "OutputPatch", HLSL_OBJECT_OUTPUT_PATCH },
+  { "ByteAddressBuffer", 't', HLSL_OBJECT_BYTES, HLSL_CAN_LOAD_BYTES },
+  { "RayQuery", 0, HLSL_OBJECT_RAY_QUERY, HLSL_CAN_QUERY },
+  { "PointStream", 0, HLSL_OBJECT_STREAM, HLSL_CAN_EMIT, .primitive = UMBER_PRIMITIVE_POINTS },
+  { "LineStream", 0, HLSL_OBJECT_STREAM, HLSL_CAN_EMIT, .primitive = UMBER_PRIMITIVE_LINES },
+  { "TriangleStream", 0, HLSL_OBJECT_STREAM, HLSL_CAN_EMIT, .primitive = UMBER_PRIMITIVE_TRIANGLES },
+  { "InputPatch", 0, HLSL_OBJECT_INPUT_PATCH },
+  { "OutputPatch", 0, HLSL_OBJECT_OUTPUT_PATCH },
 };
 
-static const struct
+/* The members of the namespace vk. The first is also found by its place. */
+static const HlslObject vulkan_objects[] = {
+  { "BufferPointer", 0, HLSL_OBJECT_POINTER, HLSL_CAN_POINT },
+  TEXTURES ("SampledTexture", "CUBE", UMBER_IMAGE_COMBINED),
+};
+
+static const char families[][26] = {
+  "", "sampler feedback textures", "work graphs", "cooperative matrices", "inline SPIR-V types",
+};
+
+#define FLAGS(name) { name, HLSL_BUILTIN_NUMERIC }
+#define REFUSED(name, family) { name, HLSL_BUILTIN_UNSUPPORTED, family }
+#define FEEDBACK 1
+#define GRAPHS 2
+#define COOPERATIVE 3
+#define INLINE_SPIRV 4
+
+typedef struct
 {
-  const char *name;
-  const char *family;
-} unsupported[] = {
-  { "RaytracingAccelerationStructure", "ray tracing types" },
-  { "RayDesc", "ray tracing types" },
-  { "RayQuery", "ray queries" },
-  { "BuiltInTriangleIntersectionAttributes", "ray tracing types" },
-  { "RasterizerOrderedBuffer", "rasterizer ordered views" },
-  { "RasterizerOrderedByteAddressBuffer", "rasterizer ordered views" },
-  { "RasterizerOrderedStructuredBuffer", "rasterizer ordered views" },
-  { "RasterizerOrderedTexture1D", "rasterizer ordered views" },
-  { "RasterizerOrderedTexture1DArray", "rasterizer ordered views" },
-  { "RasterizerOrderedTexture2D", "rasterizer ordered views" },
-  { "RasterizerOrderedTexture2DArray", "rasterizer ordered views" },
-  { "RasterizerOrderedTexture3D", "rasterizer ordered views" },
-  { "RWTexture2DMS", "writable multisampled textures" },
-  { "RWTexture2DMSArray", "writable multisampled textures" },
-  { "FeedbackTexture2D", "sampler feedback textures" },
-  { "FeedbackTexture2DArray", "sampler feedback textures" },
-  { "SampledTexture1D", "combined image samplers" },
-  { "SampledTexture1DArray", "combined image samplers" },
-  { "SampledTexture2D", "combined image samplers" },
-  { "SampledTexture2DArray", "combined image samplers" },
-  { "SampledTexture2DMS", "combined image samplers" },
-  { "SampledTexture2DMSArray", "combined image samplers" },
-  { "SampledTexture3D", "combined image samplers" },
-  { "SampledTextureCUBE", "combined image samplers" },
-  { "SampledTextureCUBEArray", "combined image samplers" },
-  { "BufferPointer", "buffer addresses" },
-  { "RawBufferLoad", "buffer addresses" },
-  { "RawBufferStore", "buffer addresses" },
-  { "SpirvType", "inline SPIR-V types" },
-  { "SpirvOpaqueType", "inline SPIR-V types" },
+  char name[38];
+  guint8 kind;
+  guint8 family;
+} Other;
+
+static const Other others[] = {
+  { "RayDesc", HLSL_BUILTIN_STRUCT },
+  { "BuiltInTriangleIntersectionAttributes", HLSL_BUILTIN_STRUCT },
+  FLAGS ("RAY_FLAG"),
+  FLAGS ("COMMITTED_STATUS"),
+  FLAGS ("CANDIDATE_TYPE"),
+  FLAGS ("MEMORY_TYPE_FLAG"),
+  FLAGS ("BARRIER_SEMANTIC_FLAG"),
+  REFUSED ("FeedbackTexture2D", FEEDBACK),
+  REFUSED ("FeedbackTexture2DArray", FEEDBACK),
+  REFUSED ("DispatchNodeInputRecord", GRAPHS),
+  REFUSED ("RWDispatchNodeInputRecord", GRAPHS),
+  REFUSED ("GroupNodeInputRecords", GRAPHS),
+  REFUSED ("RWGroupNodeInputRecords", GRAPHS),
+  REFUSED ("ThreadNodeInputRecord", GRAPHS),
+  REFUSED ("RWThreadNodeInputRecord", GRAPHS),
+  REFUSED ("EmptyNodeInput", GRAPHS),
+  REFUSED ("NodeOutput", GRAPHS),
+  REFUSED ("NodeOutputArray", GRAPHS),
+  REFUSED ("EmptyNodeOutput", GRAPHS),
+  REFUSED ("EmptyNodeOutputArray", GRAPHS),
+  REFUSED ("GroupNodeOutputRecords", GRAPHS),
+  REFUSED ("ThreadNodeOutputRecords", GRAPHS),
+  REFUSED ("CooperativeMatrix", COOPERATIVE),
 };
+
+/* The parser must know that these take arguments in angle brackets. The last four are functions. */
+static const Other vulkan_others[] = {
+  REFUSED ("SpirvType", INLINE_SPIRV),
+  REFUSED ("SpirvOpaqueType", INLINE_SPIRV),
+  REFUSED ("Literal", INLINE_SPIRV),
+  REFUSED ("integral_constant", INLINE_SPIRV),
+  { "RawBufferLoad", HLSL_BUILTIN_FUNCTION },
+  { "RawBufferStore", HLSL_BUILTIN_FUNCTION },
+  { "static_pointer_cast", HLSL_BUILTIN_FUNCTION },
+  { "reinterpret_pointer_cast", HLSL_BUILTIN_FUNCTION },
+};
+
+const HlslObject *
+hlsl_scene_object (void)
+{
+  return &objects[4];
+}
+
+const HlslObject *
+hlsl_pointer_object (void)
+{
+  return &vulkan_objects[0];
+}
 
 const HlslObject *
 hlsl_constants_object (gboolean is_texture)
@@ -211,6 +259,49 @@ find_lower_case (const HlslName  *name,
   return TRUE;
 }
 
+static gboolean
+find_object (const HlslName   *name,
+             const HlslObject *table,
+             guint             length,
+             HlslBuiltinType  *found)
+{
+  for (const HlslObject *object = table; object < table + length; object++)
+    if (is_named (name, object->name))
+      {
+        *found = (HlslBuiltinType) {
+          HLSL_BUILTIN_OBJECT,
+          .is_template = object->kind != HLSL_OBJECT_SAMPLER && object->kind != HLSL_OBJECT_BYTES &&
+                         object->kind != HLSL_OBJECT_SCENE,
+          .is_in_vulkan = table == vulkan_objects,
+          .object = object,
+        };
+        return TRUE;
+      }
+  return FALSE;
+}
+
+static gboolean
+find_other (const HlslName  *name,
+            const Other     *table,
+            guint            length,
+            HlslBuiltinType *found)
+{
+  for (const Other *other = table; other < table + length; other++)
+    if (is_named (name, other->name))
+      {
+        *found = (HlslBuiltinType) {
+          other->kind,
+          .is_template = other->kind >= HLSL_BUILTIN_FUNCTION,
+          .is_in_vulkan = table == vulkan_others,
+          .narrow = hlsl_scalar_type (HLSL_UINT),
+          .wide = hlsl_scalar_type (HLSL_UINT),
+          .family = families[other->family],
+        };
+        return TRUE;
+      }
+  return FALSE;
+}
+
 gboolean
 hlsl_find_builtin_type (const HlslName  *name,
                         HlslBuiltinType *found)
@@ -218,28 +309,23 @@ hlsl_find_builtin_type (const HlslName  *name,
   if (name->length < 3)
     return FALSE;
   if (!g_ascii_isupper (name->text[0]))
-    return find_lower_case (name, found);
+    return find_lower_case (name, found) ||
+           (name->length > 16 && find_other (name, vulkan_others, G_N_ELEMENTS (vulkan_others), found));
 
-  for (guint i = 0; i < G_N_ELEMENTS (objects); i++)
-    if (is_named (name, objects[i].name))
-      {
-        *found = (HlslBuiltinType) {
-          HLSL_BUILTIN_OBJECT,
-          .object = &objects[i],
-          .is_template = objects[i].kind != HLSL_OBJECT_SAMPLER &&
-                         objects[i].kind != HLSL_OBJECT_BYTES,
-        };
-        return TRUE;
-      }
+  return name->length > 5 &&
+         (find_object (name, objects, G_N_ELEMENTS (objects), found) ||
+          find_other (name, others, G_N_ELEMENTS (others), found) ||
+          find_object (name, vulkan_objects, G_N_ELEMENTS (vulkan_objects), found) ||
+          find_other (name, vulkan_others, G_N_ELEMENTS (vulkan_others), found));
+}
 
-  for (guint i = 0; i < G_N_ELEMENTS (unsupported); i++)
-    if (is_named (name, unsupported[i].name))
-      {
-        *found = (HlslBuiltinType) { HLSL_BUILTIN_UNSUPPORTED, TRUE,
-                                    .family = unsupported[i].family };
-        return TRUE;
-      }
-  return FALSE;
+const char *
+hlsl_get_vulkan_type (guint index)
+{
+  if (index < G_N_ELEMENTS (vulkan_objects))
+    return vulkan_objects[index].name;
+  index -= G_N_ELEMENTS (vulkan_objects);
+  return vulkan_others[index].kind != HLSL_BUILTIN_FUNCTION ? vulkan_others[index].name : NULL;
 }
 
 void
@@ -255,6 +341,8 @@ hlsl_suggest_builtin_types (UmberSuggestion *suggestion)
     umber_suggestion_consider (suggestion, scalar_names[i].name);
   for (guint i = 0; i < G_N_ELEMENTS (objects); i++)
     umber_suggestion_consider (suggestion, objects[i].name);
+  for (guint i = 0; others[i].kind != HLSL_BUILTIN_UNSUPPORTED; i++)
+    umber_suggestion_consider (suggestion, others[i].name);
 }
 
 gboolean

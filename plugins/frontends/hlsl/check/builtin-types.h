@@ -1,5 +1,4 @@
-/* The names of the types that every shader has. Nothing is declared at start-up: a name is looked
- * for here when it is first met. */
+/* The names of the types that every shader has, which the parser needs too. */
 
 #pragma once
 
@@ -14,6 +13,8 @@ typedef enum
   HLSL_BUILTIN_VECTOR, /* the templates vector<> and matrix<> */
   HLSL_BUILTIN_MATRIX,
   HLSL_BUILTIN_OBJECT,
+  HLSL_BUILTIN_STRUCT,
+  HLSL_BUILTIN_FUNCTION, /* no type, but it takes one in angle brackets */
   HLSL_BUILTIN_UNSUPPORTED,
 } HlslBuiltinKind;
 
@@ -21,6 +22,7 @@ typedef struct
 {
   HlslBuiltinKind kind;
   gboolean is_template;
+  gboolean is_in_vulkan;    /* a member of the namespace vk */
   const HlslType *narrow;   /* numeric: what it is with 16-bit types */
   const HlslType *wide;     /* and without them; or NULL */
   const HlslObject *object;
@@ -28,10 +30,14 @@ typedef struct
 } HlslBuiltinType;
 
 gboolean hlsl_find_builtin_type (const HlslName *name, HlslBuiltinType *found);
+/* The types of the namespace vk, one by one until NULL. */
+const char *hlsl_get_vulkan_type (guint index);
 
 /* What cbuffer and tbuffer blocks are. */
 const HlslObject *hlsl_constants_object (gboolean is_texture);
 const HlslObject *hlsl_sampler_object (gboolean compares);
+const HlslObject *hlsl_scene_object (void);
+const HlslObject *hlsl_pointer_object (void);
 
 void hlsl_suggest_builtin_types (UmberSuggestion *suggestion);
 /* Whether nothing may be declared with this name, or at least no global type. */

@@ -134,6 +134,8 @@ check_member (Checker       *c,
 
   if (is_error (object))
     return object;
+  if (hlsl_is_pointer (type))
+    return check_fail (c, syntax->span, "a buffer pointer has no members; use .Get().%s", name);
   if (hlsl_is_numeric (type))
     return check_swizzle (c, check_settle_large (c, object), syntax);
 
@@ -178,9 +180,9 @@ check_texel (Checker  *c,
   return check_node (c, HLSL_EXPR_TEXEL, image->type->element, span, image, coordinate, level);
 }
 
-HlslExpr *
-check_index (Checker       *c,
-             const AstExpr *syntax)
+static HlslExpr *
+check_element (Checker       *c,
+               const AstExpr *syntax)
 {
   HlslExpr *object = check_expression (c, syntax->left);
   HlslExpr *index = check_expression (c, syntax->right);
@@ -214,6 +216,21 @@ check_index (Checker       *c,
     return check_fail (c, index->span, "the index %d is outside '%s'", (gint32) index->integer,
                        check_name_of (c, type));
   return check_node (c, HLSL_EXPR_INDEX, hlsl_type_part (type, 0), syntax->span, object, index);
+}
+
+HlslExpr *
+check_index (Checker       *c,
+             const AstExpr *syntax)
+{
+  const HlslSymbol *heap = syntax->left->kind == AST_NAME && syntax->left->left == NULL
+                             ? check_find_visible (c, syntax->left->name)
+                             : NULL;
+
+  if (heap == NULL || heap->kind != HLSL_SYMBOL_HEAP)
+    return check_element (c, syntax);
+  return check_node (c, HLSL_EXPR_CONVERT, heap->type, syntax->span,
+                     check_convert (c, check_subscript (c, check_expression (c, syntax->right), 1),
+                                    hlsl_scalar_type (HLSL_UINT)));
 }
 
 static const char *
@@ -263,7 +280,9 @@ check_mark_written (Checker        *c,
       return mark_variable (c, target->variable);
 
     case HLSL_EXPR_CONTENTS:
-      return "it is a uniform, which only the application sets";
+      return hlsl_is_pointer (target->operands[0]->type)
+               ? NULL
+               : "it is a uniform, which only the application sets";
 
     case HLSL_EXPR_INDEX:
     case HLSL_EXPR_TEXEL:

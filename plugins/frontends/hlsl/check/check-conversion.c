@@ -94,6 +94,8 @@ check_conversion_cost (const HlslType *from,
   if (hlsl_type_equal (from, to) || from->kind == HLSL_TYPE_ERROR || to->kind == HLSL_TYPE_ERROR)
     return 0;
 
+  if (from->kind == HLSL_TYPE_HEAP_ENTRY)
+    return check_heap_holds (from, to) ? 0 : CHECK_NO_CONVERSION;
   if (hlsl_is_numeric (from) && hlsl_is_numeric (to))
     {
       /* Nothing turns into an enum by itself, and a scoped enum turns into nothing. */
@@ -177,6 +179,8 @@ check_convert (Checker        *c,
     return check_fail (c, value->span, "cannot convert '%s' to '%s'", check_name_of (c, value->type),
                        check_name_of (c, type));
 
+  if (value->type->kind == HLSL_TYPE_HEAP_ENTRY)
+    return check_heap_resource (c, value, type);
   if (hlsl_is_numeric (type))
     {
       if (type->components < value->type->components)

@@ -32,7 +32,13 @@ check_compose (Checker         *c,
     {
       const HlslType *part = parts[i]->type;
 
-      if ((type->holds_object || part->holds_object) && !objects_line_up (type, position, part))
+      if (part->kind == HLSL_TYPE_HEAP_ENTRY)
+        {
+          parts[i] = check_convert (c, parts[i], hlsl_type_leaf (type, position));
+          if (is_error (parts[i]))
+            return parts[i];
+        }
+      else if ((type->holds_object || part->holds_object) && !objects_line_up (type, position, part))
         return check_fail (c, parts[i]->span, "'%s' does not fit at this place in '%s'",
                            check_name_of (c, part), check_name_of (c, type));
 
@@ -75,7 +81,8 @@ flatten (Checker       *c,
       part = check_expression (c, list);
       if (!keeps_buffers)
         part = check_contents (c, part);
-      flat->failed |= !check_is_storable (c, part->type, part->span);
+      if (part->type->kind != HLSL_TYPE_HEAP_ENTRY)
+        flat->failed |= !check_is_storable (c, part->type, part->span);
       flat->components += part->type->components;
       umber_arena_append (c->unit->arena, flat->parts, flat->n_parts, part);
     }
@@ -148,6 +155,8 @@ check_constructor (Checker        *c,
   flatten (c, call->arguments, FALSE, &flat);
   if (flat.failed || type->kind == HLSL_TYPE_ERROR)
     return check_error (c, span);
+  if (hlsl_is_object (type, HLSL_OBJECT_RAY_QUERY) && flat.n_parts == 0)
+    return check_new_queries (c, type, span);
   if (!hlsl_is_numeric (type) && flat.n_parts == 1)
     return check_cast (c, flat.parts[0], type, span);
   if (!hlsl_is_numeric (type))

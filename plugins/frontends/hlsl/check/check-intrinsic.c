@@ -67,6 +67,10 @@ admit (HlslScalarClass takes,
       return is_float ? scalar : HLSL_FLOAT;
     case HLSL_TAKES_INTEGERS:
       return is_float ? HLSL_N_SCALARS : scalar == HLSL_BOOL ? HLSL_UINT : scalar;
+    case HLSL_TAKES_AS_INTEGERS:
+      return is_float ? HLSL_INT : scalar == HLSL_BOOL ? HLSL_UINT : scalar;
+    case HLSL_TAKES_LONGS:
+      return is_float || hlsl_is_unsigned (scalar) ? HLSL_UINT64 : HLSL_INT64;
     case HLSL_TAKES_WORDS:
       return scalar == HLSL_INT ? scalar : HLSL_UINT;
     case HLSL_TAKES_DOUBLES:
@@ -187,17 +191,65 @@ resolve_by_object (const Call     *call,
     }
 }
 
+static gboolean
+is_builtin_struct (const HlslType *type,
+                   const char     *name)
+{
+  return type->kind == HLSL_TYPE_STRUCT && g_strcmp0 (type->record->name, name) == 0 &&
+         type->record->n_fields > 0 && type->record->fields[0]->span.location == UMBER_NONE;
+}
+
+/* NULL if the argument, of the type @given, is of another sort. */
+static const HlslType *
+resolve_by_name (const Call     *call,
+                 HlslNamedForm   form,
+                 const HlslType *given)
+{
+  if (hlsl_is_object (given, HLSL_OBJECT_CONSTANTS))
+    given = given->element;
+
+  switch (form)
+    {
+    case HLSL_NAMED_SCENE:
+      return hlsl_object_type (call->c->unit, hlsl_scene_object (), NULL);
+    case HLSL_NAMED_RAY:
+      return is_builtin_struct (given, "RayDesc") ? given : NULL;
+    case HLSL_NAMED_DATA:
+      return given->kind == HLSL_TYPE_STRUCT && !given->holds_object ? given : NULL;
+    case HLSL_NAMED_WRITABLE:
+      return given->kind == HLSL_TYPE_OBJECT && given->object->abilities & HLSL_CAN_WRITE ? given
+                                                                                          : NULL;
+    case HLSL_NAMED_3X4:
+      return hlsl_matrix_type (HLSL_FLOAT, 3, 4);
+    default:
+      return hlsl_matrix_type (HLSL_FLOAT, 4, 3);
+    }
+}
+
+/* Without 16-bit types, a half has 32 bits. */
+static HlslScalar
+fixed_scalar (const Call *call,
+              guint16     form)
+{
+  HlslScalar scalar = HLSL_FORM_SCALAR (form);
+
+  return scalar == HLSL_FLOAT16 && !call->c->unit->options->enable_16bit_types ? HLSL_HALF : scalar;
+}
+
 static const HlslType *
 resolve (const Call     *call,
          guint16         form,
-         const HlslType *generic)
+         const HlslType *generic,
+         const HlslType *given)
 {
   switch (form & HLSL_FORM_MASK)
     {
     case HLSL_FORM_VOID:
       return &hlsl_void_type;
     case HLSL_FORM_FIXED:
-      return hlsl_lanes_type (HLSL_FORM_SCALAR (form), HLSL_FORM_LANES (form));
+      return hlsl_lanes_type (fixed_scalar (call, form), HLSL_FORM_LANES (form));
+    case HLSL_FORM_NAMED:
+      return resolve_by_name (call, (HlslNamedForm) HLSL_FORM_SCALAR (form), given);
     case HLSL_FORM_GENERIC:
     case HLSL_FORM_TARGET:
       return generic;
@@ -212,21 +264,34 @@ resolve (const Call     *call,
     }
 }
 
+/* A cube and a storage image take no offset, and a combined texture has its sampler. */
+static gboolean
+is_left_out (const Call *call,
+             HlslForm    form)
+{
+  const HlslObject *object = call->object != NULL ? call->object->type->object : NULL;
+
+  if (object != NULL && form == HLSL_FORM_OFFSET)
+    return object->dimension == UMBER_DIMENSION_CUBE || object->image_flags & UMBER_IMAGE_STORAGE;
+  return object != NULL && (form == HLSL_FORM_SAMPLER || form == HLSL_FORM_COMPARER) &&
+         object->image_flags & UMBER_IMAGE_COMBINED;
+}
+
 /* Puts each argument at its parameter, and counts the parameters. FALSE if the counts disagree. */
 static gboolean
 place_arguments (const Call  *call,
                  HlslExpr   **placed,
                  guint       *n_parameters)
 {
-  gboolean is_cube = call->object != NULL &&
-                     call->object->type->object->dimension == UMBER_DIMENSION_CUBE;
   guint next = 0, i;
 
   for (i = 0; i < HLSL_MAX_INTRINSIC_OPERANDS && call->row->parameters[i] != HLSL_FORM_END; i++)
     {
       guint16 form = call->row->parameters[i];
 
-      if (next < call->n_arguments && !(is_cube && (form & HLSL_FORM_MASK) == HLSL_FORM_OFFSET))
+      if (is_left_out (call, form & HLSL_FORM_MASK))
+        continue;
+      if (next < call->n_arguments)
         placed[i] = call->arguments[next++];
       else if (!(form & HLSL_FORM_OPTIONAL))
         return FALSE;
@@ -250,6 +315,17 @@ convert_for_atomic (const Call     *call,
   return check_convert (call->c, value, type);
 }
 
+/* The one use of a groupshared variable in place is as the payload of an amplification shader. */
+static HlslExpr *
+leave_in_place (Checker  *c,
+                HlslExpr *argument)
+{
+  if (argument->kind == HLSL_EXPR_VARIABLE && c->unit->stage == UMBER_STAGE_TASK &&
+      argument->variable->storage == HLSL_STORAGE_GROUPSHARED)
+    argument->variable->modifiers |= HLSL_MODIFIER_PAYLOAD;
+  return check_node (c, HLSL_EXPR_REFERENCE, argument->type, argument->span, argument);
+}
+
 static HlslExpr *
 match_forms (const Call *call)
 {
@@ -266,8 +342,8 @@ match_forms (const Call *call)
   for (guint i = 0; i < n_parameters; i++)
     if (placed[i] != NULL)
       {
-        types[i] = resolve (call, forms[i], generic);
-        if (forms[i] == HLSL_FORM_LANE && placed[i]->type->components > 1)
+        types[i] = resolve (call, forms[i], generic, placed[i]->type);
+        if (types[i] == NULL || (forms[i] == HLSL_FORM_LANE && placed[i]->type->components > 1))
           return NULL;
         if ((forms[i] & HLSL_FORM_OUT
                ? check_conversion_cost (types[i], placed[i]->type)
@@ -279,7 +355,9 @@ match_forms (const Call *call)
     if (types[i] == NULL)
       continue;
     else if (forms[i] & HLSL_FORM_OUT)
-      placed[i] = check_output (c, placed[i], types[i], FALSE);
+      placed[i] = check_output (c, placed[i], types[i], (forms[i] & HLSL_FORM_IN) != 0);
+    else if (forms[i] & HLSL_FORM_IN_PLACE)
+      placed[i] = leave_in_place (c, check_convert (c, placed[i], types[i]));
     else if (forms[0] == HLSL_FORM_TARGET && i > 0)
       placed[i] = convert_for_atomic (call, placed[i], types[i]);
     else if (forms[i] != HLSL_FORM_TARGET)
@@ -287,7 +365,7 @@ match_forms (const Call *call)
     else if (check_writable (c, placed[i]))
       placed[i] = check_node (c, HLSL_EXPR_REFERENCE, types[i], placed[i]->span, placed[i]);
 
-  return finish (call, resolve (call, call->row->result, generic), placed, n_parameters);
+  return finish (call, resolve (call, call->row->result, generic, &hlsl_void_type), placed, n_parameters);
 }
 
 /* Rules of their own */
@@ -418,6 +496,12 @@ find_raw_type (const Call     *call,
   return type->holds_object || (argument != NULL && argument->next != NULL) ? NULL : type;
 }
 
+static const HlslType *
+find_stored_type (const Call *call)
+{
+  return find_raw_type (call, check_settle (call->c, check_contents (call->c, call->arguments[1]))->type);
+}
+
 static HlslExpr *
 match_load_as (const Call *call)
 {
@@ -440,14 +524,99 @@ match_store_as (const Call *call)
   HlslExpr *operands[2];
   const HlslType *type;
 
-  if (call->n_arguments != 2 ||
-      (type = find_raw_type (
-         call, check_settle (call->c, check_contents (call->c, call->arguments[1]))->type)) == NULL)
+  if (call->n_arguments != 2 || (type = find_stored_type (call)) == NULL)
     return NULL;
 
   operands[0] = check_convert (call->c, call->arguments[0], hlsl_scalar_type (HLSL_UINT));
   operands[1] = check_convert (call->c, call->arguments[1], type);
   return finish (call, &hlsl_void_type, operands, 2);
+}
+
+static HlslExpr *
+follow_pointer (const Call *call,
+                HlslExpr   *pointer)
+{
+  const HlslType *pointee = pointer->type->element;
+  HlslExpr *node;
+
+  if (is_error (pointer) || !check_is_storable (call->c, pointee, call->callee->span))
+    return check_error (call->c, call->callee->span);
+  if (pointee->holds_object || pointee->components == 0)
+    return check_fail (call->c, call->callee->span, "a buffer holds data, not '%s'",
+                       check_name_of (call->c, pointee));
+  node = check_node (call->c, HLSL_EXPR_CONTENTS, pointee, call->callee->span, pointer);
+  node->is_constant = FALSE;
+  return node;
+}
+
+static HlslExpr *
+match_pointee (const Call *call)
+{
+  return call->n_arguments == 0 ? follow_pointer (call, call->object) : NULL;
+}
+
+/* The @type at the address that is the first argument. The one at @index may be the alignment. */
+static HlslExpr *
+follow_address (const Call     *call,
+                const HlslType *type,
+                guint           index)
+{
+  Checker *c = call->c;
+  HlslExpr *address = check_convert (c, call->arguments[0], hlsl_scalar_type (HLSL_UINT64));
+  guint32 alignment = index < call->n_arguments ? check_alignment (c, call->arguments[index]) : 4;
+
+  if (type->kind == HLSL_TYPE_ERROR)
+    return check_error (c, address->span);
+  return follow_pointer (call, check_node (c, HLSL_EXPR_CONVERT, check_pointer_type (c, type, alignment),
+                                           address->span, address));
+}
+
+/* A value, which cannot be written as the contents of a pointer can. */
+static HlslExpr *
+match_load_at (const Call *call)
+{
+  const HlslType *type = find_raw_type (call, hlsl_scalar_type (HLSL_UINT));
+
+  if (type == NULL || call->n_arguments < 1 || call->n_arguments > 2)
+    return NULL;
+  return check_node (call->c, HLSL_EXPR_CONVERT, type, call->callee->span,
+                     follow_address (call, type, 1));
+}
+
+static HlslExpr *
+match_store_at (const Call *call)
+{
+  Checker *c = call->c;
+  const HlslType *type;
+  HlslExpr *target;
+
+  if (call->n_arguments < 2 || call->n_arguments > 3 || (type = find_stored_type (call)) == NULL)
+    return NULL;
+  target = follow_address (call, type, 2);
+  return check_cast (c, check_node (c, HLSL_EXPR_ASSIGN, type, call->callee->span, target,
+                                    check_convert (c, call->arguments[1], type)),
+                     &hlsl_void_type, call->callee->span);
+}
+
+/* cast<T, ALIGNMENT> (pointer). A base is at the start of its struct, so the address stays. */
+static HlslExpr *
+match_pointer_cast (const Call *call)
+{
+  Checker *c = call->c;
+  const HlslType *from, *to, *base;
+
+  if (call->n_arguments != 1 || !hlsl_is_pointer (from = call->arguments[0]->type))
+    return NULL;
+  to = check_object_type (c, hlsl_pointer_object (), call->callee);
+  if (to->kind == HLSL_TYPE_ERROR)
+    return check_error (c, call->callee->span);
+
+  for (base = from->element; base != NULL && !hlsl_type_equal (base, to->element);)
+    base = base->record != NULL ? base->record->base : NULL;
+  if (call->row->detail[0] && base == NULL)
+    return check_fail (c, call->callee->span, "'%s' is not a base of '%s'",
+                       check_name_of (c, to->element), check_name_of (c, from->element));
+  return check_node (c, HLSL_EXPR_CONVERT, to, call->callee->span, call->arguments[0]);
 }
 
 HlslExpr *
@@ -469,12 +638,15 @@ check_intrinsic (Checker              *c,
     [HLSL_RULE_DIMENSIONS] = match_dimensions,
     [HLSL_RULE_LOAD_AS] = match_load_as,
     [HLSL_RULE_STORE_AS] = match_store_as,
+    [HLSL_RULE_LOAD_AT] = match_load_at,
+    [HLSL_RULE_STORE_AT] = match_store_at,
+    [HLSL_RULE_POINTER_CAST] = match_pointer_cast,
+    [HLSL_RULE_POINTEE] = match_pointee,
   };
   Call call = { c, rows, callee, object, arguments, n_arguments };
   HlslExpr *node;
 
-  if (callee->has_template_arguments && rows->rule != HLSL_RULE_LOAD_AS &&
-      rows->rule != HLSL_RULE_STORE_AS)
+  if (callee->has_template_arguments && (rows->rule < HLSL_RULE_LOAD_AS || rows->rule > HLSL_RULE_POINTER_CAST))
     return check_fail (c, callee->span, "'%s' takes no template arguments here", rows->name);
 
   do

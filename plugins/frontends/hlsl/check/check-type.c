@@ -2,11 +2,8 @@
 
 #include "checker.h"
 
-/* Reports, and gives the type of errors. */
-#define fail(c, span, ...) (check_fail (c, span, __VA_ARGS__)->type)
-
-static guint
-count_arguments (const AstExpr *name)
+guint
+check_count_arguments (const AstExpr *name)
 {
   guint count = 0;
 
@@ -23,7 +20,7 @@ check_qualified_argument (Checker       *c,
     return check_type (c, argument->type);
 
   if (argument->kind != AST_NAME)
-    return (Qualified) { fail (c, argument->span, "expected a type") };
+    return (Qualified) { check_bad_type (c, argument->span, "expected a type") };
   return check_type (c, &(AstType) { argument->span, .name = (AstExpr *) argument });
 }
 
@@ -44,8 +41,8 @@ check_shape_template (Checker       *c,
   const HlslType *scalar = hlsl_scalar_type (HLSL_FLOAT);
   gint64 sizes[2] = { 4, 4 };
 
-  if (count_arguments (name) > 1 + n_sizes)
-    return fail (c, name->span, "'%s' takes at most %u arguments", name->name->text, 1 + n_sizes);
+  if (check_count_arguments (name) > 1 + n_sizes)
+    return check_bad_type (c, name->span, "'%s' takes at most %u arguments", name->name->text, 1 + n_sizes);
 
   if (argument != NULL)
     {
@@ -53,83 +50,18 @@ check_shape_template (Checker       *c,
       if (scalar->kind == HLSL_TYPE_ERROR)
         return scalar;
       if (scalar->kind != HLSL_TYPE_SCALAR)
-        return fail (c, argument->span, "a %s holds scalars, not '%s'", name->name->text,
+        return check_bad_type (c, argument->span, "a %s holds scalars, not '%s'", name->name->text,
                      check_name_of (c, scalar));
 
       for (guint i = 0; (argument = argument->next) != NULL && i < G_N_ELEMENTS (sizes); i++)
         if (!check_integer_constant (c, argument, "a size", &sizes[i]))
           return &hlsl_error_type;
         else if (sizes[i] < 1 || sizes[i] > 4)
-          return fail (c, argument->span, "a size must be from 1 to 4");
+          return check_bad_type (c, argument->span, "a size must be from 1 to 4");
     }
 
   return n_sizes == 1 ? hlsl_vector_type (scalar->scalar, (guint) sizes[0])
                       : hlsl_matrix_type (scalar->scalar, (guint) sizes[0], (guint) sizes[1]);
-}
-
-static const HlslType *
-check_object_template (Checker          *c,
-                       const HlslObject *object,
-                       const AstExpr    *name)
-{
-  gboolean is_image = object->kind == HLSL_OBJECT_IMAGE;
-  guint n_arguments = count_arguments (name);
-  Qualified element = { hlsl_vector_type (HLSL_FLOAT, 4) };
-  const char *wanted = NULL;
-  gint64 samples;
-  HlslType *type;
-
-  /* A multisampled texture may say how many samples it has, which Vulkan does not need. */
-  if (n_arguments > (object->image_flags & UMBER_IMAGE_MULTISAMPLED ? 2 : 1))
-    return fail (c, name->span, "'%s' has too many template arguments", object->name);
-  if (n_arguments == 0 && (!is_image || object->abilities & HLSL_CAN_WRITE))
-    return fail (c, name->span, "'%s' needs the type of what it holds, as in %s<float4>",
-                 object->name, object->name);
-
-  if (n_arguments > 0)
-    element = check_qualified_argument (c, name->arguments);
-  if (!check_is_storable (c, element.type, name->span))
-    return &hlsl_error_type;
-
-  if (is_image)
-    wanted = element.type->kind > HLSL_TYPE_VECTOR ? "a scalar or a vector" : NULL;
-  else if (object->kind == HLSL_OBJECT_CONSTANTS && element.type->kind != HLSL_TYPE_STRUCT)
-    wanted = "a struct";
-  else if (element.type->holds_object)
-    wanted = "data, and no resource";
-  if (wanted != NULL)
-    return fail (c, name->span, "'%s' holds %s, not '%s'", object->name, wanted,
-                 check_name_of (c, element.type));
-
-  type = hlsl_object_type (c->unit, object, element.type);
-  if (n_arguments == 2 &&
-      check_integer_constant (c, name->arguments->next, "the number of samples", &samples))
-    type->length = (guint32) samples;
-  type->is_row_major = hlsl_type_innermost (element.type)->kind == HLSL_TYPE_MATRIX &&
-                       check_majorness (c, element.modifiers) & HLSL_MODIFIER_ROW_MAJOR;
-  return type;
-}
-
-static const HlslType *
-check_patch (Checker          *c,
-             const HlslObject *object,
-             const AstExpr    *name)
-{
-  const HlslType *array;
-  HlslType *patch;
-
-  if (count_arguments (name) != 2)
-    return fail (c, name->span, "'%s' needs the type and the number of its points", object->name);
-
-  array = check_lengths (c, check_type_argument (c, name->arguments), name->arguments->next);
-  if (array->kind == HLSL_TYPE_ERROR)
-    return array;
-  if (array->length > HLSL_MAX_PATCH_POINTS)
-    return fail (c, name->span, "a patch has at most %d points", HLSL_MAX_PATCH_POINTS);
-
-  patch = umber_arena_memdup (c->unit->arena, array, sizeof *array);
-  patch->object = object;
-  return patch;
 }
 
 static const HlslType *
@@ -144,12 +76,9 @@ check_builtin_type (Checker               *c,
         return builtin->narrow;
       return builtin->wide != NULL
                ? builtin->wide
-               : fail (c, name->span, "'%s' needs the option enable-16bit-types", name->name->text);
+               : check_bad_type (c, name->span, "'%s' needs the option enable-16bit-types", name->name->text);
     case HLSL_BUILTIN_OBJECT:
-      if (builtin->object->kind >= HLSL_OBJECT_INPUT_PATCH)
-        return check_patch (c, builtin->object, name);
-      return builtin->is_template ? check_object_template (c, builtin->object, name)
-                                  : hlsl_object_type (c->unit, builtin->object, NULL);
+      return check_object_type (c, builtin->object, name);
     case HLSL_BUILTIN_VECTOR:
       return check_shape_template (c, name, 1);
     case HLSL_BUILTIN_MATRIX:
@@ -158,7 +87,7 @@ check_builtin_type (Checker               *c,
       return &hlsl_void_type;
     case HLSL_BUILTIN_AUTO:
       return c->unit->options->version >= 2021 ? &hlsl_auto_type
-                                               : fail (c, name->span, "'auto' needs HLSL 2021");
+                                               : check_bad_type (c, name->span, "'auto' needs HLSL 2021");
     case HLSL_BUILTIN_STRING:
       return &hlsl_string_type;
     default:
@@ -180,7 +109,7 @@ check_named_type (Checker          *c,
     return check_type_template (c, symbol->templates, name);
   if (symbol->kind == HLSL_SYMBOL_TYPE)
     return symbol->type;
-  return fail (c, name->span, "'%s' is not a type", name->name->text);
+  return check_bad_type (c, name->span, "'%s' is not a type", name->name->text);
 }
 
 static const HlslType *
@@ -191,7 +120,7 @@ make_unsigned (Checker        *c,
   if (type->kind == HLSL_TYPE_ERROR || (hlsl_is_numeric (type) && hlsl_is_unsigned (type->scalar)))
     return type;
   if (!hlsl_is_numeric (type) || hlsl_is_float (type->scalar) || type->scalar == HLSL_BOOL)
-    return fail (c, span, "'%s' cannot be unsigned", check_name_of (c, type));
+    return check_bad_type (c, span, "'%s' cannot be unsigned", check_name_of (c, type));
   return hlsl_type_with_scalar (type, type->scalar + 1);
 }
 
@@ -242,6 +171,8 @@ check_type (Checker       *c,
   if (syntax->modifiers & HLSL_MODIFIER_NORMALIZED && !hlsl_is_float (innermost->scalar))
     check_fail (c, syntax->span, "only a float is snorm or unorm");
 
+  if (result.modifiers & HLSL_MODIFIER_COHERENT)
+    check_note_coherent (c, innermost);
   c->program->is_precise |= (syntax->modifiers & HLSL_MODIFIER_PRECISE) != 0;
   result.type = check_lengths (c, result.type, syntax->lengths);
   return result;
@@ -273,7 +204,7 @@ check_lengths (Checker        *c,
       if (!check_integer_constant (c, lengths, "an array's length", &length))
         return &hlsl_error_type;
       if (length < 1 || length > HLSL_MAX_COMPONENTS)
-        return fail (c, lengths->span, "an array's length must be from 1 to %u",
+        return check_bad_type (c, lengths->span, "an array's length must be from 1 to %u",
                      HLSL_MAX_COMPONENTS);
     }
   if (!check_is_storable (c, element, lengths->span))

@@ -5,6 +5,7 @@
 
 #include "builtin-types.h"
 #include "lower/lower.h"
+#include "objects.h"
 
 typedef enum
 {
@@ -17,6 +18,7 @@ typedef enum
   HLSL_SYMBOL_BUILTIN_TYPE,
   HLSL_SYMBOL_TYPE_TEMPLATE,
   HLSL_SYMBOL_NAMESPACE,
+  HLSL_SYMBOL_HEAP,       /* "type" is that of its entries */
 } HlslSymbolKind;
 
 typedef struct HlslTemplate HlslTemplate;
@@ -68,7 +70,7 @@ struct HlslPendingBody
   HlslPendingBody *next;
 };
 
-typedef struct
+struct Checker
 {
   HlslUnit *unit;
   HlslProgram *program;
@@ -77,6 +79,7 @@ typedef struct
   HlslScope *scope;
   HlslVariable *buffer;     /* the cbuffer whose members are being declared */
   HlslVariable *push_constants;
+  HlslMadeObjects made;
   HlslFunction *function;   /* the one that is being checked */
   HlslFunction initializers; /* stands for what runs before the entry point */
   HlslPendingBody *method_bodies;   /* to check when their struct is complete */
@@ -86,7 +89,7 @@ typedef struct
   gboolean has_return;
   guint n_loops;
   guint n_breakables;
-} Checker;
+};
 
 /* A type with what its declaration, or a typedef, says of it. */
 typedef struct
@@ -120,12 +123,15 @@ HlslSymbol *check_lookup (Checker *c, const AstExpr *name, const char *what);
 HlslScope *check_lookup_scope (Checker *c, const AstExpr *name);
 /* The scope for a member of @home that is defined here, outside it. */
 HlslScope *check_member_scope (Checker *c, HlslScope *home);
+HlslSymbol *check_add_symbol (Checker *c, HlslScope *scope, HlslSymbolKind kind, HlslName *name,
+                              HlslSpan span);
 HlslSymbol *check_find_visible (Checker *c, HlslName *name);
 void check_suggest_from (UmberSuggestion *suggestion, const HlslScope *scope);
 
 /* check-type.c */
 Qualified check_type (Checker *c, const AstType *syntax);
 const HlslType *check_named_type (Checker *c, const HlslSymbol *symbol, const AstExpr *name);
+guint check_count_arguments (const AstExpr *name);
 Qualified check_qualified_argument (Checker *c, const AstExpr *argument);
 const HlslType *check_type_argument (Checker *c, const AstExpr *argument);
 const HlslType *check_lengths (Checker *c, const HlslType *element, const AstExpr *lengths);
@@ -162,7 +168,10 @@ void check_refuse (Checker *c, HlslSpan span, const char *what);
 HlslVariable *check_new_variable (Checker *c, const AstDecl *syntax, Qualified base,
                                   Subject subject);
 HlslStmt *check_variable (Checker *c, const AstDecl *syntax, Qualified base);
-void check_buffer (Checker *c, const AstDecl *syntax);
+void check_add_global (Checker *c, HlslVariable *variable, HlslStorage storage);
+HlslSymbol *check_declare_variable (Checker *c, HlslSymbolKind kind, HlslVariable *variable);
+/* Gives the variable the type of errors if it cannot have its own. */
+void check_require_storable (Checker *c, HlslVariable *variable);
 
 /* check-function.c */
 void check_function (Checker *c, const AstDecl *syntax, Qualified result);
@@ -268,6 +277,9 @@ HlslExpr *check_intrinsic (Checker *c, const HlslIntrinsic *rows, const AstExpr 
 #define check_node(c, kind, type, span, ...)                                 \
   check_new_expression (c, kind, type, span, (HlslExpr *[]) { __VA_ARGS__ }, \
                         G_N_ELEMENTS (((HlslExpr *[]) { __VA_ARGS__ })))
+
+/* Reports, and gives the type of errors. */
+#define check_bad_type(c, span, ...) (check_fail (c, span, __VA_ARGS__)->type)
 
 #define check_name_of(c, type) hlsl_type_name ((c)->unit, (type))
 

@@ -61,12 +61,12 @@ check_find_member (HlslScope      *scope,
   return symbol;
 }
 
-static HlslSymbol *
-add_symbol (Checker        *c,
-            HlslScope      *scope,
-            HlslSymbolKind  kind,
-            HlslName       *name,
-            HlslSpan        span)
+HlslSymbol *
+check_add_symbol (Checker        *c,
+                  HlslScope      *scope,
+                  HlslSymbolKind  kind,
+                  HlslName       *name,
+                  HlslSpan        span)
 {
   scope->symbols = name->symbol = hlsl_new (c->unit, HlslSymbol, kind, name, span, scope,
                                             name->symbol, scope->symbols);
@@ -98,28 +98,7 @@ check_declare (Checker        *c,
     }
   if (clashes || name == NULL)
     return hlsl_new (c->unit, HlslSymbol, kind, name, span, scope);
-  return add_symbol (c, scope, kind, name, span);
-}
-
-static HlslSymbol *
-declare_builtin (Checker  *c,
-                 HlslName *name)
-{
-  const HlslIntrinsic *intrinsic;
-  HlslBuiltinType builtin;
-  HlslSymbol *symbol = NULL;
-
-  if (hlsl_find_builtin_type (name, &builtin))
-    {
-      symbol = add_symbol (c, c->global, HLSL_SYMBOL_BUILTIN_TYPE, name, (HlslSpan) { 0 });
-      symbol->builtin = umber_arena_memdup (c->unit->arena, &builtin, sizeof builtin);
-    }
-  else if ((intrinsic = hlsl_find_intrinsic (name->text, NULL)) != NULL)
-    {
-      symbol = add_symbol (c, c->global, HLSL_SYMBOL_FUNCTION, name, (HlslSpan) { 0 });
-      symbol->intrinsic = intrinsic;
-    }
-  return symbol;
+  return check_add_symbol (c, scope, kind, name, span);
 }
 
 static HlslSymbol *
@@ -128,7 +107,7 @@ find_global (Checker  *c,
 {
   HlslSymbol *symbol = check_find_member (c->global, name);
 
-  return symbol != NULL ? symbol : declare_builtin (c, name);
+  return symbol != NULL ? symbol : check_declare_builtin (c, name);
 }
 
 HlslSymbol *
@@ -174,17 +153,10 @@ report_unknown (Checker         *c,
     {
       for (const HlslScope *scope = c->scope; scope != NULL; scope = scope->parent)
         check_suggest_from (&suggestion, scope);
-      hlsl_suggest_builtin_types (&suggestion);
-      hlsl_suggest_intrinsics (&suggestion, NULL);
+      check_suggest_builtins (&suggestion);
     }
   hlsl_error (c->unit, name->span, "unknown %s '%s'%s", what, name->name->text,
               hlsl_suggest (c->unit, &suggestion));
-}
-
-static gboolean
-is_builtin_namespace (const AstExpr *name)
-{
-  return name->left == NULL && strcmp (name->name->text, "vk") == 0;
 }
 
 HlslScope *
@@ -216,14 +188,6 @@ check_lookup (Checker       *c,
 {
   HlslScope *within = NULL;
   HlslSymbol *symbol = NULL;
-
-  if (name->left != NULL && is_builtin_namespace (name->left) && name->left->name->symbol == NULL)
-    {
-      check_refuse (c, name->span,
-                    umber_arena_printf (c->unit->arena, "Vulkan built-ins such as 'vk::%s'",
-                                        name->name->text));
-      return NULL;
-    }
 
   if (name->left != NULL)
     {

@@ -103,7 +103,7 @@ typedef enum
   HLSL_EXPR_LITERAL,
   HLSL_EXPR_STRING,
   HLSL_EXPR_VARIABLE,
-  HLSL_EXPR_CONTENTS,    /* of a ConstantBuffer */
+  HLSL_EXPR_CONTENTS,    /* of a ConstantBuffer, or at a buffer pointer */
   HLSL_EXPR_FIELD,
   HLSL_EXPR_INDEX,       /* into an array, a matrix, a vector or a structured buffer */
   HLSL_EXPR_TEXEL,       /* image, coordinate, and perhaps a level or a sample */

@@ -51,6 +51,8 @@ const HlslType hlsl_error_type = { HLSL_TYPE_ERROR };
 const HlslType hlsl_void_type = { HLSL_TYPE_VOID };
 const HlslType hlsl_auto_type = { HLSL_TYPE_AUTO };
 const HlslType hlsl_string_type = { HLSL_TYPE_STRING };
+const HlslType hlsl_resource_entry_type = { HLSL_TYPE_HEAP_ENTRY, .components = 1 };
+const HlslType hlsl_sampler_entry_type = { HLSL_TYPE_HEAP_ENTRY, .components = 1 };
 
 UmberBase
 hlsl_scalar_base (HlslScalar scalar)
@@ -131,6 +133,8 @@ absorb (HlslType       *whole,
   whole->depth = MAX (whole->depth, part->depth + 1);
   whole->holds_object |= part->holds_object;
   whole->holds_array |= part->holds_array;
+  whole->holds_query |= part->holds_query;
+  whole->holds_ordered_view |= part->holds_ordered_view;
   whole->is_repacked |= part->is_repacked;
 }
 
@@ -156,6 +160,8 @@ hlsl_object_type (HlslUnit         *unit,
                   const HlslType   *element)
 {
   return hlsl_new (unit, HlslType, HLSL_TYPE_OBJECT, .holds_object = TRUE, .components = 1,
+                   .holds_query = object->kind == HLSL_OBJECT_RAY_QUERY,
+                   .holds_ordered_view = (object->abilities & HLSL_CAN_KEEP_ORDER) != 0,
                    .element = element, .object = object);
 }
 
@@ -212,7 +218,11 @@ hlsl_type_name (HlslUnit       *unit,
       return umber_arena_printf (unit->arena, "%s%u", scalar, type->columns);
     case HLSL_TYPE_MATRIX:
       return umber_arena_printf (unit->arena, "%s%ux%u", scalar, type->rows, type->columns);
+    case HLSL_TYPE_HEAP_ENTRY:
+      return type == &hlsl_sampler_entry_type ? "SamplerDescriptorHeap[]" : "ResourceDescriptorHeap[]";
     case HLSL_TYPE_OBJECT:
+      if (type->holds_query)
+        return umber_arena_printf (unit->arena, "%s<%u>", type->object->name, type->length);
       if (type->element == NULL)
         return type->object->name;
       return umber_arena_printf (unit->arena, "%s<%s>", type->object->name,

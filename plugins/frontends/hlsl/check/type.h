@@ -33,7 +33,8 @@ typedef enum
   HLSL_TYPE_VOID,
   HLSL_TYPE_AUTO,  /* until the initializer is seen */
   HLSL_TYPE_STRING,
-  HLSL_TYPE_SCALAR, /* enums too */
+  HLSL_TYPE_HEAP_ENTRY, /* an index into a descriptor heap, until it is converted to a resource */
+  HLSL_TYPE_SCALAR, /* enums and buffer pointers too */
   HLSL_TYPE_VECTOR,
   HLSL_TYPE_MATRIX,
   HLSL_TYPE_ARRAY,
@@ -48,7 +49,10 @@ typedef enum
   HLSL_OBJECT_STRUCTURED,
   HLSL_OBJECT_BYTES,
   HLSL_OBJECT_CONSTANTS, /* ConstantBuffer and TextureBuffer */
+  HLSL_OBJECT_SCENE,     /* an acceleration structure */
+  HLSL_OBJECT_RAY_QUERY,
   HLSL_OBJECT_STREAM,
+  HLSL_OBJECT_POINTER,   /* only marks a uint64_t, which is an address */
   HLSL_OBJECT_INPUT_PATCH, /* this and the next only mark an array, which is read-only */
   HLSL_OBJECT_OUTPUT_PATCH,
 } HlslObjectKind;
@@ -76,15 +80,18 @@ typedef enum
   HLSL_CAN_LOAD_BYTES = 1 << 17,
   HLSL_CAN_STORE_BYTES = 1 << 18,
   HLSL_CAN_EMIT = 1 << 19,
+  HLSL_CAN_QUERY = 1 << 20,
+  HLSL_CAN_POINT = 1 << 21,
+  HLSL_CAN_KEEP_ORDER = 1 << 22, /* a rasterizer ordered view */
 
   HLSL_HAS_COUNTER = HLSL_CAN_COUNT | HLSL_CAN_APPEND | HLSL_CAN_CONSUME,
 } HlslAbilities;
 
 typedef struct
 {
-  const char *name;
-  HlslObjectKind kind;
+  char name[35];
   char register_class;
+  HlslObjectKind kind;
   HlslAbilities abilities;
   UmberDimension dimension;
   UmberImageFlags image_flags;
@@ -118,14 +125,17 @@ struct HlslType
   HlslScalar scalar;
   guint8 rows;             /* 1, unless it is a matrix */
   guint8 columns;          /* a vector's lanes */
-  guint8 holds_object;
-  guint8 holds_array;
+  guint8 holds_object : 1;
+  guint8 holds_array : 1;
+  guint8 holds_query : 1;
+  guint8 holds_ordered_view : 1;
   guint8 is_repacked;      /* a buffer may hold it otherwise: see lower-memory.c */
   guint8 is_row_major;     /* of the matrices that a structured buffer holds directly */
   guint16 depth;
   guint32 components;      /* scalars and objects, when it is flattened */
   guint32 weight;          /* the same, but an empty struct counts too: it bounds every walk */
-  guint32 length;          /* of an array; or the samples of a texture. 0 if it is not said */
+  guint32 length;          /* of an array; a texture's samples, a pointer's alignment or a ray
+                            * query's flags. 0 if it is not said */
   const HlslType *element; /* of an array, or what an object holds */
   HlslRecord *record;
   const HlslObject *object;
@@ -136,6 +146,7 @@ struct HlslType
 #define HLSL_MAX_TYPE_DEPTH 200
 
 extern const HlslType hlsl_error_type, hlsl_void_type, hlsl_auto_type, hlsl_string_type;
+extern const HlslType hlsl_resource_entry_type, hlsl_sampler_entry_type;
 
 const HlslType *hlsl_scalar_type (HlslScalar scalar);
 const HlslType *hlsl_vector_type (HlslScalar scalar, guint lanes);
@@ -207,6 +218,12 @@ hlsl_is_object (const HlslType *type,
                 HlslObjectKind  kind)
 {
   return type->kind == HLSL_TYPE_OBJECT && type->object->kind == kind;
+}
+
+static inline gboolean
+hlsl_is_pointer (const HlslType *type)
+{
+  return type->kind == HLSL_TYPE_SCALAR && type->object != NULL;
 }
 
 static inline guint32

@@ -3,13 +3,6 @@
 
 #include "table.h"
 
-static UmberValue
-u32 (const HlslCall *call,
-     guint32         number)
-{
-  return umber_constant_u32 (call->module, number);
-}
-
 /* Structured buffers */
 
 static UmberValue
@@ -179,7 +172,9 @@ transfer_numeric (HlslCall       *call,
 
   for (guint i = 0; i < type->components; i++)
     {
-      guint place = is_row_major ? i : i % type->columns * type->rows + i / type->columns;
+      guint place = is_row_major || call->l->unit->options->legacy_buffer_matrix_order
+                      ? i
+                      : i % type->columns * type->rows + i / type->columns;
       guint32 at = offset + place * hlsl_scalar_bits (type->scalar) / 8;
 
       if (value != UMBER_NONE)
@@ -268,14 +263,59 @@ lower_interlocked (HlslCall *call)
   return hlsl_lower_atomic (call, word_at (call, 0), call->arguments + 1);
 }
 
+/* Through a view of the same buffer, whose elements have 64 bits. */
+static UmberValue
+lower_interlocked_long (HlslCall *call)
+{
+  Lowerer *l = call->l;
+  HlslType *type = hlsl_object_type (l->unit, call->place.type->object, hlsl_scalar_type (HLSL_UINT64));
+  Place view = { PLACE_VALUE, type };
+
+  view.value = umber_build_deref_cast (call->b, lower_block_pointer (l, type, UMBER_MODE_STORAGE),
+                                       lower_buffer_block (l, &call->place), 0, 0);
+  return hlsl_lower_atomic (call,
+                            lower_buffer_element (l, &view, umber_build_ushr (call->b, call->arguments[0],
+                                                                              u32 (call, 3))).value,
+                            call->arguments + 1);
+}
+
+static UmberValue
+lower_interlocked_float (HlslCall *call)
+{
+  guint last = call->n_arguments - 1;
+  gboolean gives_original = call->operands[last]->kind == HLSL_EXPR_OUTPUT;
+
+  for (guint i = 1; i < call->n_arguments - gives_original; i++)
+    call->arguments[i] = umber_build_bitcast (call->b, UMBER_U32, call->arguments[i]);
+  lower_interlocked (call);
+  if (gives_original)
+    call->arguments[last] = umber_build_bitcast (call->b, UMBER_F32, call->arguments[last]);
+  return UMBER_NONE;
+}
+
 #define METHOD(name, function, ability, result, ...) \
   { name, function, result, { __VA_ARGS__ }, .needs = HLSL_CAN_##ability }
-#define WORDS(count)                                                                        \
+#define SEVERAL(count)                                                                      \
   METHOD ("Load" #count, lower_load_bytes, LOAD_BYTES, FIXED (HLSL_UINT, count), UINT, STATUS), \
   METHOD ("Store" #count, lower_store_bytes, STORE_BYTES, VOID, UINT, FIXED (HLSL_UINT, count))
-#define ATOMIC(name, combiner, ...)                                                               \
-  { name, lower_interlocked, VOID, { UINT, __VA_ARGS__ }, HLSL_TAKES_WORDS, 0, { UMBER_COMBINER_##combiner }, \
+#define ATOMIC(name, function, takes, combiner, ...)                                                 \
+  { name, function, VOID, { UINT, __VA_ARGS__ }, HLSL_TAKES_##takes, 0, { UMBER_COMBINER_##combiner }, \
     .lanes = 1, .needs = HLSL_CAN_STORE_BYTES }
+
+/* The value's type says whether a minimum or a maximum is signed. */
+#define ATOMICS(suffix, function, takes, WORD)                                                   \
+  ATOMIC ("InterlockedMax" suffix, function, takes, MAX, T, OPTIONAL (OUT (T))),                 \
+  ATOMIC ("InterlockedMin" suffix, function, takes, MIN, T, OPTIONAL (OUT (T))),                 \
+  ATOMIC ("InterlockedAdd" suffix, function, takes, ADD, WORD, OPTIONAL (OUT (WORD))),           \
+  ATOMIC ("InterlockedAnd" suffix, function, takes, AND, WORD, OPTIONAL (OUT (WORD))),           \
+  ATOMIC ("InterlockedOr" suffix, function, takes, OR, WORD, OPTIONAL (OUT (WORD))),             \
+  ATOMIC ("InterlockedXor" suffix, function, takes, XOR, WORD, OPTIONAL (OUT (WORD))),           \
+  EXCHANGES (suffix, suffix, function, WORD)
+#define EXCHANGES(suffix, comparing, function, WORD)                                             \
+  ATOMIC ("InterlockedExchange" suffix, function, ANY, EXCHANGE, WORD, OUT (WORD)),              \
+  ATOMIC ("InterlockedCompareExchange" comparing, function, ANY, COMPARE_EXCHANGE, WORD, WORD,   \
+          OUT (WORD)),                                                                           \
+  ATOMIC ("InterlockedCompareStore" comparing, function, ANY, COMPARE_EXCHANGE, WORD, WORD)
 
 const HlslIntrinsic hlsl_buffer_methods[] = {
   METHOD ("Load", lower_load_element, LOAD_ELEMENT, ELEMENT, INT, STATUS),
@@ -287,20 +327,13 @@ const HlslIntrinsic hlsl_buffer_methods[] = {
 
   { "Load", lower_load_bytes, .rule = HLSL_RULE_LOAD_AS, .needs = HLSL_CAN_LOAD_BYTES },
   { "Store", lower_store_bytes, .rule = HLSL_RULE_STORE_AS, .needs = HLSL_CAN_STORE_BYTES },
-  WORDS (2),
-  WORDS (3),
-  WORDS (4),
+  SEVERAL (2),
+  SEVERAL (3),
+  SEVERAL (4),
   METHOD ("GetDimensions", lower_byte_dimensions, LOAD_BYTES, VOID, OUT (UINT)),
 
-  /* The value's type says whether a minimum or a maximum is signed. */
-  ATOMIC ("InterlockedMax", MAX, T, OPTIONAL (OUT (T))),
-  ATOMIC ("InterlockedMin", MIN, T, OPTIONAL (OUT (T))),
-  ATOMIC ("InterlockedAdd", ADD, UINT, OPTIONAL (OUT (UINT))),
-  ATOMIC ("InterlockedAnd", AND, UINT, OPTIONAL (OUT (UINT))),
-  ATOMIC ("InterlockedOr", OR, UINT, OPTIONAL (OUT (UINT))),
-  ATOMIC ("InterlockedXor", XOR, UINT, OPTIONAL (OUT (UINT))),
-  ATOMIC ("InterlockedExchange", EXCHANGE, UINT, OUT (UINT)),
-  ATOMIC ("InterlockedCompareExchange", COMPARE_EXCHANGE, UINT, UINT, OUT (UINT)),
-  ATOMIC ("InterlockedCompareStore", COMPARE_EXCHANGE, UINT, UINT),
+  ATOMICS ("", lower_interlocked, WORDS, UINT),
+  ATOMICS ("64", lower_interlocked_long, LONGS, FIXED (HLSL_UINT64, 1)),
+  EXCHANGES ("Float", "FloatBitwise", lower_interlocked_float, FLOAT),
   { NULL },
 };

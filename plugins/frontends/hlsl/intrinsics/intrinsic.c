@@ -4,10 +4,12 @@
 
 static const HlslIntrinsic *const functions[] = {
   hlsl_math_intrinsics, hlsl_matrix_intrinsics, hlsl_bit_intrinsics, hlsl_sync_intrinsics,
-  hlsl_wave_intrinsics, NULL,
+  hlsl_wave_intrinsics, hlsl_packed_intrinsics, hlsl_partition_intrinsics, hlsl_ray_intrinsics,
+  hlsl_stage_intrinsics, NULL,
 };
 static const HlslIntrinsic *const methods[] = {
-  hlsl_texture_methods, hlsl_buffer_methods, hlsl_stream_methods, NULL,
+  hlsl_texture_methods, hlsl_buffer_methods, hlsl_stream_methods, hlsl_query_methods,
+  hlsl_pointer_methods, NULL,
 };
 
 static const struct
@@ -15,24 +17,13 @@ static const struct
   const char *family;
   const char *names; /* patterns, between spaces */
 } unsupported[] = {
-  { "ray tracing intrinsics",
-    "TraceRay ReportHit CallShader IgnoreHit AcceptHitAndEndSearch DispatchRays* WorldRay* ObjectRay* RayT* "
-    "RayFlags PrimitiveIndex InstanceID InstanceIndex GeometryIndex HitKind ObjectToWorld* WorldToObject* "
-    "RAY_FLAG_* COMMITTED_* CANDIDATE_* HIT_KIND_*" },
-  { "mesh shader intrinsics", "SetMeshOutputCounts DispatchMesh" },
   { "tessellation intrinsics", "Process*TessFactors*" },
-  { "descriptor heaps", "ResourceDescriptorHeap SamplerDescriptorHeap" },
-  { "attribute evaluation intrinsics", "EvaluateAttribute* GetAttributeAtVertex" },
-  { "sample position queries", "GetSamplePosition GetRenderTargetSample*" },
-  { "partitioned wave intrinsics", "WaveMatch WaveMultiPrefix*" },
-  { "quad votes and group wave queries", "QuadAny QuadAll GetGroupWave*" },
-  { "packed integer intrinsics", "dot4add_* dot2add pack_* unpack_* msad4 AddUint64" },
-  { "64-bit and float atomics on byte-address buffers", "Interlocked*64 InterlockedExchangeFloat" },
-  { "bitwise float atomics", "Interlocked*FloatBitwise" },
+  { "queries of the render target's samples", "GetRenderTargetSample*" },
   { "comparing gathers of green, blue or alpha", "GatherCmpGreen GatherCmpBlue GatherCmpAlpha" },
-  { "raw gathers", "GatherRaw" },
-  { "barriers with flags", "Barrier" },
-  { "debugging intrinsics other than printf", "abort DebugBreak errorf" },
+  { "work graphs", "GetRemainingRecursionLevels NODE_*_MEMORY" },
+  { "cooperative matrices", "khr WaveMatrix* __builtin_MatVec* __builtin_LinAlg_*" },
+  { "inline SPIR-V intrinsics", "ext_execution_mode* ext_result_id ext_type" },
+  { "abort() and errorf()", "abort errorf" },
   { "Direct3D 9 texture functions", "tex1D* tex2D* tex3D* texCUBE* sampler1D sampler2D sampler3D samplerCUBE" },
 };
 

@@ -28,10 +28,24 @@ typedef enum
   HLSL_FORM_OFFSET,    /* which a cube does not take */
   HLSL_FORM_TEXEL,     /* int coordinates, with the layer and the level */
 
+  HLSL_FORM_NAMED,     /* an HlslNamedForm, in place of the scalar */
+
   HLSL_FORM_MASK = 0xf,
   HLSL_FORM_OUT = 1 << 11,
   HLSL_FORM_OPTIONAL = 1 << 12,
+  HLSL_FORM_IN = 1 << 13, /* with OUT */
+  HLSL_FORM_IN_PLACE = 1 << 14, /* lowering gets the expression, and no value */
 } HlslForm;
+
+typedef enum
+{
+  HLSL_NAMED_SCENE,
+  HLSL_NAMED_RAY,
+  HLSL_NAMED_DATA,     /* any struct without resources */
+  HLSL_NAMED_WRITABLE, /* any writable resource */
+  HLSL_NAMED_3X4,
+  HLSL_NAMED_4X3,
+} HlslNamedForm;
 
 #define HLSL_FORM_SCALAR(form) ((HlslScalar) ((form) >> 4 & 0xf))
 #define HLSL_FORM_LANES(form) ((guint) (form) >> 8 & 0x7)
@@ -44,7 +58,9 @@ typedef enum
   HLSL_TAKES_FLOATS,       /* all else becomes a float, and so does a double */
   HLSL_TAKES_ALL_FLOATS,
   HLSL_TAKES_INTEGERS,
+  HLSL_TAKES_AS_INTEGERS,  /* a float becomes an int */
   HLSL_TAKES_WORDS,        /* an int stays one, and all else becomes a uint */
+  HLSL_TAKES_LONGS,        /* the same in 64 bits, where any signed integer stays signed */
   HLSL_TAKES_DOUBLES,
   HLSL_TAKES_32_BITS,
   HLSL_TAKES_16_BITS,
@@ -62,6 +78,10 @@ typedef enum
   HLSL_RULE_DIMENSIONS,
   HLSL_RULE_LOAD_AS,
   HLSL_RULE_STORE_AS,
+  HLSL_RULE_LOAD_AT,
+  HLSL_RULE_STORE_AT,
+  HLSL_RULE_POINTER_CAST, /* this and the four before it take template arguments */
+  HLSL_RULE_POINTEE,
 } HlslRule;
 
 typedef enum
@@ -70,6 +90,21 @@ typedef enum
   HLSL_INTRINSIC_BY_ROW = 1 << 1, /* lowering sees a matrix one row at a time */
   HLSL_INTRINSIC_NO_MATRIX = 1 << 2,
 } HlslIntrinsicFlags;
+
+/* The numbers that shaders pass to Barrier() and to vk::ReadClock(). */
+enum
+{
+  HLSL_UAV_MEMORY = 1,
+  HLSL_GROUP_SHARED_MEMORY = 2,
+  HLSL_ALL_MEMORY = 15,
+
+  HLSL_GROUP_SYNC = 1,
+  HLSL_GROUP_SCOPE = 2,
+  HLSL_DEVICE_SCOPE = 4,
+
+  HLSL_VULKAN_DEVICE_SCOPE = 1,
+  HLSL_VULKAN_SUBGROUP_SCOPE = 3,
+};
 
 typedef struct HlslCall HlslCall;
 
@@ -90,7 +125,12 @@ struct HlslIntrinsic
 /* Each ends with a row that has no name. */
 extern const HlslIntrinsic hlsl_math_intrinsics[], hlsl_matrix_intrinsics[], hlsl_bit_intrinsics[],
   hlsl_sync_intrinsics[], hlsl_wave_intrinsics[], hlsl_texture_methods[], hlsl_buffer_methods[],
-  hlsl_stream_methods[];
+  hlsl_stream_methods[], hlsl_packed_intrinsics[], hlsl_partition_intrinsics[],
+  hlsl_ray_intrinsics[], hlsl_query_methods[], hlsl_stage_intrinsics[], hlsl_vulkan_intrinsics[],
+  hlsl_pointer_methods[];
+
+/* What gives a variable its ray queries. It has no name that a shader could call. */
+extern const HlslIntrinsic hlsl_query_constructor;
 
 /* The first row of that name: a method of @object, or without one a function. */
 const HlslIntrinsic *hlsl_find_intrinsic (const char *name, const HlslObject *object);

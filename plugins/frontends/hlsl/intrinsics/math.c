@@ -2,17 +2,6 @@
 
 #include "table.h"
 
-UmberValue
-hlsl_lower_by_class (HlslCall *call)
-{
-  UmberTraits traits = describe (call, call->arguments[0])->traits;
-  UmberOp op = call->detail[traits & UMBER_TRAIT_SIGNED ? 1 : traits & UMBER_TRAIT_UNSIGNED ? 2 : 0];
-
-  if (op == UMBER_OP_NONE)
-    return call->arguments[0];
-  return umber_build (call->b, op, UMBER_NONE, 0, call->arguments, call->n_arguments);
-}
-
 static UmberValue
 scale (HlslCall   *call,
        UmberValue  x,
@@ -334,6 +323,7 @@ const HlslIntrinsic hlsl_math_intrinsics[] = {
   DERIVATIVE ("fwidth", FWIDTH),
 
   { "clip", lower_clip, VOID, { T }, HLSL_TAKES_FLOATS, BY_ROW },
+  { "DebugBreak", hlsl_lower_op, VOID, .detail = { UMBER_OP_DEBUG_BREAK } },
   { "printf", lower_printf, .rule = HLSL_RULE_PRINTF },
   { NULL },
 };

@@ -4,7 +4,13 @@ hlsl_intrinsic_sources = files(
   'intrinsic.c',
   'math.c',
   'matrix.c',
+  'packed.c',
+  'partition.c',
+  'ray.c',
+  'stage.c',
   'sync.c',
+  'table.c',
   'texture.c',
+  'vulkan.c',
   'wave.c',
 )

@@ -2,11 +2,44 @@
 
 #include "table.h"
 
+#define DEVICE_MEMORY (UMBER_ORDERING_BUFFERS | UMBER_ORDERING_IMAGES)
+#define ACQUIRE_RELEASE (UMBER_ORDERING_ACQUIRE | UMBER_ORDERING_RELEASE)
+
+static gboolean
+is_group_shared (UmberMode mode)
+{
+  return mode == UMBER_MODE_WORKGROUP || mode == UMBER_MODE_TASK_PAYLOAD;
+}
+
 static UmberValue
 lower_barrier (HlslCall *call)
 {
   return umber_build_barrier (call->b, call->detail[0], call->detail[1],
-                              call->detail[2] | UMBER_ORDERING_ACQUIRE | UMBER_ORDERING_RELEASE);
+                              call->detail[2] | ACQUIRE_RELEASE);
+}
+
+/* Barrier (MEMORY, SEMANTICS), where a resource may stand for the memory. */
+static UmberValue
+lower_flagged_barrier (HlslCall *call)
+{
+  guint32 memory = HLSL_UAV_MEMORY, semantics = 0;
+  UmberOrdering ordering = 0;
+
+  if (call->operands[0]->kind != HLSL_EXPR_REFERENCE)
+    hlsl_get_constant_argument (call, 0, "a barrier's kinds of memory", &memory);
+  hlsl_get_constant_argument (call, 1, "a barrier's semantics", &semantics);
+  if (memory > HLSL_ALL_MEMORY || semantics > (HLSL_GROUP_SYNC | HLSL_GROUP_SCOPE | HLSL_DEVICE_SCOPE))
+    hlsl_error (call->l->unit, call->node->span, "the barrier has a flag that means nothing");
+
+  if (semantics & (HLSL_GROUP_SCOPE | HLSL_DEVICE_SCOPE))
+    ordering = (memory & HLSL_UAV_MEMORY ? DEVICE_MEMORY : 0) |
+               (memory & HLSL_GROUP_SHARED_MEMORY ? UMBER_ORDERING_WORKGROUP : 0);
+  if (ordering == 0 && !(semantics & HLSL_GROUP_SYNC))
+    return UMBER_NONE;
+  return umber_build_barrier (call->b,
+                              semantics & HLSL_GROUP_SYNC ? UMBER_SCOPE_WORKGROUP : UMBER_SCOPE_INVOCATION,
+                              semantics & HLSL_DEVICE_SCOPE ? UMBER_SCOPE_DEVICE : UMBER_SCOPE_WORKGROUP,
+                              ordering != 0 ? ordering | ACQUIRE_RELEASE : 0);
 }
 
 /* @arguments are the comparand if there is one, the value, and room for the original. Without a
@@ -22,12 +55,11 @@ hlsl_lower_atomic (HlslCall   *call,
 
   if (target == UMBER_NONE)
     original = umber_build_image_atomic (call->b, combiner, call->place.value,
-                                         call->place.coordinate, UMBER_NONE, arguments[0],
+                                         call->place.coordinate, lower_sample_of (call->l, &call->place), arguments[0],
                                          comparand, UMBER_SCOPE_DEVICE, 0);
   else
     original = umber_build_atomic (call->b, combiner, target, arguments[0], comparand,
-                                   umber_deref_get_mode (call->module, target) ==
-                                       UMBER_MODE_WORKGROUP
+                                   is_group_shared (umber_deref_get_mode (call->module, target))
                                      ? UMBER_SCOPE_WORKGROUP
                                      : UMBER_SCOPE_DEVICE,
                                    0);
@@ -46,12 +78,17 @@ lower_interlocked (HlslCall *call)
   UmberMode mode = target ? umber_deref_get_mode (call->module, target) : UMBER_MODE_LOCAL;
   HlslSpan span = call->operands[0]->span;
 
-  if (is_float && call->detail[0] != UMBER_COMBINER_EXCHANGE)
+  if (call->detail[1])
+    hlsl_unsupported (call->l->unit, span, "bitwise float atomics outside byte-address buffers");
+  else if (is_float && call->detail[0] != UMBER_COMBINER_EXCHANGE)
     hlsl_error (call->l->unit, span, "this atomic needs an integer");
   else if (place->kind == PLACE_TEXEL && (is_float || place->type->components != 1))
     hlsl_error (call->l->unit, span, "an atomic on a texel needs a resource of single integers");
-  else if (place->kind != PLACE_TEXEL && mode != UMBER_MODE_WORKGROUP && mode != UMBER_MODE_STORAGE)
+  else if (place->kind != PLACE_TEXEL && !is_group_shared (mode) && !lower_is_buffer_mode (mode))
     hlsl_error (call->l->unit, span, "an atomic needs groupshared memory or a writable resource");
+  else if (place->kind == PLACE_TEXEL &&
+           describe (call, place->value)->base != describe (call, call->arguments[1])->base)
+    hlsl_error (call->l->unit, span, "an atomic needs texels of the same type as their format");
   else
     hlsl_lower_atomic (call, target, call->arguments + 1);
   return UMBER_NONE;
@@ -71,12 +108,13 @@ lower_non_uniform (HlslCall *call)
   return lower_vector (call->l, lanes, info->length);
 }
 
-#define DEVICE_MEMORY (UMBER_ORDERING_BUFFERS | UMBER_ORDERING_IMAGES)
 #define BARRIERS(name, scope, memory)                                                          \
   { name, lower_barrier, VOID, .detail = { UMBER_SCOPE_INVOCATION, UMBER_SCOPE_##scope, memory } }, \
   { name "WithGroupSync", lower_barrier, VOID, .detail = { UMBER_SCOPE_WORKGROUP, UMBER_SCOPE_##scope, memory } }
 #define ATOMIC(name, combiner, ...) \
   { name, lower_interlocked, VOID, { HLSL_FORM_TARGET, __VA_ARGS__ }, .detail = { UMBER_COMBINER_##combiner } }
+#define BITWISE(name, ...) \
+  { name, lower_interlocked, VOID, { HLSL_FORM_TARGET, __VA_ARGS__ }, .detail = { [1] = TRUE } }
 
 const HlslIntrinsic hlsl_sync_intrinsics[] = {
   BARRIERS ("GroupMemoryBarrier", WORKGROUP, UMBER_ORDERING_WORKGROUP),
@@ -93,6 +131,10 @@ const HlslIntrinsic hlsl_sync_intrinsics[] = {
   ATOMIC ("InterlockedCompareExchange", COMPARE_EXCHANGE, T, T, OUT (T)),
   ATOMIC ("InterlockedCompareStore", COMPARE_EXCHANGE, T, T),
 
+  BITWISE ("InterlockedCompareExchangeFloatBitwise", T, T, OUT (T)),
+  BITWISE ("InterlockedCompareStoreFloatBitwise", T, T),
+  { "Barrier", lower_flagged_barrier, VOID, { UINT, UINT } },
+  { "Barrier", lower_flagged_barrier, VOID, { NAMED (WRITABLE) | HLSL_FORM_IN_PLACE, UINT } },
   { "NonUniformResourceIndex", lower_non_uniform, T, { T }, HLSL_TAKES_NUMBERS, NO_MATRIX },
   { "CheckAccessFullyMapped", hlsl_lower_by_class, BOOL, { UINT }, .detail = { [2] = UMBER_OP_IS_RESIDENT } },
   { NULL },

@@ -8,6 +8,8 @@
 #define FIXED(scalar, lanes) (HLSL_FORM_FIXED | (scalar) << 4 | (lanes) << 8)
 #define SHAPED(scalar) (HLSL_FORM_SHAPED | (scalar) << 4)
 #define OUT(form) ((form) | HLSL_FORM_OUT)
+#define NAMED(name) (HLSL_FORM_NAMED | HLSL_NAMED_##name << 4)
+#define INOUT(form) (OUT (form) | HLSL_FORM_IN)
 #define OPTIONAL(form) ((form) | HLSL_FORM_OPTIONAL)
 
 #define T HLSL_FORM_GENERIC
@@ -44,11 +46,25 @@ UmberValue hlsl_lower_by_class (HlslCall *call);
 
 UmberValue hlsl_lower_atomic (HlslCall *call, UmberValue target, UmberValue *arguments);
 
+/* Builds the op that is the row's first detail. */
+UmberValue hlsl_lower_op (HlslCall *call);
+/* Loads the built-in that is the row's first detail. */
+UmberValue hlsl_lower_builtin (HlslCall *call);
+/* Whether the argument is known at compile time. If not, that is an error about @what. */
+gboolean hlsl_get_constant_argument (HlslCall *call, guint index, const char *what, guint32 *number);
+
 static inline const UmberTypeInfo *
 describe (const HlslCall *call,
           UmberValue      value)
 {
   return umber_value_describe_type (call->module, value);
+}
+
+static inline UmberValue
+u32 (const HlslCall *call,
+     guint32         number)
+{
+  return umber_constant_u32 (call->module, number);
 }
 
 /* A constant of @like's type. */

@@ -30,6 +30,28 @@ finish_read (HlslCall         *call,
   return lower_from_texel (call->l, read_texel (call, op, operands), call->node->type);
 }
 
+/* What the stage lacks is refused here, even if nothing comes to use the result. */
+static void
+require_quads (HlslCall *call)
+{
+  UmberStage stage = call->l->unit->stage;
+
+  if (stage != UMBER_STAGE_NONE && (stage < UMBER_STAGE_FRAGMENT || stage > UMBER_STAGE_MESH))
+    hlsl_error (call->l->unit, call->node->span,
+                "'%s' needs derivatives, which only pixel, compute, mesh and amplification shaders have",
+                call->node->intrinsic->name);
+}
+
+/* The first two operands of a sample. A combined texture's methods take no sampler. */
+static void
+load_with_sampler (HlslCall   *call,
+                   UmberValue *operands)
+{
+  operands[0] = lower_load (call->l, &call->place);
+  operands[1] = call->arguments[0] != UMBER_NONE ? call->arguments[0]
+                                                 : umber_build_sampler_of (call->b, operands[0]);
+}
+
 typedef enum
 {
   COMPARES = 1 << 0,
@@ -46,9 +68,9 @@ lower_sample (HlslCall *call)
 {
   Sampling sampling = call->detail[0];
   const UmberValue *next = call->arguments + 2;
-  UmberValue operands[8] = { lower_load (call->l, &call->place), call->arguments[0],
-                             call->arguments[1] };
+  UmberValue operands[8] = { [2] = call->arguments[1] };
 
+  load_with_sampler (call, operands);
   if (sampling & COMPARES)
     operands[3] = *next++;
   if (sampling & (HAS_BIAS | HAS_LEVEL | HAS_GRADIENTS))
@@ -62,6 +84,8 @@ lower_sample (HlslCall *call)
   if (sampling & (HAS_LEVEL | AT_LEVEL_ZERO))
     return finish_read (call, UMBER_OP_SAMPLE_LOD, operands);
 
+  if (!(sampling & HAS_GRADIENTS))
+    require_quads (call);
   operands[sampling & HAS_GRADIENTS ? 7 : 6] = *next;
   return finish_read (call, sampling & HAS_GRADIENTS ? UMBER_OP_SAMPLE_GRAD : UMBER_OP_SAMPLE,
                       operands);
@@ -74,9 +98,7 @@ lower_gather (HlslCall *call)
   gboolean compares = call->detail[1];
   const UmberValue *offsets = call->arguments + 2 + compares;
   UmberValue operands[] = {
-    lower_load (call->l, &call->place),
-    call->arguments[0],
-    call->arguments[1],
+    [2] = call->arguments[1],
     compares ? call->arguments[2] : UMBER_NONE,
     offsets[0],
     umber_constant_u32 (call->module, call->detail[0]),
@@ -84,6 +106,7 @@ lower_gather (HlslCall *call)
   UmberValue *status = &call->arguments[call->n_arguments - 1];
   UmberValue lanes[4], worst = UMBER_NONE;
 
+  load_with_sampler (call, operands);
   if (offsets + 1 == status)
     return finish_read (call, UMBER_OP_GATHER, operands);
 
@@ -115,11 +138,12 @@ lower_load_level (HlslCall *call)
 static UmberValue
 lower_load_sample (HlslCall *call)
 {
+  UmberValue image = lower_load (call->l, &call->place);
   const UmberValue *x = call->arguments;
 
-  return finish_read (call, UMBER_OP_FETCH,
-                      (UmberValue[]) { lower_load (call->l, &call->place), x[0], x[2], UMBER_NONE,
-                                      x[1] });
+  if (call->place.type->object->abilities & HLSL_CAN_WRITE)
+    return finish_read (call, UMBER_OP_IMAGE_LOAD, (UmberValue[]) { image, x[0], x[1] });
+  return finish_read (call, UMBER_OP_FETCH, (UmberValue[]) { image, x[0], x[2], UMBER_NONE, x[1] });
 }
 
 static UmberValue
@@ -137,6 +161,8 @@ lower_load_subpass (HlslCall *call)
   UmberValue here = umber_constant_zero (call->module, UMBER_VECTOR (UMBER_BASE_I32, 2));
   UmberValue operands[5] = { lower_load (call->l, &call->place), here };
 
+  if (call->l->unit->stage != UMBER_STAGE_FRAGMENT && call->l->unit->stage != UMBER_STAGE_NONE)
+    hlsl_error (call->l->unit, call->node->span, "only a pixel shader can read a subpass input");
   operands[4] = call->n_arguments > 0 ? call->arguments[0] : UMBER_NONE;
   return finish_read (call, UMBER_OP_FETCH, operands);
 }
@@ -144,12 +170,49 @@ lower_load_subpass (HlslCall *call)
 static UmberValue
 lower_level_of_detail (HlslCall *call)
 {
-  UmberValue image = lower_load (call->l, &call->place);
+  UmberValue operands[3] = { [2] = call->arguments[1] };
 
+  require_quads (call);
+  load_with_sampler (call, operands);
   return umber_build_extract (call->b,
-                              umber_build_image_lod (call->b, image, call->arguments[0],
-                                                     call->arguments[1]),
+                              umber_build (call->b, UMBER_OP_IMAGE_LOD, UMBER_NONE, 0, operands, 3),
                               call->detail[0]);
+}
+
+/* Vulkan cannot tell where samples lie, so these are the standard patterns, in sixteenths of a
+ * pixel. That of N samples starts at place N. Any other sample is at the centre, which is first. */
+static UmberValue
+lower_sample_position (HlslCall *call)
+{
+  static const gint8 patterns[32][2] = {
+    [2] = { 4, 4 }, { -4, -4 },
+    { -2, -6 }, { 6, -2 }, { -6, 2 }, { 2, 6 },
+    { 1, -3 }, { -1, 3 }, { 5, 1 }, { -3, -5 }, { -5, 5 }, { -7, -1 }, { 3, 7 }, { 7, -7 },
+    { 1, 1 }, { -1, -3 }, { -3, 2 }, { 4, -1 }, { -5, -2 }, { 2, 5 }, { 5, 3 }, { 3, -5 },
+    { -2, 6 }, { 0, -7 }, { -4, -6 }, { -6, 4 }, { -8, 0 }, { 7, -4 }, { 6, 7 }, { -7, -8 },
+  };
+  Lowerer *l = call->l;
+  UmberBuilder *b = call->b;
+  UmberValue count = umber_build_image_samples (b, lower_load (l, &call->place));
+  UmberValue index = umber_build_convert (b, call->arguments[0], UMBER_BASE_U32);
+  UmberValue exists = umber_build_ult (b, index, count);
+  UmberValue positions[G_N_ELEMENTS (patterns)], table;
+
+  for (guint i = 0; i < G_N_ELEMENTS (patterns); i++)
+    {
+      UmberValue lanes[] = { umber_constant_from_float (call->module, UMBER_F32, patterns[i][0] / 16.0),
+                             umber_constant_from_float (call->module, UMBER_F32, patterns[i][1] / 16.0) };
+
+      positions[i] = lower_vector (l, lanes, 2);
+    }
+  table = umber_constant_from_parts (call->module,
+                                     umber_type_cache_get_array (l->unit->types,
+                                                                 UMBER_VECTOR (UMBER_BASE_F32, 2), 32, 0),
+                                     positions, 32);
+
+  exists = umber_build_and (b, exists, umber_build_ule (b, count, u32 (call, 16)));
+  index = umber_build_select (b, exists, umber_build_iadd (b, count, index), u32 (call, 0));
+  return umber_build_load (b, umber_build_deref_array (b, lower_find_memory (l, table), index));
 }
 
 /* (level?, extent…, layers?, then the number of levels if a level was given, or of samples) */
@@ -208,6 +271,7 @@ const HlslIntrinsic hlsl_texture_methods[] = {
   COMPARE ("SampleCmpGrad", HAS_GRADIENTS, DIRECTION, DIRECTION, OFFSET, MIN_LOD),
 
   GATHER_ROW ("Gather", 0, FALSE, GATHER, SAMPLER, OFFSET),
+  GATHER_ROW ("GatherRaw", 0, FALSE, GATHER_APART, SAMPLER, OFFSET),
   GATHER ("GatherRed", 0, FALSE, SAMPLER),
   GATHER ("GatherGreen", 1, FALSE, SAMPLER),
   GATHER ("GatherBlue", 2, FALSE, SAMPLER),
@@ -225,6 +289,7 @@ const HlslIntrinsic hlsl_texture_methods[] = {
   LEVEL ("CalculateLevelOfDetail", 0, COMPARER),
   LEVEL ("CalculateLevelOfDetailUnclamped", 1, SAMPLER),
   LEVEL ("CalculateLevelOfDetailUnclamped", 1, COMPARER),
+  { "GetSamplePosition", lower_sample_position, FIXED (HLSL_FLOAT, 2), { INT }, .needs = HLSL_CAN_LOAD_SAMPLE },
   { "GetDimensions", lower_dimensions, .rule = HLSL_RULE_DIMENSIONS, .needs = HLSL_CAN_MEASURE_IMAGE },
   { NULL },
 };

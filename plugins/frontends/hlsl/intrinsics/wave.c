@@ -3,18 +3,6 @@
 #include "table.h"
 
 static UmberValue
-lower_op (HlslCall *call)
-{
-  return umber_build (call->b, call->detail[0], UMBER_NONE, 0, call->arguments, call->n_arguments);
-}
-
-static UmberValue
-lower_builtin (HlslCall *call)
-{
-  return umber_build_load (call->b, lower_builtin_input (call->l, call->detail[0], UMBER_U32));
-}
-
-static UmberValue
 lower_all_equal (HlslCall *call)
 {
   guint n_lanes = describe (call, call->arguments[0])->length;
@@ -44,14 +32,29 @@ lower_quad_swap (HlslCall *call)
   return umber_build_quad_swap (call->b, call->arguments[0], call->detail[0]);
 }
 
-#define OP(name, op, result, ...) { name, lower_op, result, { __VA_ARGS__ }, HLSL_TAKES_ANY, BY_ROW, { UMBER_OP_##op } }
+static UmberValue
+lower_quad_vote (HlslCall *call)
+{
+  UmberValue vote = call->arguments[0];
+
+  for (guint direction = 0; direction < 2; direction++)
+    vote = lower_operator (call->l, call->detail[0], vote,
+                           umber_build_quad_swap (call->b, vote, direction));
+  return vote;
+}
+
+#define OP(name, op, result, ...) { name, hlsl_lower_op, result, { __VA_ARGS__ }, HLSL_TAKES_ANY, BY_ROW, { UMBER_OP_##op } }
 #define COMBINE(name, takes, combiner, scan) \
   { name, lower_combine, T, { T }, HLSL_TAKES_##takes, BY_ROW, { UMBER_COMBINER_##combiner, UMBER_SCAN_##scan } }
 #define SWAP(name, direction) { name, lower_quad_swap, T, { T }, HLSL_TAKES_ANY, BY_ROW, { direction } }
 
 const HlslIntrinsic hlsl_wave_intrinsics[] = {
-  { "WaveGetLaneCount", lower_builtin, UINT, .detail = { UMBER_BUILTIN_SUBGROUP_SIZE } },
-  { "WaveGetLaneIndex", lower_builtin, UINT, .detail = { UMBER_BUILTIN_SUBGROUP_INVOCATION_ID } },
+  { "WaveGetLaneCount", hlsl_lower_builtin, UINT, .detail = { UMBER_BUILTIN_SUBGROUP_SIZE } },
+  { "WaveGetLaneIndex", hlsl_lower_builtin, UINT, .detail = { UMBER_BUILTIN_SUBGROUP_INVOCATION_ID } },
+  { "GetGroupWaveCount", hlsl_lower_builtin, UINT, .detail = { UMBER_BUILTIN_NUM_SUBGROUPS } },
+  { "GetGroupWaveIndex", hlsl_lower_builtin, UINT, .detail = { UMBER_BUILTIN_SUBGROUP_ID } },
+  { "QuadAll", lower_quad_vote, BOOL, { BOOL }, .detail = { HLSL_TOKEN_AND_AND } },
+  { "QuadAny", lower_quad_vote, BOOL, { BOOL }, .detail = { HLSL_TOKEN_OR_OR } },
   { "WaveActiveAllEqual", lower_all_equal, SHAPED (HLSL_BOOL), { T }, HLSL_TAKES_ANY, BY_ROW },
   { "WaveActiveCountBits", lower_count_bits, UINT, { BOOL }, .detail = { UMBER_SCAN_REDUCE } },
   { "WavePrefixCountBits", lower_count_bits, UINT, { BOOL }, .detail = { UMBER_SCAN_EXCLUSIVE } },

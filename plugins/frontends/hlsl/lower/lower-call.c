@@ -2,7 +2,8 @@
  * copies, which are written back from the left once the callee has returned.
  *
  * A copy of memory that other invocations share would undo their writes. Such an output is passed
- * where it is, wherever the callee has no other way to it and so cannot tell. */
+ * where it is, wherever the callee has no other way to it and so cannot tell. To an address there
+ * may always be another. */
 
 #include "intrinsics/table.h"
 
@@ -95,25 +96,36 @@ may_be_same (const HlslVariable *root,
   if (root == other || other == NULL)
     return TRUE;
   return root->type->holds_object && other->type->holds_object &&
-         (root->storage != HLSL_STORAGE_RESOURCE || other->storage != HLSL_STORAGE_RESOURCE);
+         (root->storage != HLSL_STORAGE_RESOURCE || other->storage != HLSL_STORAGE_RESOURCE ||
+          root->heap != HLSL_HEAP_NONE || other->heap != HLSL_HEAP_NONE);
 }
 
 static gboolean
-may_reach (HlslFunction       *function,
-           const HlslVariable *root,
-           guint               search)
+search_calls (HlslFunction       *function,
+              VariableTest       *test,
+              const HlslVariable *other,
+              guint               search)
 {
   if (function->last_search == search)
     return FALSE;
   function->last_search = search;
 
   for (guint i = 0; i < function->n_shared; i++)
-    if (may_be_same (root, function->shared[i]))
+    if (test (function->shared[i], other))
       return TRUE;
   for (const HlslCallee *call = function->callees; call != NULL; call = call->next)
-    if (may_reach (call->function, root, search))
+    if (search_calls (call->function, test, other, search))
       return TRUE;
   return FALSE;
+}
+
+gboolean
+lower_may_reach (Lowerer            *l,
+                 HlslFunction       *function,
+                 VariableTest       *test,
+                 const HlslVariable *other)
+{
+  return search_calls (function, test, other, ++l->n_searches);
 }
 
 static gboolean
@@ -127,7 +139,7 @@ is_only_way (Lowerer        *l,
     if (call->operands[i] != output && call->operands[i]->kind >= HLSL_EXPR_OUTPUT &&
         may_be_same (root, find_root (call->operands[i])))
       return FALSE;
-  return root != NULL && !may_reach (call->function, root, ++l->n_searches);
+  return root != NULL && !lower_may_reach (l, call->function, may_be_same, root);
 }
 
 /* Leaves *@place without a type if nothing is to be written back. An output that the callee leaves
@@ -145,6 +157,7 @@ pass_output (Lowerer        *l,
   *place = lower_place (l, output->operands[0]);
   if (is_same && place->kind == PLACE_POINTER &&
       umber_deref_get_mode (l->module, place->value) > UMBER_MODE_PRIVATE &&
+      umber_deref_get_mode (l->module, place->value) != UMBER_MODE_DEVICE_ADDRESS &&
       !(place->is_in_buffer && given->is_repacked) &&
       (pointer = lower_pointer_to (l, place)) != UMBER_NONE && is_only_way (l, call, output))
     {
@@ -179,7 +192,8 @@ write_back (Lowerer        *l,
             const Place    *place,
             UmberValue      value)
 {
-  if (value != UMBER_NONE)
+  /* A global resource may be an inout argument, but stays what it is. */
+  if (value != UMBER_NONE && !(output->type->holds_object && place->kind != PLACE_POINTER))
     lower_store (l, place, lower_convert (l, value, output->type, output->operands[0]->type));
 }
 
@@ -284,6 +298,8 @@ lower_intrinsic (Lowerer        *l,
         places = places != NULL ? places
                                 : umber_arena_new0 (l->unit->arena, Place, call.n_arguments);
         places[i] = lower_place (l, call.operands[i]->operands[0]);
+        if (call.operands[i]->copies_in)
+          call.arguments[i] = lower_load (l, &places[i]);
       }
     else if (call.operands[i] != NULL && call.operands[i]->kind != HLSL_EXPR_REFERENCE)
       call.arguments[i] = lower_expression (l, call.operands[i]);

@@ -154,10 +154,9 @@ states_offsets (const HlslType *type)
   return FALSE;
 }
 
-UmberType
-lower_block_pointer (Lowerer        *l,
-                     const HlslType *buffer,
-                     gboolean        is_push_constant)
+static UmberLayout
+choose_layout (Lowerer  *l,
+               gboolean  is_uniform)
 {
   static const UmberLayout layouts[][2] = {
     [HLSL_LAYOUT_VULKAN] = { UMBER_LAYOUT_RELAXED_STD430, UMBER_LAYOUT_RELAXED_STD140 },
@@ -165,14 +164,44 @@ lower_block_pointer (Lowerer        *l,
     [HLSL_LAYOUT_DX] = { UMBER_LAYOUT_SCALAR, UMBER_LAYOUT_D3D_CONSTANTS },
     [HLSL_LAYOUT_SCALAR] = { UMBER_LAYOUT_SCALAR, UMBER_LAYOUT_SCALAR },
   };
+
+  return layouts[l->unit->options->layout][is_uniform];
+}
+
+/* @type is a struct that holds @source. */
+static UmberType
+point_to_laid_out (Lowerer        *l,
+                   UmberMode       mode,
+                   UmberType       type,
+                   UmberLayout     layout,
+                   const HlslType *source)
+{
   UmberTypeCache *types = l->unit->types;
-  HlslLayout option = l->unit->options->layout;
-  gboolean is_constants = buffer->object->kind == HLSL_OBJECT_CONSTANTS;
-  gboolean is_uniform = buffer->object->register_class == 'b' && !is_push_constant;
-  UmberLayout layout =
-    layouts[option][is_uniform || (option == HLSL_LAYOUT_DX && is_constants && !is_push_constant)];
-  const HlslType *element = buffer->element != NULL ? buffer->element : hlsl_scalar_type (HLSL_UINT);
   g_autoptr (GError) error = NULL;
+
+  type = umber_type_cache_lay_out (types, type, layout);
+  if (states_offsets (source) && !umber_type_cache_check_layout (types, type, layout, &error))
+    hlsl_error (l->unit, l->span, "the offsets do not make a valid layout: %s", error->message);
+  return umber_type_cache_get_pointer (types, mode, type);
+}
+
+UmberMode
+lower_buffer_mode (const HlslType *buffer)
+{
+  return buffer->object->register_class == 'b' ? UMBER_MODE_UNIFORM : UMBER_MODE_STORAGE;
+}
+
+UmberType
+lower_block_pointer (Lowerer        *l,
+                     const HlslType *buffer,
+                     UmberMode       mode)
+{
+  UmberTypeCache *types = l->unit->types;
+  gboolean is_constants = buffer->object->kind == HLSL_OBJECT_CONSTANTS;
+  gboolean is_dx_tbuffer = is_constants && mode == UMBER_MODE_STORAGE &&
+                           l->unit->options->layout == HLSL_LAYOUT_DX;
+  UmberLayout layout = choose_layout (l, mode == UMBER_MODE_UNIFORM || is_dx_tbuffer);
+  const HlslType *element = buffer->element != NULL ? buffer->element : hlsl_scalar_type (HLSL_UINT);
   UmberType block;
 
   if (is_constants)
@@ -192,13 +221,25 @@ lower_block_pointer (Lowerer        *l,
       block = umber_type_cache_get_struct (types, buffer->object->name, &member, 1, TRUE);
     }
 
-  block = umber_type_cache_lay_out (types, block, layout);
-  if (states_offsets (element) && !umber_type_cache_check_layout (types, block, layout, &error))
-    hlsl_error (l->unit, l->span, "the offsets do not make a valid layout: %s", error->message);
+  return point_to_laid_out (l, mode, block, layout, element);
+}
 
-  return umber_type_cache_get_pointer (types, is_push_constant ? UMBER_MODE_PUSH_CONSTANT
-                                              : is_uniform     ? UMBER_MODE_UNIFORM
-                                                               : UMBER_MODE_STORAGE, block);
+/* The pointee is laid out as in a structured buffer. A struct around it gives a matrix its stride. */
+Place
+lower_pointee (Lowerer        *l,
+               UmberValue      address,
+               const HlslType *type)
+{
+  gboolean is_row_major = l->unit->options->row_major;
+  UmberMember member = memory_member (l, "pointee", type->element, is_row_major);
+  UmberType holder = umber_type_cache_get_struct (l->unit->types, NULL, &member, 1, FALSE);
+  UmberType pointer = point_to_laid_out (l, UMBER_MODE_DEVICE_ADDRESS, holder,
+                                         choose_layout (l, FALSE), type->element);
+  UmberValue cast = umber_build_deref_cast (l->b, pointer, address, 0,
+                                            MAX (type->length, hlsl_type_alignment (type->element)));
+
+  return (Place) { PLACE_POINTER, type->element, umber_build_deref_member (l->b, cast, 0),
+                   .is_in_buffer = TRUE, .is_row_major = is_row_major };
 }
 
 UmberType

@@ -43,15 +43,32 @@ lower_fits (Lowerer    *l,
   if (umber_value_get_type (l->module, value) == type)
     return TRUE;
 
-  hlsl_unsupported (l->unit, l->span, "assignments, results and choices of a resource that has a "
-                                      "vk::image_format or a vk::push_constant");
+  hlsl_unsupported (l->unit, l->span, "assignments, results and choices of push constants, shader "
+                                      "records and images whose format has another signedness");
   return FALSE;
 }
 
-/* Memory for a value, so that it can be indexed. All uses of one constant share theirs. */
-static UmberValue
-find_memory (Lowerer    *l,
-             UmberValue  value)
+UmberValue
+lower_shared_global (Lowerer    *l,
+                     UmberMode   mode,
+                     UmberType   type,
+                     const char *name)
+{
+  UmberType pointer = umber_type_cache_get_pointer (l->unit->types, mode, type);
+  UmberValue variable;
+
+  for (guint i = 0; i < l->n_shared_globals; i++)
+    if (umber_value_get_type (l->module, l->shared_globals[i]) == pointer)
+      return l->shared_globals[i];
+
+  variable = lower_new_global (l, mode, type, UMBER_NONE, name, l->span);
+  umber_arena_append (l->unit->arena, l->shared_globals, l->n_shared_globals, variable);
+  return variable;
+}
+
+UmberValue
+lower_find_memory (Lowerer    *l,
+                   UmberValue  value)
 {
   UmberValue variable;
 
@@ -75,6 +92,8 @@ place_of_variable (Lowerer      *l,
 {
   if (variable->constant != UMBER_NONE)
     return value_place (variable->type, variable->constant);
+  if (variable->heap != HLSL_HEAP_NONE && variable->lowered == UMBER_NONE)
+    lower_declare_resource (l, variable);
   if (variable->storage == HLSL_STORAGE_RESOURCE)
     return (Place) { PLACE_BINDING, variable->type, .resource = variable };
   if (variable->alias != NULL)
@@ -89,8 +108,7 @@ place_of_variable (Lowerer      *l,
 
   /* A method's object, or an output, may be in a buffer. */
   return (Place) { PLACE_POINTER, variable->type, variable->lowered,
-                  .is_in_buffer = umber_deref_get_mode (l->module, variable->lowered) ==
-                                  UMBER_MODE_STORAGE };
+                  .is_in_buffer = lower_is_buffer_mode (umber_deref_get_mode (l->module, variable->lowered)) };
 }
 
 static Place
@@ -196,7 +214,7 @@ place_of_element (Lowerer        *l,
     return value_place (type,
                         umber_build_extract (l->b, lower_load (l, &parent), (guint32) position));
   if (parent.kind != PLACE_POINTER)
-    parent = (Place) { PLACE_POINTER, .value = find_memory (l, lower_load (l, &parent)),
+    parent = (Place) { PLACE_POINTER, .value = lower_find_memory (l, lower_load (l, &parent)),
                       .is_copy = TRUE };
 
   parent.type = type;
@@ -242,6 +260,9 @@ lower_place (Lowerer        *l,
     case HLSL_EXPR_TEXEL:
       return place_of_texel (l, expression);
     case HLSL_EXPR_CONTENTS:
+      if (hlsl_is_pointer (expression->operands[0]->type))
+        return lower_pointee (l, lower_expression (l, expression->operands[0]),
+                              expression->operands[0]->type);
       place = lower_place (l, expression->operands[0]);
       return (Place) { PLACE_POINTER, expression->type, lower_buffer_block (l, &place),
                       .is_in_buffer = TRUE };
@@ -252,19 +273,27 @@ lower_place (Lowerer        *l,
 
 /* Reading */
 
+UmberValue
+lower_sample_of (Lowerer     *l,
+                 const Place *texel)
+{
+  if (!(umber_value_describe_type (l->module, texel->value)->image_flags & UMBER_IMAGE_MULTISAMPLED))
+    return UMBER_NONE;
+  return texel->level ? texel->level : umber_constant_u32 (l->module, 0);
+}
+
 static UmberValue
 load_texel (Lowerer     *l,
             const Place *place)
 {
   const UmberTypeInfo *image = umber_value_describe_type (l->module, place->value);
-  UmberValue level = place->level ? place->level : umber_constant_u32 (l->module, 0);
-  gboolean has_samples = (image->image_flags & UMBER_IMAGE_MULTISAMPLED) != 0;
-  gboolean has_levels = !has_samples && image->dimension != UMBER_DIMENSION_BUFFER;
+  UmberValue sample = lower_sample_of (l, place), level = UMBER_NONE;
 
   if (image->image_flags & UMBER_IMAGE_STORAGE)
-    return umber_build_image_load (l->b, place->value, place->coordinate, UMBER_NONE);
-  return umber_build_fetch (l->b, place->value, place->coordinate, UMBER_NONE,
-                            has_levels ? level : UMBER_NONE, has_samples ? level : UMBER_NONE);
+    return umber_build_image_load (l->b, place->value, place->coordinate, sample);
+  if (sample == UMBER_NONE && image->dimension != UMBER_DIMENSION_BUFFER)
+    level = place->level ? place->level : umber_constant_u32 (l->module, 0);
+  return umber_build_fetch (l->b, place->value, place->coordinate, UMBER_NONE, level, sample);
 }
 
 static UmberValue
@@ -416,7 +445,7 @@ store_whole (Lowerer     *l,
     {
       value = umber_build_convert (l->b, value,
                                    umber_value_describe_type (l->module, place->value)->base);
-      umber_build_image_store (l->b, place->value, place->coordinate, UMBER_NONE, value);
+      umber_build_image_store (l->b, place->value, place->coordinate, lower_sample_of (l, place), value);
     }
 }
 

@@ -10,21 +10,21 @@ add_descriptor (Lowerer      *l,
                 UmberType     single,
                 gboolean      is_counter)
 {
-  const HlslType *type = owner->type;
   const char *name = is_counter
                        ? umber_arena_printf (l->unit->arena, "counter.var.%s", owner->name->text)
                        : owner->name->text;
   UmberValue variable;
 
-  if (hlsl_is_unsized (type))
+  if (hlsl_is_unsized (owner->type))
     single = umber_type_cache_get_open_array (l->unit->types, single, UMBER_NONE, 0);
-  else if (type->kind == HLSL_TYPE_ARRAY)
-    single = umber_type_cache_get_array (l->unit->types, single, type->components, 0);
-
+  else if (owner->type->kind == HLSL_TYPE_ARRAY)
+    single = umber_type_cache_get_array (l->unit->types, single, owner->type->components, 0);
   variable = lower_new_global (l, mode, single, UMBER_NONE, name, owner->span);
-  if (owner->modifiers & HLSL_MODIFIER_COHERENT)
+
+  /* What one fragment writes in its turn, the next must see. */
+  if (owner->modifiers & HLSL_MODIFIER_COHERENT || owner->type->holds_ordered_view)
     umber_value_set_attribute (l->module, variable, UMBER_ATTRIBUTE_COHERENT, 1);
-  if (mode != UMBER_MODE_PUSH_CONSTANT)
+  if (mode != UMBER_MODE_PUSH_CONSTANT && mode != UMBER_MODE_SHADER_RECORD)
     umber_arena_append (l->unit->arena, l->descriptors, l->n_descriptors,
                         { owner, variable, is_counter });
   return variable;
@@ -42,6 +42,45 @@ get_counter (Lowerer      *l,
   return buffer->companion;
 }
 
+/* As DXC writes it for tools, such as "texture2dms:<float4,8>". */
+static const char *
+spell_source_type (Lowerer            *l,
+                   const HlslVariable *variable)
+{
+  const HlslType *type = hlsl_type_innermost (variable->type);
+  g_autofree char *object = g_ascii_strdown (type->object->name, -1);
+
+  if (type->element == NULL)
+    return umber_arena_strdup (l->unit->arena, object);
+  if (type->object->kind == HLSL_OBJECT_CONSTANTS &&
+      type->element->record->name == variable->name->text)
+    return type->object->register_class == 'b' ? "cbuffer" : "tbuffer";
+  return umber_arena_printf (l->unit->arena, "%s:<%s%s%.0u>", object,
+                             hlsl_type_name (l->unit, type->element), type->length > 0 ? "," : "",
+                             type->length);
+}
+
+static gboolean
+is_loaded (const HlslObject *object)
+{
+  return object->kind == HLSL_OBJECT_SAMPLER || object->kind == HLSL_OBJECT_IMAGE ||
+         object->kind == HLSL_OBJECT_SCENE;
+}
+
+static UmberMode
+find_mode (const HlslVariable *variable)
+{
+  const HlslType *type = hlsl_type_innermost (variable->type);
+
+  if (is_loaded (type->object))
+    return UMBER_MODE_RESOURCE;
+  if (hlsl_find_attribute (variable->attributes, HLSL_ATTRIBUTE_PUSH_CONSTANT) != NULL)
+    return UMBER_MODE_PUSH_CONSTANT;
+  if (hlsl_find_attribute (variable->attributes, HLSL_ATTRIBUTE_SHADER_RECORD) != NULL)
+    return UMBER_MODE_SHADER_RECORD;
+  return lower_buffer_mode (type);
+}
+
 void
 lower_declare_resource (Lowerer      *l,
                         HlslVariable *variable)
@@ -51,27 +90,15 @@ lower_declare_resource (Lowerer      *l,
   const HlslAttribute *attributes = variable->attributes;
   const HlslAttribute *attachment = hlsl_find_attribute (attributes,
                                                          HLSL_ATTRIBUTE_INPUT_ATTACHMENT);
-  UmberMode mode = UMBER_MODE_RESOURCE;
+  UmberMode mode = find_mode (variable);
   UmberType single;
 
-  if (object->kind == HLSL_OBJECT_STREAM)
-    hlsl_error (l->unit, variable->span,
-                "a stream is a parameter of a geometry shader, not a global");
-
-  if (object->kind == HLSL_OBJECT_SAMPLER || object->kind == HLSL_OBJECT_STREAM)
+  if (object->kind == HLSL_OBJECT_IMAGE)
+    single = lower_image_type (l, type, attributes);
+  else if (mode == UMBER_MODE_RESOURCE)
     single = lower_type (l, type);
-  else if (object->kind == HLSL_OBJECT_IMAGE)
-    single = lower_image_type (l, type,
-                               hlsl_find_attribute (attributes, HLSL_ATTRIBUTE_IMAGE_FORMAT));
   else
-    {
-      gboolean is_pushed = hlsl_find_attribute (attributes, HLSL_ATTRIBUTE_PUSH_CONSTANT) != NULL;
-      const UmberTypeInfo *pointer =
-        umber_module_describe (l->module, lower_block_pointer (l, type, is_pushed));
-
-      mode = pointer->mode;
-      single = pointer->element;
-    }
+    single = umber_module_describe (l->module, lower_block_pointer (l, type, mode))->element;
 
   variable->lowered = add_descriptor (l, variable, mode, single, FALSE);
   if (mode == UMBER_MODE_STORAGE && !(object->abilities & HLSL_CAN_WRITE))
@@ -79,10 +106,26 @@ lower_declare_resource (Lowerer      *l,
   if (attachment != NULL)
     umber_value_set_attribute (l->module, variable->lowered, UMBER_ATTRIBUTE_INPUT_ATTACHMENT,
                                attachment->numbers[0]);
+  if (l->unit->options->source_types)
+    umber_value_set_attribute (l->module, variable->lowered, UMBER_ATTRIBUTE_SOURCE_TYPE,
+                               umber_constant_string (l->module, spell_source_type (l, variable)));
 
-  if (object->abilities & (HLSL_CAN_APPEND | HLSL_CAN_CONSUME) ||
-      hlsl_find_attribute (attributes, HLSL_ATTRIBUTE_COUNTER_BINDING) != NULL)
+  if (object->abilities & (HLSL_CAN_APPEND | HLSL_CAN_CONSUME))
     get_counter (l, variable);
+}
+
+static gboolean
+is_ordered (const HlslVariable *variable,
+            const HlslVariable *unused)
+{
+  return variable->type->holds_ordered_view;
+}
+
+gboolean
+lower_uses_ordered_views (Lowerer      *l,
+                          HlslFunction *entry)
+{
+  return lower_may_reach (l, entry, is_ordered, NULL);
 }
 
 static UmberValue
@@ -172,6 +215,23 @@ load_array (Lowerer     *l,
                                 elements, length);
 }
 
+/* Attributes make an image's IR type differ from that of a local which could hold it. So the shader
+ * sees it through a cast, which `legalize` takes away again. */
+static UmberValue
+hide_attributes (Lowerer        *l,
+                 UmberValue      pointer,
+                 const HlslType *type)
+{
+  UmberType plain = lower_type (l, type), declared = umber_deref_get_pointee (l->module, pointer);
+
+  if (plain == declared || umber_module_describe (l->module, plain)->base !=
+                             umber_module_describe (l->module, declared)->base)
+    return pointer;
+  return umber_build_deref_cast (l->b,
+                                 umber_type_cache_get_pointer (l->unit->types, UMBER_MODE_RESOURCE, plain),
+                                 pointer, 0, 0);
+}
+
 UmberValue
 lower_load_binding (Lowerer     *l,
                     const Place *place)
@@ -183,8 +243,8 @@ lower_load_binding (Lowerer     *l,
     return load_array (l, place);
 
   pair[0] = select_element (l, place->resource->lowered, place);
-  if (object->kind == HLSL_OBJECT_SAMPLER || object->kind == HLSL_OBJECT_IMAGE)
-    return umber_build_load (l->b, pair[0]);
+  if (is_loaded (object))
+    return umber_build_load (l->b, hide_attributes (l, pair[0], place->type));
   if (!(object->abilities & HLSL_HAS_COUNTER))
     return pair[0];
 

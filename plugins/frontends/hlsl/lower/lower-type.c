@@ -53,10 +53,11 @@ guess_format (HlslScalar scalar,
   return formats[scalar][lanes - 1];
 }
 
+/* Where the format's integers have the other signedness, *@texel becomes theirs. */
 static UmberFormat
 read_format (Lowerer             *l,
              const HlslAttribute *attribute,
-             UmberBase            texel)
+             UmberBase           *texel)
 {
   g_autoptr (GEnumClass) formats = g_type_class_ref (UMBER_TYPE_FORMAT);
   const GEnumValue *found = g_enum_get_value_by_nick (formats, attribute->text);
@@ -78,17 +79,23 @@ read_format (Lowerer             *l,
     base = found->value >= UMBER_FORMAT_RGBA32UI ? UMBER_BASE_U32
            : found->value >= UMBER_FORMAT_RGBA32I ? UMBER_BASE_I32
                                                   : UMBER_BASE_F32;
-  if (found->value != UMBER_FORMAT_UNKNOWN && base != texel)
+  if (found->value == UMBER_FORMAT_UNKNOWN)
+    return UMBER_FORMAT_UNKNOWN;
+  if ((base - UMBER_BASE_I32) / 2 != (*texel - UMBER_BASE_I32) / 2)
     hlsl_error (l->unit, attribute->span, "the format '%s' does not hold this type of texel",
                 attribute->text);
+  else
+    *texel = base;
   return found->value;
 }
 
 UmberType
 lower_image_type (Lowerer             *l,
                   const HlslType      *type,
-                  const HlslAttribute *format)
+                  const HlslAttribute *attributes)
 {
+  const HlslAttribute *format = hlsl_find_attribute (attributes, HLSL_ATTRIBUTE_IMAGE_FORMAT);
+  gboolean is_combined = hlsl_find_attribute (attributes, HLSL_ATTRIBUTE_COMBINED_SAMPLER) != NULL;
   const HlslObject *object = type->object;
   HlslScalar scalar = type->element->scalar;
   UmberFormat chosen = UMBER_FORMAT_UNKNOWN;
@@ -105,12 +112,13 @@ lower_image_type (Lowerer             *l,
     hlsl_unsupported (l->unit, l->span, "texels of doubles, or of several 64-bit integers,");
 
   if (format != NULL)
-    chosen = read_format (l, format, texel);
+    chosen = read_format (l, format, &texel);
   else if (!l->unit->options->unknown_image_format &&
            (object->abilities & HLSL_CAN_WRITE || object->dimension == UMBER_DIMENSION_BUFFER))
     chosen = guess_format (scalar, type->element->components);
 
-  return umber_type_cache_get_image (l->unit->types, object->dimension, texel, object->image_flags,
+  return umber_type_cache_get_image (l->unit->types, object->dimension, texel,
+                                     object->image_flags | (is_combined ? UMBER_IMAGE_COMBINED : 0),
                                      chosen);
 }
 
@@ -136,10 +144,15 @@ lower_object (Lowerer        *l,
     return UMBER_U32;
   if (type->object->kind == HLSL_OBJECT_SAMPLER)
     return umber_type_cache_get_sampler (l->unit->types);
+  if (type->object->kind == HLSL_OBJECT_SCENE)
+    return umber_type_cache_get_acceleration_structure (l->unit->types);
+  if (type->object->kind == HLSL_OBJECT_RAY_QUERY)
+    return umber_type_cache_get_pointer (l->unit->types, UMBER_MODE_LOCAL,
+                                         umber_type_cache_get_ray_query (l->unit->types));
   if (type->object->kind == HLSL_OBJECT_IMAGE)
     return lower_image_type (l, type, NULL);
 
-  pointer = lower_block_pointer (l, type, FALSE);
+  pointer = lower_block_pointer (l, type, lower_buffer_mode (type));
   return type->object->abilities & HLSL_HAS_COUNTER ? lower_counted_buffer_type (l, pointer)
                                                     : pointer;
 }
@@ -156,6 +169,8 @@ lower_type (Lowerer        *l,
     case HLSL_TYPE_ARRAY:
       return umber_type_cache_get_array (l->unit->types, lower_type (l, type->element),
                                          type->length, 0);
+    case HLSL_TYPE_HEAP_ENTRY:
+      return UMBER_U32;
     case HLSL_TYPE_STRUCT:
       return lower_struct (l, type->record);
     case HLSL_TYPE_OBJECT:

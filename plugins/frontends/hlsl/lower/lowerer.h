@@ -60,6 +60,8 @@ struct Lowerer
   Stages stages;
   ConstantTable *tables;
   guint n_tables;
+  UmberValue *shared_globals;
+  guint n_shared_globals;
 };
 
 typedef enum
@@ -90,7 +92,7 @@ typedef struct
 
 /* lower-type.c */
 UmberType lower_type (Lowerer *l, const HlslType *type);
-UmberType lower_image_type (Lowerer *l, const HlslType *type, const HlslAttribute *format);
+UmberType lower_image_type (Lowerer *l, const HlslType *type, const HlslAttribute *attributes);
 UmberType lower_counted_buffer_type (Lowerer *l, UmberType block_pointer);
 
 /* lower-memory.c */
@@ -105,8 +107,12 @@ UmberValue lower_insert_bits (Lowerer *l, UmberValue unit, UmberValue value,
                               const HlslVariable *field);
 /* What is left of @value once @field holds it. */
 UmberValue lower_fit_bits (Lowerer *l, UmberValue value, const HlslVariable *field);
+/* The mode of a buffer that is bound as a descriptor. */
+UmberMode lower_buffer_mode (const HlslType *buffer);
 /* The pointer to a buffer's laid-out block. */
-UmberType lower_block_pointer (Lowerer *l, const HlslType *buffer, gboolean is_push_constant);
+UmberType lower_block_pointer (Lowerer *l, const HlslType *buffer, UmberMode mode);
+/* What the buffer pointer @address, of @type, points to. */
+Place lower_pointee (Lowerer *l, UmberValue address, const HlslType *type);
 UmberType lower_counter_pointer (Lowerer *l);
 
 /* lower-shape.c */
@@ -142,7 +148,13 @@ UmberValue lower_pointer_to (Lowerer *l, const Place *place);
 UmberValue lower_new_local (Lowerer *l, UmberType type, const HlslName *name);
 /* A new local that holds @value. */
 UmberValue lower_spill (Lowerer *l, UmberValue value, const HlslName *name);
-/* Whether @value has @type. One that has not is an image of another format, which is reported. */
+/* Memory for a value, so that it can be indexed. All uses of one constant share theirs. */
+UmberValue lower_find_memory (Lowerer *l, UmberValue value);
+/* The one global of this mode and type, through which shaders hand things to one another. */
+UmberValue lower_shared_global (Lowerer *l, UmberMode mode, UmberType type, const char *name);
+/* The sample that a texel is in, or UMBER_NONE if its image has no samples. */
+UmberValue lower_sample_of (Lowerer *l, const Place *texel);
+/* Whether @value has @type. One that has not is a resource of a special sort, which is reported. */
 gboolean lower_fits (Lowerer *l, UmberValue value, UmberType type);
 
 /* lower-expression.c */
@@ -155,6 +167,10 @@ UmberValue lower_dot_product (Lowerer *l, UmberValue a, UmberValue b);
 /* lower-call.c */
 UmberValue lower_call (Lowerer *l, const HlslExpr *call);
 UmberValue lower_intrinsic (Lowerer *l, const HlslExpr *node);
+/* Whether @function, or one that it calls, names a resource or a groupshared variable that passes. */
+typedef gboolean VariableTest (const HlslVariable *variable, const HlslVariable *other);
+gboolean lower_may_reach (Lowerer *l, HlslFunction *function, VariableTest *test,
+                          const HlslVariable *other);
 /* Calls @function, which is lowered later. */
 UmberValue lower_invoke (Lowerer *l, HlslFunction *function, const UmberValue *arguments,
                          HlslVariable **aliases, guint n_arguments);
@@ -177,6 +193,8 @@ void lower_local_static (Lowerer *l, HlslVariable *variable);
 /* Whether @variable, given the value of @place, can stand for that global array of resources. */
 gboolean lower_can_alias (const HlslVariable *variable, const Place *place);
 void lower_declare_resource (Lowerer *l, HlslVariable *variable);
+/* Whether @entry, or a function that it calls, names a rasterizer ordered view. */
+gboolean lower_uses_ordered_views (Lowerer *l, HlslFunction *entry);
 Place lower_binding_element (Lowerer *l, Place array, UmberValue index);
 UmberValue lower_load_binding (Lowerer *l, const Place *place);
 UmberValue lower_buffer_block (Lowerer *l, const Place *buffer);
@@ -190,6 +208,13 @@ static inline guint
 lower_n_rows (const HlslType *type)
 {
   return hlsl_is_grid (type) ? type->rows : 1;
+}
+
+/* Whether a shader can write to laid-out memory of this mode. */
+static inline gboolean
+lower_is_buffer_mode (UmberMode mode)
+{
+  return mode == UMBER_MODE_STORAGE || mode == UMBER_MODE_DEVICE_ADDRESS;
 }
 
 static inline void

@@ -1,0 +1,146 @@
+/* Takes away the casts of descriptors, which no target has. A cast of an image only hides its format
+ * or its sampler, on which no op's type depends, so the ops get the image itself. A cast of a buffer
+ * becomes a second variable on the same binding. */
+
+#include "legalize.h"
+#include "passes.h"
+
+typedef struct
+{
+  UmberModule *module;
+  UmberBuilder *builder;
+  ValueMap next_view; /* by variable: another on its binding, of another type */
+} Remover;
+
+static gboolean
+is_descriptor_cast (UmberModule *module,
+                    UmberValue   value)
+{
+  UmberValue source = umber_value_get_operand (module, value, 0);
+
+  return umber_value_get_op (module, value) == UMBER_OP_DEREF_CAST
+         && umber_value_describe_type (module, source)->kind == UMBER_KIND_POINTER
+         && umber_deref_get_mode (module, source) == umber_deref_get_mode (module, value)
+         && umber_value_get_attribute (module, umber_deref_get_root (module, source),
+                                       UMBER_ATTRIBUTE_BINDING, NULL);
+}
+
+static gboolean
+is_block (UmberModule *module,
+          UmberValue   pointer)
+{
+  return (umber_module_describe (module, umber_deref_get_pointee (module, pointer))->traits
+          & UMBER_TRAIT_BLOCK) != 0;
+}
+
+static UmberValue
+get_view (Remover   *self,
+          UmberValue variable,
+          UmberType  block)
+{
+  UmberModule *module = self->module;
+  UmberTypeCache *types = umber_module_get_type_cache (module);
+  const UmberTypeInfo *held = umber_module_describe (module, umber_deref_get_pointee (module, variable));
+  UmberValue view = variable;
+  UmberType type = block;
+
+  if (held->kind == UMBER_KIND_ARRAY)
+    type = held->length > 0 ? umber_type_cache_get_array (types, block, held->length, 0)
+                            : umber_type_cache_get_open_array (types, block, held->length_value, 0);
+
+  for (; umber_deref_get_pointee (module, view) != type; view = value_map_get (&self->next_view, view))
+    if (!value_map_get (&self->next_view, view))
+      value_map_set (&self->next_view, view, build_variable_like (self->builder, variable, type));
+  return view;
+}
+
+static void
+remove_block_cast (Remover   *self,
+                   UmberValue cast)
+{
+  UmberModule *module = self->module;
+  UmberValue source = umber_value_get_operand (module, cast, 0);
+  UmberValue view = get_view (self, umber_deref_get_root (module, source),
+                              umber_deref_get_pointee (module, cast));
+
+  place_before (self->builder, cast);
+  umber_value_replace (module, cast, build_rerooted (self->builder, source, view));
+}
+
+/* Whether two loads of resources are from the same binding, and the same element of it. */
+static gboolean
+share_descriptor (UmberModule *module,
+                  UmberValue   image,
+                  UmberValue   sampler)
+{
+  UmberValue pointers[] = { umber_value_get_operand (module, image, 0),
+                            umber_value_get_operand (module, sampler, 0) };
+  guint32 places[2][3] = { { 0 } };
+
+  for (guint i = 0; i < 2; i++)
+    {
+      UmberValue variable = umber_deref_get_root (module, pointers[i]);
+
+      umber_value_get_attribute (module, variable, UMBER_ATTRIBUTE_SET, &places[i][0]);
+      umber_value_get_attribute (module, variable, UMBER_ATTRIBUTE_BINDING, &places[i][1]);
+      places[i][2] = umber_value_get_operand (module, pointers[i], 1);
+    }
+  return memcmp (places[0], places[1], sizeof places[0]) == 0;
+}
+
+/* A sampler that is declared on a combined image's binding is that image's own. */
+static void
+use_own_sampler (Remover   *self,
+                 UmberValue sample)
+{
+  UmberModule *module = self->module;
+  UmberValue image = umber_value_get_operand (module, sample, 0);
+  UmberValue sampler = umber_value_get_operand (module, sample, 1);
+
+  if (umber_value_describe_type (module, image)->image_flags & UMBER_IMAGE_COMBINED
+      && umber_value_get_op (module, sampler) == UMBER_OP_LOAD
+      && share_descriptor (module, image, sampler))
+    {
+      place_before (self->builder, sample);
+      umber_value_set_operand (module, sample, 1, umber_build_sampler_of (self->builder, image));
+    }
+}
+
+static void
+visit (Remover   *self,
+       UmberValue value)
+{
+  UmberModule *module = self->module;
+  UmberOp op = umber_value_get_op (module, value);
+  UmberValue first = umber_value_get_operand (module, value, 0), cast;
+
+  if (is_descriptor_cast (module, value) && is_block (module, value) && is_block (module, first))
+    remove_block_cast (self, value);
+  else if (op == UMBER_OP_LOAD && umber_deref_get_mode (module, first) == UMBER_MODE_RESOURCE
+           && is_descriptor_cast (module, cast = umber_deref_get_root (module, first)))
+    {
+      place_before (self->builder, value);
+      first = build_rerooted (self->builder, first, umber_value_get_operand (module, cast, 0));
+      umber_value_replace (module, value, umber_build_load (self->builder, first));
+    }
+  else if ((op >= UMBER_OP_SAMPLE && op <= UMBER_OP_GATHER) || op == UMBER_OP_IMAGE_LOD)
+    use_own_sampler (self, value);
+}
+
+void
+remove_descriptor_casts (UmberModule *module)
+{
+  g_autoptr (UmberArena) arena = umber_arena_new ();
+  g_autoptr (UmberBuilder) builder = umber_builder_new (module);
+  Remover self = { module, builder, { arena } };
+  UmberRegion root = umber_module_get_root (module);
+  gboolean has_any = FALSE;
+
+  UMBER_FOREACH_BELOW (value, module, root)
+    {
+      has_any |= is_descriptor_cast (module, value);
+      visit (&self, value);
+    }
+  if (has_any)
+    remove_dead_code (module);
+}
