@@ -8,6 +8,7 @@ import unittest
 from pathlib import Path
 
 UMBER = os.environ["UMBER"]
+SOURCE_ROOT = Path(__file__).resolve().parents[2]
 SPIRV_MAGIC = b"\x03\x02\x23\x07"
 
 PIXEL_SHADER = """\

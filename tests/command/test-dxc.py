@@ -1,10 +1,9 @@
 """umber dxc: its flags mean the options of umber compile."""
 
-import json
 import re
 import unittest
 
-from harness import BROKEN_SHADER, CommandTest
+from harness import BROKEN_SHADER, SOURCE_ROOT, CommandTest
 
 # Something here depends on each flag that is tested with it.
 VERTEX_SHADER = """\
@@ -45,6 +44,17 @@ MEANINGS = [
     ("-fspv-use-unknown-image-format", "hlsl.unknown-image-format=true"),
     ("-fspv-entrypoint-name=start", "hlsl.entry-point-name=start"),
     ("-fspv-target-env=vulkan1.3", "spirv.target-env=vulkan1.3"),
+    ("-Gis", "hlsl.ieee-strict=true"),
+    ("-precise-output SV_Position", "hlsl.ieee-strict=true"),
+    ("-denorm FTZ", "hlsl.denormals=flush"),
+    ("-Zi", "spirv.source-lines=true"),
+    ("-fspv-debug=line -fspv-debug=tool", "spirv.source-lines=true"),
+    ("-fspv-reflect", "spirv.reflect=true hlsl.source-types=true"),
+    ("-fspv-enable-maximal-reconvergence", "spirv.maximal-reconvergence=true"),
+    ("-fspv-use-vulkan-memory-model -fspv-target-env=vulkan1.2",
+     "spirv.vulkan-memory-model=true spirv.target-env=vulkan1.2"),
+    ("-fvk-bind-resource-heap 1 0 -fvk-bind-sampler-heap 2 0 -fvk-bind-counter-heap 5 0",
+     "hlsl.heap-bindings=resource:1:0,sampler:2:0,counter:5:0"),
     ("-fspv-preserve-bindings", "spirv.preserve-bindings=true"),
     ("-fspv-preserve-interface", "spirv.preserve-interface=true"),
 ]
@@ -72,7 +82,8 @@ class Dxc(CommandTest):
         code = self.dxc("-D", "GAIN=3", "-E", "main", "-HV", "2018")
         self.assertNotEqual(code, self.dxc())
         self.assertEqual(code, self.dxc("-DGAIN=3", "-Emain", "-HV2018", "", "-O3"))
-        self.assertEqual(code, self.dxc("/DGAIN=3", "/E", "main", "/Zi", "-Wno-conversion", "/Vd"))
+        self.assertEqual(code, self.dxc("-D GAIN=3", "-HV 2018", "-opt-select", "a", "b"))
+        self.assertEqual(code, self.dxc("/DGAIN=3", "/E", "main", "/Zs", "-Wno-conversion", "/Vd"))
 
         self.umber("dxc", str(self.folder / "a.hlsl"), "/Tps_6_0", "-spirv", "/Foj.spv", "-DGAIN=3")
         self.assertEqual(code, self.read("j.spv"))
@@ -105,7 +116,7 @@ class Dxc(CommandTest):
         self.assert_refused([*DXC, "@flags", "-Fo", "flags"], "cannot write 'flags'")
 
         for contents, message in [("@flags", "cannot name another"), ('-I "a', "not closed"),
-                                  ("-Od".encode("utf-16"), "not in UTF-8")]:
+                                  ("-Od".encode("utf-16-le"), "not in UTF-8")]:
             self.write("flags", contents)
             self.assert_refused([*DXC, "@flags"], message)
 
@@ -129,13 +140,50 @@ class Dxc(CommandTest):
         self.umber("dxc", "@flags", "-MD", "-MF", "rule", "-Fh", "b.h")
         self.assertEqual(self.read("rule"), b"b.h" + inputs)
 
-    def test_diagnostics_as_json(self):
-        self.write("a.hlsl", BROKEN_SHADER)
-        done = self.umber(*DXC, "-fdiagnostics-format=json", status=1)
-        self.assertEqual(json.loads(done.stderr)["line"], 3)
+    def test_the_last_file_is_the_source(self):
+        done = self.umber("dxc", "dxc", *DXC[1:])
+        self.assertIn("warning: 'dxc' is ignored, since the source is 'a.hlsl'", done.stderr)
+        self.assertEqual(self.read("out.spv"), self.dxc())
 
-    def test_help_lists_the_flags(self):
-        self.assertRegex(self.umber("dxc", "--help").stdout, rb"(?s)Honoured.* -Zpr.*Ignored.* -Zi")
+    def test_listed_registers(self):
+        self.write("a.hlsl", "Texture2D t : register(t5, space1); SamplerState s : register(s0);\n"
+                   "float4 main() : SV_Target { return t.Sample(s, 0); }")
+        self.assertEqual(self.dxc(*"-fvk-bind-register t5 1 2 3 -vkbr s0 0 4 5".split()),
+                         self.compile("--set=spirv.target-env=vulkan1.0",
+                                      "--set=hlsl.register-bindings=t5:1:2:3,s0:0:4:5"))
+
+    def test_flattened_arrays(self):
+        source = ("Texture2D t[%d] : register(t1); SamplerState s[%d];\n"
+                  "float4 main(uint i : I) : SV_Target { return t[i].Sample(s[i], 0); }")
+        self.write("a.hlsl", source % (2, 2))
+        for level in "-Od", "-O3":
+            self.dxc("-fspv-flatten-resource-arrays", "-Fc", "out.txt", level)
+            bindings = re.findall(r"%(\w+) Binding (\d)", self.read("out.txt").decode())
+            self.assertEqual(dict(bindings), {"t_0_": "1", "t_1_": "2", "s_0_": "3", "s_1_": "4"})
+
+        self.write("a.hlsl", source % (300, 300))
+        self.assert_refused([*DXC, "-fspv-flatten-resource-arrays"], "limit of 65536")
+
+    def listed_flags(self):
+        """The flags that the help has under each heading, with a word for each of their values."""
+        parts = re.split(r"\n(Honoured|Ignored|Refused).*:\n",
+                         self.umber("dxc", "--help").stdout.decode())
+        return {heading: [flag.split() for flag in re.split(r"\s\s+", text.strip())]
+                for heading, text in zip(parts[1::2], parts[2::2])}
+
+    def test_the_manual_has_each_flag_where_the_code_has_it(self):
+        manual = (SOURCE_ROOT / "docs/dxc.md").read_text()
+        for heading, flags in self.listed_flags().items():
+            section = re.search(rf"(?s)\n## {heading} flags\n(.*?)\n## ", manual)[1]
+            cells = re.findall(r"(?m)^\|([^|]*)", section)
+            self.assertEqual(sorted(re.findall(r"`(-[^` ]+)", "".join(cells))),
+                             sorted(flag[0] for flag in flags))
+
+    def test_ignored_flags_change_nothing_and_refused_ones_are_named(self):
+        flags = self.listed_flags()
+        self.assertEqual(self.dxc(*(word for flag in flags["Ignored"] for word in flag)), self.dxc())
+        for flag in flags["Refused"]:
+            self.assert_refused([*DXC, *flag], f"the flag '{flag[0]}' is not supported\n")
 
     def test_refusals(self):
         for words, message in [
@@ -143,14 +191,19 @@ class Dxc(CommandTest):
             ("-Fh x.h -Vn a;b", "'a;b' is no name for an array"),
             ("-Fh ./out.spv", "a file of their own"),
             ("-MF a.hlsl", "is a source"),
-            ("-fdiagnostics-format=msvc", "'-fdiagnostics-format=msvc' is not supported"),
-            ("/Fc x", "'/Fc' is not supported"),
-            ("-P", "'-P' is not supported"),
+            ("-Fc out.spv", "a file of their own"),
+            ("-fdiagnostics-format=xml", "'-fdiagnostics-format=xml' is not supported"),
+            ("-encoding wide", "'-encoding wide' is not supported"),
+            ("-fspv-debug=all", "'-fspv-debug=all' is not supported"),
+            ("-denorm some", "'-denorm some' is not supported"),
+            ("/Zpx", "the flag '/Zpx' is not supported"),
+            ("-Qunused-arguments -fvk-new", "'-fvk-new' is not supported"),
+            ("-vkbr x1 0 0 0", "a register such as t0, not 'x1'"),
+            ("-vkbr t1 0 -1 0", "not '-1'"),
+            ("-vkbr t1 0 0", "needs four values"),
             ("-MP", "'-MP' is not supported"),
-            ("-fspv-flatten-resource-arrays", "'-fspv-flatten-resource-arrays' is not supported"),
             ("-fvk-invert-z", "did you mean '-fvk-invert-y'?"),
             ("@flags.txt", "cannot read 'flags.txt'"),
-            ("b.hlsl", "two source files"),
             ("-E", "'-E' needs a value"),
             ("-fvk-t-shift 1", "needs two values"),
             ("-fvk-t-shift -1 0", "takes a number from 0 up, not '-1'"),
@@ -159,7 +212,6 @@ class Dxc(CommandTest):
             ("-fspv-target-env=vulkan2", "unknown value 'vulkan2'"),
             ("-HV 2015", "'-HV 2015' is not supported"),
             ("-HV 2019", "'-HV 2019' is not supported"),
-            ("-pack-optimized", "'-pack-optimized' is not supported"),
             ("-T ps_7_0", "unknown profile"),
         ]:
             with self.subTest(words):

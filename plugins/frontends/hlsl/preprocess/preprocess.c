@@ -207,7 +207,8 @@ start_preprocessor (HlslPreprocessor *pp,
   hlsl_pp_predefine (pp);
   hlsl_pp_enter_file (pp, &(HlslToken) { 0 }, umber_request_get_name (request),
                       umber_context_get_source (unit->context));
-  for (const char *const *define = umber_request_get_defines (request); *define != NULL; define++)
+  for (const char *const *define = umber_request_get_defines (request);
+       *define != NULL && !pp->failed; define++)
     hlsl_pp_define_option (pp, *define);
 }
 
@@ -249,22 +250,4 @@ hlsl_preprocess_to_text (HlslUnit *unit)
   if (!pp.failed)
     umber_context_set_code (unit->context, text);
   return !pp.failed;
-}
-
-HlslToken *
-hlsl_preprocess (UmberContext      *context,
-                 UmberArena        *arena,
-                 HlslNames         *names,
-                 const char *const *predefined)
-{
-  HlslOptions options = { .version = 2021 };
-
-  for (; *predefined != NULL; predefined++)
-    if (g_str_has_prefix (*predefined, "__HLSL_VERSION="))
-      options.version = (int) g_ascii_strtoll (strchr (*predefined, '=') + 1, NULL, 10);
-    else if (g_str_has_prefix (*predefined, "__HLSL_ENABLE_16_BIT="))
-      options.enable_16bit_types = TRUE;
-  return hlsl_preprocess_to_tokens (&(HlslUnit) {
-    .context = context, .module = umber_context_get_module (context), .arena = arena,
-    .names = names, .options = &options });
 }

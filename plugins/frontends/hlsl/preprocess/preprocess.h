@@ -12,6 +12,3 @@ HlslToken *hlsl_preprocess_to_tokens (HlslUnit *unit);
 
 /* Gives the tokens to the context instead, as its code. */
 gboolean hlsl_preprocess_to_text (HlslUnit *unit);
-
-HlslToken *hlsl_preprocess (UmberContext *context, UmberArena *arena, HlslNames *names,
-                            const char *const *predefined);
