@@ -4,6 +4,7 @@ Comments say what else must hold. A list of environments in brackets limits one 
 "-1.1" is up to vulkan1.1 and "1.2-" is from vulkan1.2 on.
 
     #: set OPTION=VALUE       an option of the back end
+    #: needs INSTRUCTION      skip the case if SPIRV-Tools is too old to know this
     #: has REGEX              the disassembly matches; ";" stands for the end of a line
     #: lacks REGEX
     #: [1.3-] 2 REGEX         it matches that many times
@@ -50,6 +51,8 @@ def check(source, environment, output):
     directives = list(read_directives(source, environment))
     settings = [text for _, verb, text in directives if verb == "set"]
     errors = [(number, text) for number, verb, text in directives if verb == "error"]
+    for name in toolchain.UNIVERSAL:
+        environment = name if f"target-env={name}" in settings else environment
     done = toolchain.compile_unoptimized(source, output, environment, settings)
 
     if errors:
@@ -62,7 +65,7 @@ def check(source, environment, output):
     toolchain.validate(output, environment)
     listing = toolchain.disassemble(output)
     for _, verb, text in directives:
-        if verb != "set":
+        if verb not in ("set", "needs"):
             check_listing(listing, verb, text)
 
 
@@ -73,6 +76,11 @@ def main():
     print(f"1..{len(sources)}")
 
     for number, source in enumerate(sources, 1):
+        needs = re.findall(r"#: needs (.*)", source.read_text())
+        if not all(map(toolchain.knows, needs)):
+            print(f"ok {number} {source.stem} # SKIP it needs a newer SPIRV-Tools")
+            continue
+
         with tempfile.TemporaryDirectory() as folder:
             try:
                 for environment in toolchain.ENVIRONMENTS:

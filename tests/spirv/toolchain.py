@@ -12,6 +12,9 @@ ENVIRONMENTS = {
     "vulkan1.3": "vulkan1.3",
 }
 
+# A case may ask for this one.
+UNIVERSAL = {"universal1.5": "spv1.5"}
+
 
 def run(*command):
     return subprocess.run([str(word) for word in command], capture_output=True, text=True)
@@ -24,8 +27,14 @@ def compile_unoptimized(source, output, environment, settings=()):
 
 
 def validate(binary, environment):
-    done = run("spirv-val", "--target-env", ENVIRONMENTS[environment], binary)
+    done = run("spirv-val", "--target-env", (ENVIRONMENTS | UNIVERSAL)[environment], binary)
     assert done.returncode == 0, f"{environment}: {done.stdout}{done.stderr}"
+
+
+def knows(instruction):
+    """Whether the installed tools are new enough to assemble this."""
+    return subprocess.run(["spirv-as", "-o", os.devnull, "-"], input=instruction, text=True,
+                          capture_output=True).returncode == 0
 
 
 def disassemble(binary):
