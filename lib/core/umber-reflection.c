@@ -268,6 +268,16 @@ get_resource_kind (UmberModule *module,
   return storage ? "storage-image" : "sampled-image";
 }
 
+/* What one shader hands to another, other than by location. */
+static gboolean
+is_payload (UmberModule *module,
+            UmberValue   variable)
+{
+  UmberMode mode = umber_value_describe_type (module, variable)->mode;
+
+  return mode >= UMBER_MODE_TASK_PAYLOAD && mode <= UMBER_MODE_HIT_ATTRIBUTES;
+}
+
 static void
 write_variable (Writer     *writer,
                 UmberValue  variable)
@@ -275,6 +285,9 @@ write_variable (Writer     *writer,
   json_builder_begin_object (writer->json);
   write_attributes (writer, variable);
   write_text (writer, "kind", get_resource_kind (writer->module, variable));
+  if (is_payload (writer->module, variable))
+    write_enum (writer, "kind", UMBER_TYPE_MODE,
+                umber_value_describe_type (writer->module, variable)->mode);
   json_builder_add_boolean_value (key (writer, "used"), writer->used[variable]);
   write_type (writer, "type", umber_value_describe_type (writer->module, variable)->element);
   json_builder_end_object (writer->json);
@@ -348,6 +361,26 @@ write_resource (Writer     *writer,
 }
 
 static void
+write_payload (Writer     *writer,
+               UmberValue  variable)
+{
+  if (is_payload (writer->module, variable))
+    write_variable (writer, variable);
+}
+
+static void
+write_export (Writer     *writer,
+              UmberValue  function)
+{
+  if (!umber_value_get_attribute (writer->module, function, UMBER_ATTRIBUTE_EXPORTED, NULL))
+    return;
+
+  json_builder_begin_object (writer->json);
+  write_text (writer, "name", umber_value_get_name (writer->module, function));
+  json_builder_end_object (writer->json);
+}
+
+static void
 write_spec_constant (Writer     *writer,
                      UmberValue  constant)
 {
@@ -368,6 +401,8 @@ static const struct
   { "entry-points", UMBER_OP_ENTRY_POINT, write_entry_point },
   { "resources", UMBER_OP_VARIABLE, write_resource },
   { "specialization-constants", UMBER_OP_SPEC_CONSTANT, write_spec_constant },
+  { "payloads", UMBER_OP_VARIABLE, write_payload },
+  { "exports", UMBER_OP_FUNCTION, write_export },
 };
 
 /* An entry point lists all that it declares, which is no use. */
@@ -419,8 +454,8 @@ umber_reflection_new (UmberModule *module)
  * umber_reflection_to_json:
  * @self: a reflection
  *
- * Returns: (transfer full): a JSON object with `entry-points`, `resources` and
- *   `specialization-constants`
+ * Returns: (transfer full): a JSON object with `entry-points`, `resources`,
+ *   `specialization-constants`, `payloads` and `exports`
  * Since: 1.0
  */
 char *

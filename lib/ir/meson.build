@@ -58,6 +58,7 @@ ir_sources = [op_sources, ir_enums[0]] + files(
   'umber-op.c',
   'umber-op-rules.c',
   'umber-region.c',
+  'umber-resource-rules.c',
   'umber-type-cache.c',
   'umber-validate.c',
   'umber-value.c',

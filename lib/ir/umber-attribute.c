@@ -131,3 +131,46 @@ umber_value_get_nth_attribute (UmberModule    *module,
   *number = node->number;
   return TRUE;
 }
+
+#define STAGE(NAME) (1u << UMBER_STAGE_##NAME)
+#define MODE(NAME) (1u << UMBER_MODE_##NAME)
+
+/* Those that may stand only in some places: on entry points of these stages, or on variables in
+ * these modes. The rest are ignored where they mean nothing. */
+static const struct
+{
+  UmberAttribute attribute;
+  UmberOp op;
+  guint where;
+} places[] = {
+  { UMBER_ATTRIBUTE_OUTPUT_PRIMITIVES, UMBER_OP_ENTRY_POINT, STAGE (MESH) },
+  { UMBER_ATTRIBUTE_INTERLOCK, UMBER_OP_ENTRY_POINT, STAGE (FRAGMENT) },
+  { UMBER_ATTRIBUTE_DENORMALS, UMBER_OP_ENTRY_POINT, G_MAXUINT },
+  { UMBER_ATTRIBUTE_FULL_QUADS, UMBER_OP_ENTRY_POINT, G_MAXUINT },
+  { UMBER_ATTRIBUTE_EARLY_AND_LATE_FRAGMENT_TESTS, UMBER_OP_ENTRY_POINT, STAGE (FRAGMENT) },
+  { UMBER_ATTRIBUTE_FRONT_STENCIL_BOUND, UMBER_OP_ENTRY_POINT, STAGE (FRAGMENT) },
+  { UMBER_ATTRIBUTE_BACK_STENCIL_BOUND, UMBER_OP_ENTRY_POINT, STAGE (FRAGMENT) },
+  { UMBER_ATTRIBUTE_PER_PRIMITIVE, UMBER_OP_VARIABLE, MODE (INPUT) | MODE (OUTPUT) },
+  { UMBER_ATTRIBUTE_PER_VERTEX, UMBER_OP_VARIABLE, MODE (INPUT) },
+  { UMBER_ATTRIBUTE_STREAM, UMBER_OP_VARIABLE, MODE (OUTPUT) },
+  { UMBER_ATTRIBUTE_SOURCE_TYPE, UMBER_OP_VARIABLE, G_MAXUINT },
+  { UMBER_ATTRIBUTE_COUNTER_BINDING, UMBER_OP_VARIABLE, MODE (STORAGE) },
+  { UMBER_ATTRIBUTE_EXPORTED, UMBER_OP_FUNCTION, G_MAXUINT },
+};
+
+gboolean
+umber_attribute_fits (UmberModule    *module,
+                      UmberValue      value,
+                      UmberAttribute  attribute)
+{
+  UmberOp op = umber_op_of (module, value);
+  guint32 place = op == UMBER_OP_VARIABLE ? umber_info_of (module, value)->mode : 0;
+
+  if (op == UMBER_OP_ENTRY_POINT)
+    umber_value_get_attribute (module, value, UMBER_ATTRIBUTE_STAGE, &place);
+
+  for (guint i = 0; i < G_N_ELEMENTS (places); i++)
+    if (places[i].attribute == attribute)
+      return places[i].op == op && place < 32 && (places[i].where & 1u << place);
+  return TRUE;
+}

@@ -98,6 +98,9 @@ UmberValue umber_module_add_value (UmberModule *module, UmberOp op, UmberType ty
 UmberRegion umber_module_add_region (UmberModule *module, UmberValue owner);
 void umber_module_link (UmberModule *module, UmberValue value, UmberRegion region,
                         UmberValue before);
+/* Whether @value is something that may have the attribute. */
+gboolean umber_attribute_fits (UmberModule *module, UmberValue value, UmberAttribute attribute);
+
 void umber_module_clear_sources (UmberModule *module);
 
 void umber_list_append (UmberArena *arena, UmberList *list, guint32 item);

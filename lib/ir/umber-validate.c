@@ -96,6 +96,8 @@ check_attributes (Validator  *v,
       else if (type != G_TYPE_UINT && type != G_TYPE_BOOLEAN)
         REQUIRE (type != G_TYPE_INVALID && umber_is_enum_value (type, number),
                  "an attribute has a value that it cannot have");
+      REQUIRE (umber_attribute_fits (v->module, value, attribute),
+               "it has an attribute that belongs elsewhere");
     }
   return TRUE;
 }
@@ -164,6 +166,15 @@ check_constant (Validator  *v,
 }
 
 static gboolean
+check_not_query (Validator *v,
+                 UmberType  type)
+{
+  REQUIRE (!(umber_module_describe (v->module, type)->traits & UMBER_TRAIT_HOLDS_RAY_QUERY),
+           "a ray query is never a value, and cannot be copied");
+  return TRUE;
+}
+
+static gboolean
 check_operands (Validator  *v,
                 UmberValue  value)
 {
@@ -196,7 +207,10 @@ check_operands (Validator  *v,
                        umber_operands_of (module, value), instruction->operands.length, v->error))
     return FALSE;
   REQUIRE (type == instruction->type, "its type is not the one that its operands give");
-  return TRUE;
+
+  if (instruction->op == UMBER_OP_COPY || instruction->op == UMBER_OP_STORE)
+    type = umber_deref_get_pointee (module, umber_operand_of (module, value, 0));
+  return check_not_query (v, type);
 }
 
 static gboolean
@@ -287,7 +301,8 @@ show (Validator        *v,
       REQUIRE (!v->module->instructions[values[i]].removed,
                "a removed parameter or result was not pruned");
       if (!umber_op_check (v->module, umber_op_of (v->module, values[i]), &type, 0, NULL, 0,
-                           v->error))
+                           v->error) ||
+          !check_not_query (v, type))
         return FALSE;
       v->marks[values[i]] |= VISIBLE;
     }

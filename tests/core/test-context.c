@@ -70,6 +70,34 @@ test_invalid_requests (void)
 }
 
 static void
+test_named_warnings (void)
+{
+  g_autoptr (UmberRequest) request = umber_request_new_for_text ("a", "");
+  g_autoptr (UmberContext) context = NULL;
+  g_autoptr (UmberDiagnostic) first = NULL;
+
+  umber_request_set_warnings (request, NULL, UMBER_WARNINGS_ERROR);
+  umber_request_set_warnings (request, "off", UMBER_WARNINGS_IGNORE);
+  umber_request_set_warnings (request, "mild", UMBER_WARNINGS_REPORT);
+  context = umber_context_new (request, NULL, NULL);
+
+  umber_context_report_with_code (context, UMBER_SEVERITY_WARNING, "off", 0, 0, "one");
+  umber_context_report_literal (context, UMBER_SEVERITY_NOTE, 0, 0, "of one");
+  umber_context_report_with_code (context, UMBER_SEVERITY_WARNING, "mild", 0, 0, "two");
+  g_assert_false (umber_context_has_errors (context));
+  umber_context_report_with_code (context, UMBER_SEVERITY_WARNING, "other", 0, 0, "three");
+  umber_context_report_literal (context, UMBER_SEVERITY_WARNING, 0, 0, "four");
+  umber_context_report_with_code (context, UMBER_SEVERITY_ERROR, "off", 0, 0, "five");
+
+  assert_formatted (umber_context_get_diagnostics (context),
+                    "a: warning: two [-Wmild]\na: error: three [-Wother]\na: error: four\n"
+                    "a: error: five [-Woff]\n");
+  first = g_list_model_get_item (umber_context_get_diagnostics (context), 0);
+  g_assert_cmpstr (umber_diagnostic_get_code (first), ==, "mild");
+  g_assert_null (umber_context_get_setting (context, "spirv", "target-env"));
+}
+
+static void
 test_carets (void)
 {
   static const struct
@@ -254,6 +282,7 @@ main (int    argc,
   init_tests (&argc, &argv);
   g_test_add_func ("/context/stages", test_stages);
   g_test_add_func ("/context/invalid-requests", test_invalid_requests);
+  g_test_add_func ("/context/named-warnings", test_named_warnings);
   g_test_add_func ("/context/carets", test_carets);
   g_test_add_func ("/context/long-line-is-cut", test_long_line_is_cut);
   g_test_add_func ("/context/floods", test_floods);

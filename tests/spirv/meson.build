@@ -13,6 +13,8 @@ foreach folder : ['cases', 'refusals']
   )
 endforeach
 
+test('spirv-options', python, args: ['-B', files('test-options.py')], kwargs: spirv_test)
+
 test('spirv-random-interpreted', python,
   args: ['-B', files('test-control-flow.py'), 'interpret', '0', '200'],
   kwargs: spirv_test,

@@ -43,7 +43,9 @@ static const Example examples[] = {
   { WIDE, RELAXED430, "0 8 16 32 56 64" },
   { WIDE, SCALAR, "0 8 16 24 48 56" },
   { "f64x2, f64x3", STD430, "0 32" },
-  { "f64x2, f64x3", RELAXED430, "0 16" },
+  { "f64x2, f64x3", RELAXED430, "0 32" },
+  { "f32, i64x3, f32, f64x2", RELAXED140, "0 32 56 64" },
+  { "f32, f64x3", D3D, "0 16" },
   { "f32, array<f64x3, 2>", STD140, "0 32/32" },
   { "f32, array<f64x3, 2>", D3D, "0 16/32" },
 

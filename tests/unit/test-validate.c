@@ -57,6 +57,16 @@ static const Fault faults[] = {
   { MAIN "entry_point @main, @v [stage: vertex]\n@v: ptr<private, f32> = variable", 2,
     "its interface is made of inputs and outputs" },
   { "func @f () {\ncall @g\nreturn\n}\nfunc @g () {\ncall @f\nreturn\n}", 6, "it is recursive" },
+
+  { BODY ("%q: ptr<local, ray-query> = variable\n%0 = load %q"), 3, "a ray query is never a value" },
+  { BODY ("%q: ptr<local, array<ray-query, 2>> = variable\ncopy %q, %q"), 3, "cannot be copied" },
+  { "func @f (%q: ray-query) { return }", 1, "a ray query is never a value" },
+  { "@v: ptr<resource, image<2d, f32, storage|combined>> = variable", 0, "no image can have" },
+  { MAIN "entry_point @main [stage: vertex, interlock: pixel]", 2, "belongs elsewhere" },
+  { MAIN "entry_point @main [stage: fragment, exported]", 2, "belongs elsewhere" },
+  { "@v: ptr<output, array<f32, 3>> = variable [per-vertex]", 1, "belongs elsewhere" },
+  { "@v: ptr<private, f32> = variable\n@a: ptr<private, u32> = deref_cast @v, 0, 0\n"
+    "@b: ptr<private, i32> = deref_cast @a, 0, 0", 3, "a view of a variable" },
 };
 
 static UmberValue
