@@ -20,17 +20,6 @@ folder_raise (Folder    *self,
 }
 
 /* Moves the rest of a region, terminator and all, to the end of @to. */
-static void
-move_all (UmberModule *module,
-          UmberRegion  from,
-          UmberRegion  to)
-{
-  UmberValue value;
-
-  while ((value = umber_region_get_first (module, from)))
-    umber_value_move (module, value, to, UMBER_NONE);
-}
-
 /* Replaces the jump that ends @to with the region @next, to which it goes. */
 static void
 append_region (UmberModule *module,
@@ -41,7 +30,7 @@ append_region (UmberModule *module,
 
   replace_parameters (module, next, get_carried (module, jump));
   umber_value_remove (module, jump);
-  move_all (module, next, to);
+  move_instructions (module, next, to, UMBER_NONE);
 }
 
 static UmberValue
@@ -58,7 +47,7 @@ take_branch (Folder     *self,
   body = get_body (module, scope);
 
   replace_parameters (module, taken, get_operands (module, branch) + 1);
-  move_all (module, taken, body);
+  move_instructions (module, taken, body, UMBER_NONE);
   while (is_jump_to (module, umber_region_get_last (module, body), UMBER_OP_FALLTHROUGH, branch))
     {
       taken = get_next_case (module, taken);
@@ -82,7 +71,7 @@ straighten_loop (Folder    *self,
   scope = build_scope_like (self->builder, loop);
 
   replace_parameters (module, get_body (module, loop), get_operands (module, loop));
-  move_all (module, get_body (module, loop), get_body (module, scope));
+  move_instructions (module, get_body (module, loop), get_body (module, scope), UMBER_NONE);
   if (jumps->continues.length > 0)
     append_region (module, get_body (module, scope),
                    umber_construct_get_region (module, loop, UMBER_REGION_CONTINUING));
@@ -124,7 +113,7 @@ dissolve_scope (Folder    *self,
   if (exits->length == 0)
     {
       umber_value_remove (module, umber_region_get_last (module, region));
-      move_all (module, body, region);
+      move_instructions (module, body, region, UMBER_NONE);
     }
   else if (exits->length == 1 && exits->items[0] == last)
     {

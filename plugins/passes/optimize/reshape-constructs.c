@@ -5,6 +5,7 @@
  *   - a scope that is never left early is gone, and so blocks no exit from a switch. */
 
 #include "exits.h"
+#include "tree.h"
 
 typedef struct
 {
@@ -22,18 +23,6 @@ typedef struct
 } Reshaper;
 
 static void visit_region (Reshaper *self, UmberRegion region);
-
-static void
-move_instructions (UmberModule *module,
-                   UmberRegion  from,
-                   UmberRegion  to,
-                   UmberValue   before)
-{
-  UmberValue value;
-
-  while ((value = umber_region_get_first (module, from)))
-    umber_value_move (module, value, to, before);
-}
 
 /* Makes a scope's results stand for @receivers, which the caller then prunes. */
 static void
@@ -325,12 +314,11 @@ visit_region (Reshaper    *self,
         visit_exit (self, value, region);
       else if (op == UMBER_OP_CONTINUE)
         link_to_target (self, value);
-      else if (op == UMBER_OP_DISCARD || op == UMBER_OP_UNREACHABLE)
+      else if (is_stop_op (op))
         self->n_stops++;
       else if (op == UMBER_OP_FUNCTION)
         visit_region (self, umber_construct_get_region (self->module, value, 0));
-      else if (op == UMBER_OP_IF || op == UMBER_OP_SWITCH || op == UMBER_OP_LOOP
-               || op == UMBER_OP_SCOPE)
+      else if (is_construct_op (op))
         {
           visit_construct (self, value, op);
           if (umber_value_is_removed (self->module, next))

@@ -2,6 +2,7 @@
 
 #include "passes.h"
 #include "tree.h"
+#include "tree.h"
 
 static void
 strip_values (UmberModule      *module,
@@ -22,7 +23,7 @@ run_strip (UmberContext *context)
       guint n_receivers;
       const UmberValue *receivers = umber_construct_get_results (module, value, &n_receivers);
 
-      if (umber_value_get_op (module, value) != UMBER_OP_ENTRY_POINT)
+      if (umber_value_get_op (module, value) != UMBER_OP_ENTRY_POINT && !is_exported (module, value))
         umber_value_set_name (module, value, NULL);
       strip_values (module, receivers, n_receivers);
 

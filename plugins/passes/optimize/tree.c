@@ -154,6 +154,18 @@ build_variable_like (UmberBuilder *builder,
 }
 
 void
+move_instructions (UmberModule *module,
+                   UmberRegion  from,
+                   UmberRegion  to,
+                   UmberValue   before)
+{
+  UmberValue value;
+
+  while ((value = umber_region_get_first (module, from)))
+    umber_value_move (module, value, to, before);
+}
+
+void
 move_body (UmberModule *module,
            UmberRegion  from,
            UmberRegion  to,

@@ -35,6 +35,14 @@ is_jump_op (UmberOp op)
          || op == UMBER_OP_FALLTHROUGH;
 }
 
+/* Whether a target may end the invocation at such an op. */
+static inline gboolean
+is_stop_op (UmberOp op)
+{
+  return op == UMBER_OP_DISCARD || op == UMBER_OP_UNREACHABLE || op == UMBER_OP_LAUNCH_MESHES
+         || op == UMBER_OP_IGNORE_HIT || op == UMBER_OP_ACCEPT_HIT;
+}
+
 static inline gboolean
 is_aggregate (const UmberTypeInfo *type)
 {
@@ -121,7 +129,8 @@ UmberValue build_rerooted (UmberBuilder *builder, UmberValue deref, UmberValue r
 /* A variable beside @variable, with its name, mode and attributes, that holds @type. */
 UmberValue build_variable_like (UmberBuilder *builder, UmberValue variable, UmberType type);
 
-/* Moves what comes before the terminator of @from. */
+/* Moves all that is in @from; or only what comes before its terminator. */
+void move_instructions (UmberModule *module, UmberRegion from, UmberRegion to, UmberValue before);
 void move_body (UmberModule *module, UmberRegion from, UmberRegion to, UmberValue before);
 
 /* Replaces a region's parameters, or a construct's results, with @values. */

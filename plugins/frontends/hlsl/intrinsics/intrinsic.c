@@ -5,7 +5,7 @@
 static const HlslIntrinsic *const functions[] = {
   hlsl_math_intrinsics, hlsl_matrix_intrinsics, hlsl_bit_intrinsics, hlsl_sync_intrinsics,
   hlsl_wave_intrinsics, hlsl_packed_intrinsics, hlsl_partition_intrinsics, hlsl_ray_intrinsics,
-  hlsl_stage_intrinsics, NULL,
+  hlsl_stage_intrinsics, hlsl_tessellation_intrinsics, NULL,
 };
 static const HlslIntrinsic *const methods[] = {
   hlsl_texture_methods, hlsl_buffer_methods, hlsl_stream_methods, hlsl_query_methods,
@@ -17,7 +17,6 @@ static const struct
   const char *family;
   const char *names; /* patterns, between spaces */
 } unsupported[] = {
-  { "tessellation intrinsics", "Process*TessFactors*" },
   { "queries of the render target's samples", "GetRenderTargetSample*" },
   { "comparing gathers of green, blue or alpha", "GatherCmpGreen GatherCmpBlue GatherCmpAlpha" },
   { "work graphs", "GetRemainingRecursionLevels NODE_*_MEMORY" },

@@ -127,7 +127,7 @@ extern const HlslIntrinsic hlsl_math_intrinsics[], hlsl_matrix_intrinsics[], hls
   hlsl_sync_intrinsics[], hlsl_wave_intrinsics[], hlsl_texture_methods[], hlsl_buffer_methods[],
   hlsl_stream_methods[], hlsl_packed_intrinsics[], hlsl_partition_intrinsics[],
   hlsl_ray_intrinsics[], hlsl_query_methods[], hlsl_stage_intrinsics[], hlsl_vulkan_intrinsics[],
-  hlsl_pointer_methods[];
+  hlsl_tessellation_intrinsics[], hlsl_pointer_methods[];
 
 /* What gives a variable its ray queries. It has no name that a shader could call. */
 extern const HlslIntrinsic hlsl_query_constructor;

@@ -10,6 +10,7 @@ hlsl_intrinsic_sources = files(
   'stage.c',
   'sync.c',
   'table.c',
+  'tessellation.c',
   'texture.c',
   'vulkan.c',
   'wave.c',

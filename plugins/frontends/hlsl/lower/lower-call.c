@@ -70,12 +70,15 @@ lower_invoke (Lowerer          *l,
 
 /* A method works on its object where it lies, or on a copy if that cannot be written. */
 static UmberValue
-pass_object (Lowerer        *l,
-             const HlslExpr *reference)
+pass_object (Lowerer         *l,
+             const HlslExpr  *reference,
+             HlslVariable   **alias)
 {
   Place place = lower_place (l, reference->operands[0]);
 
-  if (place.kind == PLACE_POINTER && reference->is_writable)
+  if (place.kind == PLACE_OUTPUT)
+    *alias = place.resource;
+  if (place.kind == PLACE_OUTPUT || (place.kind == PLACE_POINTER && reference->is_writable))
     return place.value;
   return lower_spill (l, lower_load (l, &place), NULL);
 }
@@ -145,16 +148,23 @@ is_only_way (Lowerer        *l,
 /* Leaves *@place without a type if nothing is to be written back. An output that the callee leaves
  * alone is undefined, but shaders count on it keeping its value, as it does with DXC. */
 static UmberValue
-pass_output (Lowerer        *l,
-             const HlslExpr *call,
-             const HlslExpr *output,
-             Place          *place)
+pass_output (Lowerer         *l,
+             const HlslExpr  *call,
+             const HlslExpr  *output,
+             Place           *place,
+             HlslVariable   **alias)
 {
   const HlslType *given = output->operands[0]->type;
   gboolean is_same = hlsl_type_equal (given, output->type);
   UmberValue pointer;
 
   *place = lower_place (l, output->operands[0]);
+  if (is_same && place->kind == PLACE_OUTPUT && place->n_picks == 0)
+    {
+      place->type = NULL;
+      *alias = place->resource;
+      return place->value;
+    }
   if (is_same && place->kind == PLACE_POINTER &&
       umber_deref_get_mode (l->module, place->value) > UMBER_MODE_PRIVATE &&
       umber_deref_get_mode (l->module, place->value) != UMBER_MODE_DEVICE_ADDRESS &&
@@ -209,7 +219,7 @@ lower_call (Lowerer        *l,
 {
   UmberValue *arguments = umber_arena_new0 (l->unit->arena, UmberValue, call->n_operands);
   HlslFunction *function = call->function;
-  HlslVariable **aliases = NULL;
+  HlslVariable **aliases = umber_arena_new0 (l->unit->arena, HlslVariable *, call->n_operands);
   Place *places = NULL;
   UmberValue result;
 
@@ -218,19 +228,13 @@ lower_call (Lowerer        *l,
       {
         places = places != NULL ? places
                                 : umber_arena_new0 (l->unit->arena, Place, call->n_operands);
-        arguments[i] = pass_output (l, call, call->operands[i], &places[i]);
+        arguments[i] = pass_output (l, call, call->operands[i], &places[i], &aliases[i]);
       }
     else if (call->operands[i]->kind == HLSL_EXPR_REFERENCE)
-      arguments[i] = pass_object (l, call->operands[i]);
+      arguments[i] = pass_object (l, call->operands[i], &aliases[i]);
     else if (call->operands[i]->type->holds_object)
-      {
-        aliases = aliases != NULL
-                    ? aliases
-                    : umber_arena_new0 (l->unit->arena, HlslVariable *, call->n_operands);
-        arguments[i] = pass_resources (l, call->operands[i],
-                                       function->parameters[i - (function->self != NULL)],
-                                       &aliases[i]);
-      }
+      arguments[i] = pass_resources (l, call->operands[i],
+                                     function->parameters[i - (function->self != NULL)], &aliases[i]);
     else
       arguments[i] = lower_expression (l, call->operands[i]);
 

@@ -1,6 +1,6 @@
-/* Places: what an expression names, and how that is read and written. */
+/* Places: what an expression names. */
 
-#include "lowerer.h"
+#include "stages/mesh.h"
 
 static const guint8 in_order[] = { 0, 1, 2, 3 };
 
@@ -96,6 +96,8 @@ place_of_variable (Lowerer      *l,
     lower_declare_resource (l, variable);
   if (variable->storage == HLSL_STORAGE_RESOURCE)
     return (Place) { PLACE_BINDING, variable->type, .resource = variable };
+  if (mesh_is_parameter (variable))
+    return mesh_place (variable, PLACE_OUTPUT);
   if (variable->alias != NULL)
     return (Place) { PLACE_BINDING, variable->type, .resource = variable->alias,
                     .index = variable->lowered };
@@ -120,6 +122,8 @@ place_of_field (Lowerer        *l,
 
   if (field->type->components == 0)
     return value_place (field->type, umber_constant_zero (l->module, lower_type (l, field->type)));
+  if (parent.kind == PLACE_OUTPUT)
+    return mesh_field (l, &parent, field);
   if (parent.kind != PLACE_POINTER)
     return value_place (field->type,
                         umber_build_extract (l->b, lower_load (l, &parent), field->index));
@@ -129,7 +133,6 @@ place_of_field (Lowerer        *l,
     field->type,
     umber_build_deref_member (l->b, parent.value, parent.is_in_buffer ? field->unit : field->index),
     .bit_field = field->bits > 0 ? field : NULL,
-    .is_copy = parent.is_copy,
     .is_in_buffer = parent.is_in_buffer,
     .is_row_major = hlsl_is_row_major (field),
   };
@@ -163,12 +166,6 @@ place_of_swizzle (Lowerer        *l,
                                                            expression->type->components));
 }
 
-static gboolean
-is_transposed (const Place *place)
-{
-  return place->is_in_buffer && lower_is_transposed (place->type, place->is_row_major);
-}
-
 static Place
 place_of_element (Lowerer        *l,
                   const HlslExpr *expression)
@@ -188,6 +185,8 @@ place_of_element (Lowerer        *l,
     position = G_MAXUINT64;
   if (parent.kind == PLACE_BINDING)
     return lower_binding_element (l, parent, index);
+  if (parent.kind == PLACE_OUTPUT && !is_line)
+    return mesh_element (l, &parent, index);
 
   if (is_line && whole->components == type->components)
     return parent;
@@ -201,21 +200,15 @@ place_of_element (Lowerer        *l,
     }
 
   /* The rows of a matrix that is stored by column are nowhere in memory. */
-  if (is_transposed (&parent) && position != G_MAXUINT64)
-    {
-      guint8 first = (guint8) (position * whole->columns);
-
-      return pick (parent, (guint8[]) { first, first + 1, first + 2, first + 3 }, whole->columns);
-    }
-  if (is_transposed (&parent))
-    parent = value_place (whole, lower_load (l, &parent));
+  if (lower_is_by_column (&parent))
+    return pick ((Place) { PLACE_ROW, type, parent.value, index, .is_in_buffer = TRUE }, in_order,
+                 whole->columns);
 
   if (parent.kind != PLACE_POINTER && position < hlsl_type_n_parts (whole))
     return value_place (type,
                         umber_build_extract (l->b, lower_load (l, &parent), (guint32) position));
   if (parent.kind != PLACE_POINTER)
-    parent = (Place) { PLACE_POINTER, .value = lower_find_memory (l, lower_load (l, &parent)),
-                      .is_copy = TRUE };
+    parent = (Place) { PLACE_POINTER, .value = lower_find_memory (l, lower_load (l, &parent)) };
 
   parent.type = type;
   parent.value = umber_build_deref_array (l->b, parent.value, index);
@@ -269,256 +262,4 @@ lower_place (Lowerer        *l,
     default:
       return value_place (expression->type, lower_expression (l, expression));
     }
-}
-
-/* Reading */
-
-UmberValue
-lower_sample_of (Lowerer     *l,
-                 const Place *texel)
-{
-  if (!(umber_value_describe_type (l->module, texel->value)->image_flags & UMBER_IMAGE_MULTISAMPLED))
-    return UMBER_NONE;
-  return texel->level ? texel->level : umber_constant_u32 (l->module, 0);
-}
-
-static UmberValue
-load_texel (Lowerer     *l,
-            const Place *place)
-{
-  const UmberTypeInfo *image = umber_value_describe_type (l->module, place->value);
-  UmberValue sample = lower_sample_of (l, place), level = UMBER_NONE;
-
-  if (image->image_flags & UMBER_IMAGE_STORAGE)
-    return umber_build_image_load (l->b, place->value, place->coordinate, sample);
-  if (sample == UMBER_NONE && image->dimension != UMBER_DIMENSION_BUFFER)
-    level = place->level ? place->level : umber_constant_u32 (l->module, 0);
-  return umber_build_fetch (l->b, place->value, place->coordinate, UMBER_NONE, level, sample);
-}
-
-static UmberValue
-load_through (Lowerer        *l,
-              const Place    *place,
-              UmberValue      pointer,
-              const HlslType *type)
-{
-  UmberValue value = umber_build_load (l->b, pointer);
-
-  if (!place->is_in_buffer)
-    return value;
-  return place->bit_field != NULL ? lower_extract_bits (l, value, place->bit_field)
-                                  : lower_from_memory (l, value, type, place->is_row_major);
-}
-
-static UmberValue
-load_whole (Lowerer     *l,
-            const Place *place)
-{
-  switch (place->kind)
-    {
-    case PLACE_POINTER:
-      return load_through (l, place, place->value, place->type);
-    case PLACE_TEXEL:
-      return lower_from_texel (l, load_texel (l, place), place->type);
-    case PLACE_BINDING:
-      return lower_load_binding (l, place);
-    default:
-      return place->value;
-    }
-}
-
-static UmberValue
-point_to_component (Lowerer     *l,
-                    const Place *place,
-                    guint        position)
-{
-  const HlslType *type = place->type;
-  guint indices[] = { position / type->columns, position % type->columns };
-
-  if (hlsl_is_grid (type))
-    return umber_build_deref_part (l->b,
-                                   umber_build_deref_part (l->b, place->value,
-                                                           indices[is_transposed (place)]),
-                                   indices[!is_transposed (place)]);
-  if (umber_module_describe (l->module, umber_deref_get_pointee (l->module, place->value))->kind ==
-      UMBER_KIND_SCALAR)
-    return place->value;
-  return umber_build_deref_part (l->b, place->value, position);
-}
-
-/* Which component of the whole a computed index among the picks means. */
-static UmberValue
-find_position (Lowerer     *l,
-               const Place *place)
-{
-  UmberValue positions[4] = { 0 };
-
-  if (memcmp (place->picks, in_order, place->n_picks) == 0)
-    return place->index;
-
-  for (guint i = 0; i < place->n_picks; i++)
-    positions[i] = umber_constant_u32 (l->module, place->picks[i]);
-  return umber_build_extract_lane (l->b, lower_vector (l, positions, place->n_picks), place->index);
-}
-
-UmberValue
-lower_pointer_to (Lowerer     *l,
-                  const Place *place)
-{
-  if (place->kind != PLACE_POINTER || place->bit_field != NULL)
-    return UMBER_NONE;
-  if (place->n_picks <= 1)
-    return place->n_picks == 0 ? place->value : point_to_component (l, place, place->picks[0]);
-  if (place->index != UMBER_NONE && !hlsl_is_grid (place->type) && place->type->components > 1)
-    return umber_build_deref_array (l->b, place->value, find_position (l, place));
-  return UMBER_NONE;
-}
-
-/* Whether other invocations may use the components that a swizzle leaves out. */
-static gboolean
-is_shared (Lowerer     *l,
-           const Place *place)
-{
-  return place->kind == PLACE_POINTER &&
-         umber_deref_get_mode (l->module, place->value) > UMBER_MODE_PRIVATE;
-}
-
-static UmberValue
-read_picks (Lowerer     *l,
-            const Place *place,
-            UmberValue   whole)
-{
-  UmberValue lanes[4] = { 0 };
-
-  if (!hlsl_is_grid (place->type))
-    return umber_build_swizzle (l->b, whole, place->picks, place->n_picks);
-
-  for (guint i = 0; i < place->n_picks; i++)
-    lanes[i] = lower_component (l, whole, place->type, place->picks[i]);
-  return lower_vector (l, lanes, place->n_picks);
-}
-
-UmberValue
-lower_load (Lowerer     *l,
-            const Place *place)
-{
-  UmberValue value;
-
-  if (place->n_picks == 0)
-    return load_whole (l, place);
-  if (place->n_picks == 1 && is_shared (l, place))
-    return load_through (l, place, lower_pointer_to (l, place),
-                         hlsl_scalar_type (place->type->scalar));
-
-  value = read_picks (l, place, load_whole (l, place));
-  return place->index ? umber_build_extract_lane (l->b, value, place->index) : value;
-}
-
-/* Writing */
-
-static void
-store_through (Lowerer        *l,
-               const Place    *place,
-               UmberValue      pointer,
-               const HlslType *type,
-               UmberValue      value)
-{
-  UmberType wanted =
-    umber_module_describe (l->module, umber_deref_get_pointee (l->module, pointer))->bare;
-
-  if (place->is_in_buffer && place->bit_field != NULL)
-    value = lower_insert_bits (l, umber_build_load (l->b, pointer), value, place->bit_field);
-  else if (place->is_in_buffer)
-    value = lower_to_memory (l, value, type, place->is_row_major);
-  if (!type->holds_object || lower_fits (l, value, wanted))
-    umber_build_store (l->b, pointer, value);
-}
-
-static void
-store_whole (Lowerer     *l,
-             const Place *place,
-             UmberValue   value)
-{
-  if (place->kind == PLACE_POINTER)
-    store_through (l, place, place->value, place->type, value);
-  else
-    {
-      value = umber_build_convert (l->b, value,
-                                   umber_value_describe_type (l->module, place->value)->base);
-      umber_build_image_store (l->b, place->value, place->coordinate, lower_sample_of (l, place), value);
-    }
-}
-
-/* The whole, with @value at the picks. */
-static UmberValue
-merge_picks (Lowerer     *l,
-             const Place *place,
-             UmberValue   whole,
-             UmberValue   value)
-{
-  const HlslType *type = place->type;
-  UmberValue lanes[4] = { 0 };
-
-  if (type->components == 1)
-    return value;
-
-  if (hlsl_is_grid (type))
-    {
-      for (guint i = 0; i < place->n_picks; i++)
-        {
-          guint position = place->picks[i];
-          UmberValue row = lower_row (l, whole, type, position / type->columns);
-
-          row = umber_build_insert (l->b, row, lower_lane (l, value, i), position % type->columns);
-          whole = umber_build_insert (l->b, whole, row, position / type->columns);
-        }
-      return whole;
-    }
-
-  if (place->n_picks == 1)
-    return umber_build_insert (l->b, whole, value, place->picks[0]);
-
-  for (guint i = 0; i < type->components; i++)
-    lanes[i] = umber_constant_u32 (l->module, i);
-  for (guint i = 0; i < place->n_picks; i++)
-    lanes[place->picks[i]] = umber_constant_u32 (l->module, type->components + i);
-  return umber_build_shuffle (l->b, whole, value, lanes, type->components);
-}
-
-UmberValue
-lower_store (Lowerer     *l,
-             const Place *place,
-             UmberValue   value)
-{
-  const HlslType *scalar = hlsl_scalar_type (place->type->scalar);
-  gboolean covers_all = place->n_picks == place->type->components && place->index == UMBER_NONE;
-  UmberValue whole, picked, pointer;
-
-  if (place->type->components == 0)
-    return value;
-  if (place->bit_field != NULL)
-    value = lower_fit_bits (l, value, place->bit_field);
-
-  if (place->kind == PLACE_VALUE || place->is_copy)
-    hlsl_unsupported (l->unit, l->span,
-                      "writes to a computed row of a column-major integer matrix in a buffer");
-  else if (place->n_picks == 0)
-    store_whole (l, place, value);
-  else if (place->index != UMBER_NONE && (pointer = lower_pointer_to (l, place)) != UMBER_NONE)
-    store_through (l, place, pointer, scalar, value);
-  else if (place->index == UMBER_NONE && is_shared (l, place) && !covers_all)
-    for (guint i = 0; i < place->n_picks; i++)
-      {
-        pointer = point_to_component (l, place, place->picks[i]);
-        store_through (l, place, pointer, scalar, lower_lane (l, value, i));
-      }
-  else
-    {
-      whole = covers_all && !hlsl_is_grid (place->type) ? value : load_whole (l, place);
-      picked = place->index
-                 ? umber_build_insert_lane (l->b, read_picks (l, place, whole), value, place->index)
-                 : value;
-      store_whole (l, place, merge_picks (l, place, whole, picked));
-    }
-  return value;
 }

@@ -70,6 +70,8 @@ typedef enum
   PLACE_POINTER,
   PLACE_TEXEL,   /* "value" is the image */
   PLACE_BINDING, /* a global resource, or an element or a row of an array of them */
+  PLACE_ROW,     /* "value" points to the columns of a matrix, and "coordinate" is the row */
+  PLACE_OUTPUT,  /* of a mesh shader: see stages/mesh-outputs.c */
 } PlaceKind;
 
 /* What an expression names, before it is read or written. */
@@ -83,7 +85,6 @@ typedef struct
   HlslVariable *resource;
   UmberValue index;     /* into the flattened array of a binding; or among the picks */
   const HlslVariable *bit_field;
-  guint8 is_copy;       /* in memory only so that it can be indexed */
   guint8 is_in_buffer;
   guint8 is_row_major;  /* in a buffer */
   guint8 n_picks;
@@ -140,11 +141,6 @@ UmberValue lower_from_texel (Lowerer *l, UmberValue texel, const HlslType *type)
 
 /* lower-place.c */
 Place lower_place (Lowerer *l, const HlslExpr *expression);
-UmberValue lower_load (Lowerer *l, const Place *place);
-/* Returns what the place then holds. */
-UmberValue lower_store (Lowerer *l, const Place *place, UmberValue value);
-/* UMBER_NONE if no one pointer is the place. */
-UmberValue lower_pointer_to (Lowerer *l, const Place *place);
 UmberValue lower_new_local (Lowerer *l, UmberType type, const HlslName *name);
 /* A new local that holds @value. */
 UmberValue lower_spill (Lowerer *l, UmberValue value, const HlslName *name);
@@ -152,10 +148,17 @@ UmberValue lower_spill (Lowerer *l, UmberValue value, const HlslName *name);
 UmberValue lower_find_memory (Lowerer *l, UmberValue value);
 /* The one global of this mode and type, through which shaders hand things to one another. */
 UmberValue lower_shared_global (Lowerer *l, UmberMode mode, UmberType type, const char *name);
-/* The sample that a texel is in, or UMBER_NONE if its image has no samples. */
-UmberValue lower_sample_of (Lowerer *l, const Place *texel);
 /* Whether @value has @type. One that has not is a resource of a special sort, which is reported. */
 gboolean lower_fits (Lowerer *l, UmberValue value, UmberType type);
+
+/* lower-access.c */
+UmberValue lower_load (Lowerer *l, const Place *place);
+/* Returns what the place then holds. */
+UmberValue lower_store (Lowerer *l, const Place *place, UmberValue value);
+/* UMBER_NONE if no one pointer is the place. */
+UmberValue lower_pointer_to (Lowerer *l, const Place *place);
+/* The sample that a texel is in, or UMBER_NONE if its image has no samples. */
+UmberValue lower_sample_of (Lowerer *l, const Place *texel);
 
 /* lower-expression.c */
 UmberValue lower_expression (Lowerer *l, const HlslExpr *expression);
@@ -185,7 +188,6 @@ UmberValue lower_end_if (Lowerer *l, UmberValue branch, UmberValue result);
 /* lower-global.c */
 UmberValue lower_new_global (Lowerer *l, UmberMode mode, UmberType type, UmberValue initializer,
                              const char *name, HlslSpan span);
-/* Declares all globals, and initializes the static ones at the cursor. */
 void lower_globals (Lowerer *l);
 void lower_local_static (Lowerer *l, HlslVariable *variable);
 
@@ -215,6 +217,13 @@ static inline gboolean
 lower_is_buffer_mode (UmberMode mode)
 {
   return mode == UMBER_MODE_STORAGE || mode == UMBER_MODE_DEVICE_ADDRESS;
+}
+
+/* Whether the place is a matrix that a buffer holds as an array of its columns. */
+static inline gboolean
+lower_is_by_column (const Place *place)
+{
+  return place->is_in_buffer && lower_is_transposed (place->type, place->is_row_major);
 }
 
 static inline void

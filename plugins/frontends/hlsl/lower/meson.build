@@ -1,5 +1,6 @@
 hlsl_lower_sources = files(
   'bindings.c',
+  'lower-access.c',
   'lower-call.c',
   'lower-expression.c',
   'lower-global.c',
