@@ -196,6 +196,8 @@ parse_directive (Parser     *parser,
     parser->values = named->expected;
   else if (g_str_equal (verb, "option") && strchr (word, '=') != NULL)
     g_ptr_array_add (self->options, g_strdup (word));
+  else if (g_str_equal (verb, "pass"))
+    g_ptr_array_add (self->passes, g_strdup (word));
   else if (g_str_equal (verb, "needs") && need >= 0)
     self->needs |= 1u << need;
   else
@@ -289,6 +291,7 @@ case_parse (const char *path,
   *self = (Case) {
     .path = g_strdup (path),
     .options = g_ptr_array_new_with_free_func (g_free),
+    .passes = g_ptr_array_new_with_free_func (g_free),
     .resources = g_ptr_array_new_with_free_func (resource_free),
     .counts = { 1, 1, 1 },
   };
@@ -322,6 +325,7 @@ case_free (Case *self)
 {
   g_free (self->path);
   g_ptr_array_unref (self->options);
+  g_ptr_array_unref (self->passes);
   g_ptr_array_unref (self->resources);
   g_free (self);
 }

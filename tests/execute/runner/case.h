@@ -62,6 +62,7 @@ typedef struct
 {
   char *path;
   GPtrArray *options; /* NAME=VALUE */
+  GPtrArray *passes;
   GPtrArray *resources;
   guint needs;
   gboolean draws;

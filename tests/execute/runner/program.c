@@ -178,6 +178,8 @@ build_pipeline (const Case           *source,
       if (!umber_pipeline_builder_set_option (builder, option[0], option[1], error))
         return NULL;
     }
+  for (guint i = 0; i < source->passes->len; i++)
+    umber_pipeline_builder_add_pass (builder, source->passes->pdata[i]);
   return umber_pipeline_builder_build (builder, error);
 }
 
