@@ -25,6 +25,7 @@ execute_runner = executable('test-execute',
   'runner/vulkan-engine.c',
   'runner/vulkan-objects.c',
   'runner/vulkan-pipeline.c',
+  'runner/vulkan-rays.c',
   c_args: [
     '-DCASES_DIR="@0@"'.format(meson.current_source_dir() / 'cases'),
     '-DSPIRV_VAL="@0@"'.format(spirv_val.full_path()),

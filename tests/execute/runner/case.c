@@ -19,10 +19,16 @@ typedef struct
 } Parser;
 
 static const char *const kinds[] = {
-  "buffer", "texture", "sampler", "constant", "input", "target", NULL,
+  "buffer", "texture", "sampler", "constant", "input", "target", "scene", NULL,
 };
 static const char *const sampler_flags[] = { "linear", "repeat", "less", NULL };
-static const char *const needs[] = { "waves", "scalar-layout", "geometry", "tessellation", NULL };
+static const char *const needs[] = {
+  "waves", "scalar-layout", "geometry", "tessellation", "mesh", "amplification", "library",
+  "interlock", "rays", "ray-queries", NULL,
+};
+static const char *const topologies[] = {
+  "triangles", "points", "lines", "lines-adjacency", "triangles-adjacency", NULL,
+};
 
 #define X(id, name, size) name,
 static const char *const formats[] = { "", TEXEL_FORMATS (X) NULL };
@@ -186,6 +192,7 @@ parse_directive (Parser     *parser,
   Resource *named = case_find (self, word);
   int kind = find_word (kinds, verb);
   int need = find_word (needs, word);
+  int topology = find_word (topologies, word);
 
   if (kind >= 0 && named == NULL)
     {
@@ -200,6 +207,10 @@ parse_directive (Parser     *parser,
     g_ptr_array_add (self->passes, g_strdup (word));
   else if (g_str_equal (verb, "needs") && need >= 0)
     self->needs |= 1u << need;
+  else if (g_str_equal (verb, "topology") && topology >= 0)
+    self->topology = topology;
+  else if (g_str_equal (verb, "patch"))
+    return parse_counts (word, &self->patch_size, 1);
   else
     {
       self->draws = g_str_equal (verb, "draw");
@@ -294,6 +305,7 @@ case_parse (const char *path,
     .passes = g_ptr_array_new_with_free_func (g_free),
     .resources = g_ptr_array_new_with_free_func (resource_free),
     .counts = { 1, 1, 1 },
+    .patch_size = 3,
   };
 
   for (char **line = lines; *line != NULL; line++)

@@ -12,6 +12,7 @@ typedef enum
   RESOURCE_CONSTANT,
   RESOURCE_INPUT,
   RESOURCE_TARGET,
+  RESOURCE_SCENE,
 } ResourceKind;
 
 /* Each with its name and the bytes of a texel. */
@@ -42,7 +43,22 @@ typedef enum
   NEEDS_SCALAR_LAYOUT = 1 << 1,
   NEEDS_GEOMETRY = 1 << 2,
   NEEDS_TESSELLATION = 1 << 3,
+  NEEDS_MESH = 1 << 4,
+  NEEDS_AMPLIFICATION = 1 << 5,
+  NEEDS_LIBRARY = 1 << 6,
+  NEEDS_INTERLOCK = 1 << 7,
+  NEEDS_RAYS = 1 << 8,
+  NEEDS_RAY_QUERIES = 1 << 9,
 } Needs;
+
+typedef enum
+{
+  TOPOLOGY_TRIANGLES,
+  TOPOLOGY_POINTS,
+  TOPOLOGY_LINES,
+  TOPOLOGY_LINES_ADJACENCY,
+  TOPOLOGY_TRIANGLES_ADJACENCY,
+} Topology;
 
 typedef struct
 {
@@ -67,6 +83,8 @@ typedef struct
   guint needs;
   gboolean draws;
   guint counts[3]; /* of workgroups, or of vertices and instances */
+  Topology topology;
+  guint patch_size;
 } Case;
 
 Case *case_load (const char *path, GError **error);

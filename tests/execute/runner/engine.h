@@ -11,6 +11,8 @@ struct Engine
   const char *name;
   const char *pipeline;
 
+  /* What the device lacks for the case, or NULL. */
+  const char *(*find_lack) (const Case *source);
   /* Sets the back end's options. */
   gboolean (*configure) (const Engine *engine, const Case *source, UmberPipelineBuilder *builder,
                          GError **error);

@@ -32,6 +32,13 @@ try_case (const Test *test,
   g_autoptr (UmberPipelineBuilder) builder = umber_pipeline_builder_new (NULL);
   g_autoptr (Case) source = case_load (test->path, error);
   g_autoptr (Program) program = NULL;
+  const char *lack;
+
+  if (source != NULL && (lack = engine->find_lack (source)) != NULL)
+    {
+      g_test_skip_printf ("the device lacks %s", lack);
+      return TRUE;
+    }
 
   if (source == NULL || !umber_pipeline_builder_load (builder, engine->pipeline, error)
       || !engine->configure (engine, source, builder, error))

@@ -5,6 +5,9 @@
 #include <json-glib/json-glib.h>
 #include <string.h>
 
+/* What a case needs without saying so. */
+enum { DISPATCHES = 1 << 28, DRAWS = 1 << 29, DRAWS_VERTICES = 1 << 30 };
+
 static const char *
 get_word (JsonObject *object,
           const char *key)
@@ -137,6 +140,7 @@ add_shader (Program       *self,
   Shader *shader = &self->shaders[self->n_shaders++];
   GListModel *diagnostics;
 
+  g_assert_cmpuint (self->n_shaders, <=, MAX_SHADERS);
   *shader = wanted;
   umber_request_set_entry (request, shader->entry);
   umber_request_set_profile (request, profile);
@@ -188,20 +192,35 @@ add_shaders (Program       *self,
              UmberPipeline *pipeline,
              GError       **error)
 {
-  static const struct { Shader shader; const char *profile; guint needs; } drawing[] = {
-    { { UMBER_STAGE_VERTEX, "vs" }, "vs_6_6", 0 },
+  static const struct { Shader shader; const char *profile; guint needs; } stages[] = {
+    { { UMBER_STAGE_COMPUTE, "main" }, "cs_6_6", DISPATCHES },
+    { { UMBER_STAGE_TASK, "as" }, "as_6_6", NEEDS_AMPLIFICATION },
+    { { UMBER_STAGE_MESH, "ms" }, "ms_6_6", NEEDS_MESH },
+    { { UMBER_STAGE_VERTEX, "vs" }, "vs_6_6", DRAWS_VERTICES },
     { { UMBER_STAGE_TESS_CONTROL, "hs" }, "hs_6_6", NEEDS_TESSELLATION },
     { { UMBER_STAGE_TESS_EVALUATION, "ds" }, "ds_6_6", NEEDS_TESSELLATION },
     { { UMBER_STAGE_GEOMETRY, "gs" }, "gs_6_6", NEEDS_GEOMETRY },
-    { { UMBER_STAGE_FRAGMENT, "ps" }, "ps_6_6", 0 },
+    { { UMBER_STAGE_FRAGMENT, "ps" }, "ps_6_6", DRAWS },
+
+    /* In the order of vulkan-rays.c */
+    { { UMBER_STAGE_RAY_GENERATION, "generate" }, "lib_6_6", NEEDS_RAYS },
+    { { UMBER_STAGE_MISS, "miss" }, "lib_6_6", NEEDS_RAYS },
+    { { UMBER_STAGE_CALLABLE, "callable" }, "lib_6_6", NEEDS_RAYS },
+    { { UMBER_STAGE_CLOSEST_HIT, "closest_hit" }, "lib_6_6", NEEDS_RAYS },
+    { { UMBER_STAGE_ANY_HIT, "any_hit" }, "lib_6_6", NEEDS_RAYS },
+    { { UMBER_STAGE_INTERSECTION, "intersect" }, "lib_6_6", NEEDS_RAYS },
   };
+  guint needs = self->source->needs;
 
-  if (!self->source->draws)
-    return add_shader (self, pipeline, (Shader) { UMBER_STAGE_COMPUTE, "main" }, "cs_6_6", error);
+  if (self->source->draws)
+    needs |= needs & NEEDS_MESH ? DRAWS : DRAWS | DRAWS_VERTICES;
+  else if (!(needs & NEEDS_RAYS))
+    needs |= DISPATCHES;
 
-  for (guint i = 0; i < G_N_ELEMENTS (drawing); i++)
-    if ((drawing[i].needs & ~self->source->needs) == 0
-        && !add_shader (self, pipeline, drawing[i].shader, drawing[i].profile, error))
+  for (guint i = 0; i < G_N_ELEMENTS (stages); i++)
+    if (stages[i].needs & needs
+        && !add_shader (self, pipeline, stages[i].shader,
+                        needs & NEEDS_LIBRARY ? "lib_6_6" : stages[i].profile, error))
       return FALSE;
   return TRUE;
 }

@@ -6,7 +6,7 @@
 
 #include "case.h"
 
-#define MAX_SHADERS 5
+#define MAX_SHADERS 6
 
 typedef struct
 {

@@ -9,7 +9,17 @@ static const char *
 get_environment (const Engine *engine,
                  const Case   *source)
 {
-  return engine == &vulkan_1_0_engine && (source->needs & NEEDS_WAVES) ? "vulkan1.1" : engine->name;
+  if (engine != &vulkan_1_0_engine)
+    return engine->name;
+  if (source->needs & (NEEDS_MESH | NEEDS_RAYS | NEEDS_RAY_QUERIES))
+    return "vulkan1.2";
+  return source->needs & NEEDS_WAVES ? "vulkan1.1" : engine->name;
+}
+
+static const char *
+find_lack (const Case *source)
+{
+  return gpu_find_lack (gpu_get (), source->needs);
 }
 
 static gboolean
@@ -46,8 +56,8 @@ validate (const Engine *engine,
   return FALSE;
 }
 
-static void
-record_barrier (Job *job)
+void
+job_record_barrier (Job *job)
 {
   VkPipelineStageFlags stages = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
   VkMemoryBarrier barrier = {
@@ -74,18 +84,23 @@ record (Job *job)
   VK (vkBeginCommandBuffer (job->commands, &begin));
   FOREACH_OBJECT (object, job)
     object_upload (object, job->commands);
-  record_barrier (job);
+  job_record_barrier (job);
 
+  FOREACH_OBJECT (object, job)
+    if (object->slot->resource->kind == RESOURCE_SCENE)
+      job_build_scene (job, object);
   job_bind_resources (job);
   if (job->program->source->draws)
     job_draw (job);
+  else if (job->program->source->needs & NEEDS_RAYS)
+    job_trace (job);
   else
     job_dispatch (job);
-  record_barrier (job);
+  job_record_barrier (job);
 
   FOREACH_OBJECT (object, job)
     object_download (object, job->commands);
-  record_barrier (job);
+  job_record_barrier (job);
   VK (vkEndCommandBuffer (job->commands));
 }
 
@@ -102,6 +117,7 @@ clear_job (Job *job)
   vkDestroyPipelineLayout (device, job->layout, NULL);
   for (guint set = 0; set < MAX_SETS; set++)
     vkDestroyDescriptorSetLayout (device, job->set_layouts[set], NULL);
+  job_clear_rays (job);
   FOREACH_OBJECT (object, job)
     object_clear (object, job->gpu);
   g_free (job->objects);
@@ -139,5 +155,5 @@ run (const Engine *engine,
   return TRUE;
 }
 
-const Engine vulkan_1_0_engine = { "vulkan1.0", "vulkan", configure, run };
-const Engine vulkan_1_3_engine = { "vulkan1.3", "vulkan", configure, run };
+const Engine vulkan_1_0_engine = { "vulkan1.0", "vulkan", find_lack, configure, run };
+const Engine vulkan_1_3_engine = { "vulkan1.3", "vulkan", find_lack, configure, run };

@@ -4,16 +4,7 @@
 
 #include <string.h>
 
-#define MAX_SLOTS 64
 #define PUSH_CONSTANT_BYTES 128
-
-typedef struct
-{
-  VkSpecializationMapEntry entries[MAX_SLOTS];
-  guint64 data[MAX_SLOTS];
-  VkSpecializationInfo specialization;
-  VkPipelineShaderStageCreateInfo stages[MAX_SHADERS];
-} Stages;
 
 /* Returns VK_DESCRIPTOR_TYPE_MAX_ENUM for a slot that has no descriptor. */
 static VkDescriptorType
@@ -29,6 +20,8 @@ get_descriptor_type (const Slot *slot)
     [VK_DESCRIPTOR_TYPE_STORAGE_BUFFER] = "storage-buffer",
   };
 
+  if (slot->resource->kind == RESOURCE_SCENE && slot->kind != NULL)
+    return VK_DESCRIPTOR_TYPE_ACCELERATION_STRUCTURE_KHR;
   for (guint type = 0; type < G_N_ELEMENTS (kinds); type++)
     if (slot->kind != NULL && g_strcmp0 (kinds[type], slot->kind) == 0)
       return type;
@@ -63,11 +56,11 @@ create_set_layout (Job  *job,
 static void
 allocate_sets (Job *job)
 {
-  VkDescriptorPoolSize sizes[VK_DESCRIPTOR_TYPE_STORAGE_BUFFER + 1];
+  VkDescriptorPoolSize sizes[VK_DESCRIPTOR_TYPE_STORAGE_BUFFER + 2];
   VkDescriptorPoolCreateInfo pool = {
     VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
     .maxSets = MAX_SETS,
-    .poolSizeCount = G_N_ELEMENTS (sizes),
+    .poolSizeCount = G_N_ELEMENTS (sizes) - (job->scene == VK_NULL_HANDLE),
     .pPoolSizes = sizes,
   };
   VkDescriptorSetAllocateInfo sets = {
@@ -78,6 +71,7 @@ allocate_sets (Job *job)
 
   for (guint type = 0; type < G_N_ELEMENTS (sizes); type++)
     sizes[type] = (VkDescriptorPoolSize) { type, MAX_SLOTS };
+  sizes[G_N_ELEMENTS (sizes) - 1].type = VK_DESCRIPTOR_TYPE_ACCELERATION_STRUCTURE_KHR;
   VK (vkCreateDescriptorPool (job->gpu->device, &pool, NULL, &job->descriptor_pool));
 
   sets.descriptorPool = job->descriptor_pool;
@@ -89,8 +83,12 @@ bind_object (Job          *job,
              const Object *object)
 {
   const Slot *slot = object->slot;
+  VkWriteDescriptorSetAccelerationStructureKHR scene = {
+    VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET_ACCELERATION_STRUCTURE_KHR, NULL, 1, &job->scene,
+  };
   VkWriteDescriptorSet write = {
     VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+    slot->resource->kind == RESOURCE_SCENE ? &scene : NULL,
     .dstSet = job->sets[slot->set],
     .dstBinding = slot->index,
     .dstArrayElement = slot->element,
@@ -116,8 +114,10 @@ bind_object (Job          *job,
 void
 job_bind_resources (Job *job)
 {
-  VkPipelineBindPoint point = job->program->source->draws ? VK_PIPELINE_BIND_POINT_GRAPHICS
-                                                          : VK_PIPELINE_BIND_POINT_COMPUTE;
+  const Case *source = job->program->source;
+  VkPipelineBindPoint point = source->draws                ? VK_PIPELINE_BIND_POINT_GRAPHICS
+                              : source->needs & NEEDS_RAYS ? VK_PIPELINE_BIND_POINT_RAY_TRACING_KHR
+                                                           : VK_PIPELINE_BIND_POINT_COMPUTE;
   VkPipelineLayoutCreateInfo layout = {
     VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
     .setLayoutCount = MAX_SETS,
@@ -137,9 +137,9 @@ job_bind_resources (Job *job)
   vkCmdBindDescriptorSets (job->commands, point, job->layout, 0, MAX_SETS, job->sets, 0, NULL);
 }
 
-static void
-describe_stages (Job    *job,
-                 Stages *stages)
+void
+job_describe_stages (Job    *job,
+                     Stages *stages)
 {
   static const VkShaderStageFlagBits stage_bits[] = {
     [UMBER_STAGE_VERTEX] = VK_SHADER_STAGE_VERTEX_BIT,
@@ -148,6 +148,14 @@ describe_stages (Job    *job,
     [UMBER_STAGE_GEOMETRY] = VK_SHADER_STAGE_GEOMETRY_BIT,
     [UMBER_STAGE_FRAGMENT] = VK_SHADER_STAGE_FRAGMENT_BIT,
     [UMBER_STAGE_COMPUTE] = VK_SHADER_STAGE_COMPUTE_BIT,
+    [UMBER_STAGE_TASK] = VK_SHADER_STAGE_TASK_BIT_EXT,
+    [UMBER_STAGE_MESH] = VK_SHADER_STAGE_MESH_BIT_EXT,
+    [UMBER_STAGE_RAY_GENERATION] = VK_SHADER_STAGE_RAYGEN_BIT_KHR,
+    [UMBER_STAGE_INTERSECTION] = VK_SHADER_STAGE_INTERSECTION_BIT_KHR,
+    [UMBER_STAGE_ANY_HIT] = VK_SHADER_STAGE_ANY_HIT_BIT_KHR,
+    [UMBER_STAGE_CLOSEST_HIT] = VK_SHADER_STAGE_CLOSEST_HIT_BIT_KHR,
+    [UMBER_STAGE_MISS] = VK_SHADER_STAGE_MISS_BIT_KHR,
+    [UMBER_STAGE_CALLABLE] = VK_SHADER_STAGE_CALLABLE_BIT_KHR,
   };
   guint count = 0;
 
@@ -192,7 +200,7 @@ job_dispatch (Job *job)
   };
   Stages stages = { 0 };
 
-  describe_stages (job, &stages);
+  job_describe_stages (job, &stages);
   info.stage = stages.stages[0];
   VK (vkCreateComputePipelines (job->gpu->device, VK_NULL_HANDLE, 1, &info, NULL, &job->pipeline));
 
@@ -259,10 +267,18 @@ static void
 create_graphics_pipeline (Job        *job,
                           const Draw *draw)
 {
+  static const VkPrimitiveTopology topologies[] = {
+    [TOPOLOGY_TRIANGLES] = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST,
+    [TOPOLOGY_POINTS] = VK_PRIMITIVE_TOPOLOGY_POINT_LIST,
+    [TOPOLOGY_LINES] = VK_PRIMITIVE_TOPOLOGY_LINE_LIST,
+    [TOPOLOGY_LINES_ADJACENCY] = VK_PRIMITIVE_TOPOLOGY_LINE_LIST_WITH_ADJACENCY,
+    [TOPOLOGY_TRIANGLES_ADJACENCY] = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST_WITH_ADJACENCY,
+  };
+  const Case *source = job->program->source;
   float width = (float) draw->area.extent.width;
   float height = (float) draw->area.extent.height;
   gboolean has_depth = draw->depth.imageView != VK_NULL_HANDLE;
-  gboolean patches = (job->program->source->needs & NEEDS_TESSELLATION) != 0;
+  gboolean patches = (source->needs & NEEDS_TESSELLATION) != 0;
   Stages stages = { 0 };
   VkGraphicsPipelineCreateInfo info = {
     VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
@@ -283,11 +299,11 @@ create_graphics_pipeline (Job        *job,
     },
     .pInputAssemblyState = &(VkPipelineInputAssemblyStateCreateInfo) {
       VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
-      .topology = patches ? VK_PRIMITIVE_TOPOLOGY_PATCH_LIST : VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST,
+      .topology = patches ? VK_PRIMITIVE_TOPOLOGY_PATCH_LIST : topologies[source->topology],
     },
     .pTessellationState = &(VkPipelineTessellationStateCreateInfo) {
       VK_STRUCTURE_TYPE_PIPELINE_TESSELLATION_STATE_CREATE_INFO,
-      .patchControlPoints = 3,
+      .patchControlPoints = source->patch_size,
     },
     .pViewportState = &(VkPipelineViewportStateCreateInfo) {
       VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO,
@@ -319,7 +335,7 @@ create_graphics_pipeline (Job        *job,
     .layout = job->layout,
   };
 
-  describe_stages (job, &stages);
+  job_describe_stages (job, &stages);
   VK (vkCreateGraphicsPipelines (job->gpu->device, VK_NULL_HANDLE, 1, &info, NULL, &job->pipeline));
 }
 
@@ -348,6 +364,9 @@ job_draw (Job *job)
   rendering.pDepthAttachment = draw.depth.imageView != VK_NULL_HANDLE ? &draw.depth : NULL;
   vkCmdBeginRendering (job->commands, &rendering);
   vkCmdBindPipeline (job->commands, VK_PIPELINE_BIND_POINT_GRAPHICS, job->pipeline);
-  vkCmdDraw (job->commands, counts[0], counts[1], 0, 0);
+  if (job->program->source->needs & NEEDS_MESH)
+    EXTENSION (job->gpu, vkCmdDrawMeshTasksEXT) (job->commands, counts[0], counts[1], 1);
+  else
+    vkCmdDraw (job->commands, counts[0], counts[1], 0, 0);
   vkCmdEndRendering (job->commands);
 }
