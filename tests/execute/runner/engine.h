@@ -4,6 +4,9 @@
 
 #include "program.h"
 
+/* The code of a CASE_ERROR that skips the case: its code is valid, but the device cannot run it. */
+#define CASE_ERROR_DEVICE_LACKS 1
+
 typedef struct Engine Engine;
 
 struct Engine
@@ -11,8 +14,6 @@ struct Engine
   const char *name;
   const char *pipeline;
 
-  /* What the device lacks for the case, or NULL. */
-  const char *(*find_lack) (const Case *source);
   /* Sets the back end's options. */
   gboolean (*configure) (const Engine *engine, const Case *source, UmberPipelineBuilder *builder,
                          GError **error);

@@ -32,13 +32,6 @@ try_case (const Test *test,
   g_autoptr (UmberPipelineBuilder) builder = umber_pipeline_builder_new (NULL);
   g_autoptr (Case) source = case_load (test->path, error);
   g_autoptr (Program) program = NULL;
-  const char *lack;
-
-  if (source != NULL && (lack = engine->find_lack (source)) != NULL)
-    {
-      g_test_skip_printf ("the device lacks %s", lack);
-      return TRUE;
-    }
 
   if (source == NULL || !umber_pipeline_builder_load (builder, engine->pipeline, error)
       || !engine->configure (engine, source, builder, error))
@@ -56,6 +49,11 @@ test_case (gconstpointer test)
 
   if (try_case (test, &error))
     return;
+  if (error->domain == CASE_ERROR && error->code == CASE_ERROR_DEVICE_LACKS)
+    {
+      g_test_skip (error->message);
+      return;
+    }
 
   g_printerr ("%s: %s\n", g_test_get_path (), g_strchomp (error->message));
   g_test_fail ();

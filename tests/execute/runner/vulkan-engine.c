@@ -16,12 +16,6 @@ get_environment (const Engine *engine,
   return source->needs & NEEDS_WAVES ? "vulkan1.1" : engine->name;
 }
 
-static const char *
-find_lack (const Case *source)
-{
-  return gpu_find_lack (gpu_get (), source->needs);
-}
-
 static gboolean
 configure (const Engine         *engine,
            const Case           *source,
@@ -129,6 +123,7 @@ run (const Engine *engine,
      GError      **error)
 {
   Job job = { gpu_get (), program };
+  const char *lack = gpu_find_lack (job.gpu, program->source->needs);
   VkSubmitInfo submission = {
     VK_STRUCTURE_TYPE_SUBMIT_INFO,
     .commandBufferCount = 1,
@@ -138,6 +133,12 @@ run (const Engine *engine,
   for (guint i = 0; i < program->n_shaders; i++)
     if (!validate (engine, program->source, program->shaders[i].code, error))
       return FALSE;
+
+  if (lack != NULL)
+    {
+      g_set_error (error, CASE_ERROR, CASE_ERROR_DEVICE_LACKS, "the device lacks %s", lack);
+      return FALSE;
+    }
 
   job.objects = g_new (Object, program->n_slots);
   job.objects_end = job.objects + program->n_slots;
@@ -155,5 +156,5 @@ run (const Engine *engine,
   return TRUE;
 }
 
-const Engine vulkan_1_0_engine = { "vulkan1.0", "vulkan", find_lack, configure, run };
-const Engine vulkan_1_3_engine = { "vulkan1.3", "vulkan", find_lack, configure, run };
+const Engine vulkan_1_0_engine = { "vulkan1.0", "vulkan", configure, run };
+const Engine vulkan_1_3_engine = { "vulkan1.3", "vulkan", configure, run };

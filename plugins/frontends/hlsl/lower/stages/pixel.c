@@ -54,7 +54,7 @@ lower_pixel_stage (Stage *stage)
 {
   Lowerer *l = stage->l;
   Root root = { entry_function (l), HLSL_PIXEL_IN, HLSL_PIXEL_OUT };
-  gboolean takes_turns = FALSE; /* ORDERED */
+  gboolean takes_turns = lower_uses_ordered_views (l, root.function);
 
   read_switch (l, HLSL_ATTRIBUTE_EARLY_DEPTH_STENCIL, UMBER_ATTRIBUTE_EARLY_FRAGMENT_TESTS);
   read_switch (l, HLSL_ATTRIBUTE_POST_DEPTH_COVERAGE, UMBER_ATTRIBUTE_POST_DEPTH_COVERAGE);

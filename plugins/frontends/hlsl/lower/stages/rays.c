@@ -53,12 +53,11 @@ lower_ray_stage (Lowerer *l)
     arguments[0] = declare (l, function->parameters[0], UMBER_MODE_INCOMING_RAY_PAYLOAD,
                             "the payload");
   if (is_hit)
-    l->stages.hit_attributes = declare (l, function->parameters[1], UMBER_MODE_HIT_ATTRIBUTES,
-                                        "the attributes");
+    arguments[1] = declare (l, function->parameters[1], UMBER_MODE_HIT_ATTRIBUTES, "the attributes");
 
   lower_initialize_statics (l);
   lower_at (l, function->result.span);
   if (is_hit)
-    arguments[1] = umber_build_load (l->b, l->stages.hit_attributes);
+    arguments[1] = umber_build_load (l->b, arguments[1]);
   lower_invoke (l, function, arguments, NULL, n_wanted);
 }

@@ -26,9 +26,7 @@ typedef struct
   UmberValue group_size[3];
   const Signature *streams[HLSL_MAX_STREAMS];
   guint n_streams;
-  UmberValue hit_attributes; /* an entry point has at most one variable of these two modes */
-  UmberValue task_payload;
-  UmberValue has_statics;    /* a flag that all exports share */
+  UmberValue has_statics; /* a flag that all exports share */
 } Stages;
 
 /* lower-global.c */
