@@ -92,8 +92,9 @@ choose_offset (const UmberTypeInfo *info,
                guint32              offset,
                const Rules         *rules)
 {
-  return align_member (info, member, info->bits == 64 ? round_up (offset, member->alignment) : offset,
-                       rules);
+  if (info->bits == 64)
+    offset = round_up (offset, member->alignment);
+  return align_member (info, member, offset, rules);
 }
 
 static Placement

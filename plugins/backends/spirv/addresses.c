@@ -15,7 +15,8 @@ is_laid_out (SpirvWriter *w,
 {
   const UmberTypeInfo *info = umber_module_describe (w->module, type);
 
-  if (info->traits & (UMBER_TRAIT_NOT_LAID_OUT | UMBER_TRAIT_HOLDS_BOOL | UMBER_TRAIT_HOLDS_RESOURCE))
+  if (info->traits
+      & (UMBER_TRAIT_NOT_LAID_OUT | UMBER_TRAIT_HOLDS_BOOL | UMBER_TRAIT_HOLDS_RESOURCE))
     return FALSE;
   if (info->kind == UMBER_KIND_ARRAY)
     return !(info->traits & UMBER_TRAIT_UNSIZED) && is_laid_out (w, info->element);

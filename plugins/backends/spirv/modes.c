@@ -193,7 +193,8 @@ spirv_require_derivatives (SpirvWriter *w,
   guint32 width, height;
   gboolean is_linear;
 
-  if (spirv_is_stage (w, SPIRV_STAGE (FRAGMENT) | SPIRV_STAGE (NONE)) || w->entry.has_derivative_group)
+  if (w->entry.has_derivative_group
+      || spirv_is_stage (w, SPIRV_STAGE (FRAGMENT) | SPIRV_STAGE (NONE)))
     return;
 
   if (!spirv_is_stage (w, SPIRV_WORKGROUP_STAGES))
@@ -250,6 +251,7 @@ add_wave_modes (SpirvWriter *w)
     {
       spirv_require_extension (w, SPIRV_EXTENSION_MAXIMAL_RECONVERGENCE);
       spirv_add_mode (w, SPIRV_MODE_MAXIMALLY_RECONVERGES);
+      w->entry.reconverges_maximally = TRUE;
     }
 
   if (has_full_quads && w->entry.stage == UMBER_STAGE_FRAGMENT)

@@ -40,18 +40,29 @@ require_ray_stage (SpirvWriter *w,
   spirv_require (w, SpvCapabilityRayTracingKHR);
 }
 
+/* For an op that runs another shader, from which the invocation may return in another wave. */
+static void
+require_call (SpirvWriter *w,
+              guint        stages,
+              const char  *what)
+{
+  require_ray_stage (w, stages, what);
+  if (w->entry.reconverges_maximally)
+    spirv_refuse (w, "Vulkan does not allow %s under maximal reconvergence", what);
+}
+
 guint32
 spirv_emit_shader_call (SpirvWriter            *w,
                         const SpirvInstruction *in)
 {
   if (in->op == UMBER_OP_TRACE_RAY)
     {
-      require_ray_stage (w, SPIRV_TRACING_STAGES, "tracing a ray");
+      require_call (w, SPIRV_TRACING_STAGES, "tracing a ray");
       require_flags (w, in->operands[1]);
     }
   else
     {
-      require_ray_stage (w, SPIRV_TRACING_STAGES | SPIRV_STAGE (CALLABLE), "calling a shader");
+      require_call (w, SPIRV_TRACING_STAGES | SPIRV_STAGE (CALLABLE), "calling a shader");
     }
 
   return write_as_is (w, in);
@@ -61,7 +72,7 @@ guint32
 spirv_emit_report_hit (SpirvWriter            *w,
                        const SpirvInstruction *in)
 {
-  require_ray_stage (w, SPIRV_STAGE (INTERSECTION), "reporting a hit");
+  require_call (w, SPIRV_STAGE (INTERSECTION), "reporting a hit");
 
   return write_as_is (w, in);
 }

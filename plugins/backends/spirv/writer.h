@@ -151,6 +151,7 @@ typedef struct
   gboolean demotes; /* a discard makes a helper, and does not end its block */
   gboolean has_derivative_group;
   gboolean has_streams;
+  gboolean reconverges_maximally;
 } SpirvEntry;
 
 /* Where the function's body has got to. */
