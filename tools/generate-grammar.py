@@ -30,15 +30,9 @@ INSTRUCTION_SETS = {
 
 # What the back end writes, but the oldest grammar that Umber builds with lacks.
 NEWER = [
-    ("Capability", 5087, "QuadControlKHR", []),
-    ("Capability", 5336, "RayTracingPositionFetchKHR", []),
-    ("Capability", 5391, "RayQueryPositionFetchKHR", []),
-    ("BuiltIn", 5335, "HitTriangleVertexPositionsKHR", []),
-    ("ExecutionMode", 5088, "QuadDerivativesKHR", []),
-    ("ExecutionMode", 5089, "RequireFullQuadsKHR", []),
-    ("ExecutionMode", 6023, "MaximallyReconvergesKHR", []),
-    ("OPCODE", 5110, "OpGroupNonUniformQuadAllKHR", ["IdResultType", "IdResult", "IdRef"]),
-    ("OPCODE", 5111, "OpGroupNonUniformQuadAnyKHR", ["IdResultType", "IdResult", "IdRef"]),
+    ("Capability", 5087, "QuadControlKHR"),
+    ("ExecutionMode", 5089, "RequireFullQuadsKHR"),
+    ("ExecutionMode", 6023, "MaximallyReconvergesKHR"),
 ]
 
 
@@ -99,8 +93,8 @@ def main(folder: Path, output: Path) -> None:
         for each in enum["enumerants"]:
             tables.add(enum["kind"], int(str(each["value"]), 0), each["enumerant"],
                        each.get("parameters", []))
-    for kind, value, name, operands in NEWER:
-        tables.add(kind, value, name, [{"kind": operand} for operand in operands])
+    for kind, value, name in NEWER:
+        tables.add(kind, value, name, [])
 
     output.write_text(tables.write(), encoding="utf-8")
 

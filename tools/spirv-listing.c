@@ -25,9 +25,16 @@ typedef struct
 
 typedef struct
 {
+  guint8 width;
+  guint8 is_float;
+  guint8 is_signed;
+} Scalar;
+
+typedef struct
+{
   char *name;
-  const guint32 *definition;
   guint32 type;
+  Scalar scalar; /* if it is such a type */
 } Id;
 
 typedef struct
@@ -35,6 +42,7 @@ typedef struct
   GString *text;
   Id *ids;
   GHashTable *names;
+  guint32 glsl;         /* the id of that set of instructions */
   const guint32 *start; /* of the instruction at hand */
   const guint32 *next;
   const guint32 *end;
@@ -115,19 +123,19 @@ append_float (GString *text,
 /* Appends the literal at @words, of the scalar @type, and returns how many words it has. */
 static guint
 append_number (GString       *text,
-               const guint32 *type,
+               Scalar         type,
                const guint32 *words)
 {
-  guint width = type[2];
-  guint64 bits = width > 32 ? words[0] | (guint64) words[1] << 32 : words[0];
+  gboolean is_wide = type.width > 32;
+  guint64 bits = is_wide ? words[0] | (guint64) words[1] << 32 : words[0];
 
-  if (get_opcode (type) == SpvOpTypeFloat)
-    append_float (text, bits, width);
-  else if (type[3] != 0)
-    g_string_append_printf (text, "%" G_GINT64_FORMAT, width > 32 ? (gint64) bits : (gint32) bits);
+  if (type.is_float)
+    append_float (text, bits, type.width);
+  else if (type.is_signed)
+    g_string_append_printf (text, "%" G_GINT64_FORMAT, is_wide ? (gint64) bits : (gint32) bits);
   else
     g_string_append_printf (text, "%" G_GUINT64_FORMAT, bits);
-  return width > 32 ? 2 : 1;
+  return is_wide ? 2 : 1;
 }
 
 static void
@@ -142,17 +150,17 @@ append_id (const Lister *self,
 }
 
 static void
-suggest_scalar_name (GString       *name,
-                     const guint32 *type)
+suggest_scalar_name (GString *name,
+                     Scalar   type)
 {
   static const char integers[][6] = { "char", "short", "int", "long" };
   static const char floats[][7] = { "float8", "half", "float", "double" };
-  guint size = g_bit_storage (type[2]) - 4;
+  guint size = g_bit_storage (type.width) - 4;
 
-  if (get_opcode (type) == SpvOpTypeFloat)
+  if (type.is_float)
     g_string_append (name, floats[size]);
   else
-    g_string_append_printf (name, "%s%s", type[3] != 0 ? "" : "u", integers[size]);
+    g_string_append_printf (name, "%s%s", type.is_signed ? "" : "u", integers[size]);
 }
 
 /* Types and constants are called as in other listings, such as v4float and uint_3. */
@@ -171,7 +179,7 @@ suggest_name (const Lister  *self,
       break;
     case SpvOpTypeInt:
     case SpvOpTypeFloat:
-      suggest_scalar_name (name, words);
+      suggest_scalar_name (name, self->ids[words[1]].scalar);
       break;
     case SpvOpTypeVector:
     case SpvOpTypeMatrix:
@@ -185,7 +193,7 @@ suggest_name (const Lister  *self,
       break;
     case SpvOpConstant:
       append_id (self, name, words[1]);
-      append_number (g_string_append_c (name, '_'), self->ids[words[1]].definition, words + 3);
+      append_number (g_string_append_c (name, '_'), self->ids[words[1]].scalar, words + 3);
       g_strdelimit (name->str, "-", 'n');
       break;
     default:
@@ -228,10 +236,16 @@ name_ids (Lister        *self,
 
       if (get_opcode (words) == SpvOpName)
         give_name (self, words[1], g_string_assign (name, (const char *) (words + 2)));
+      if (get_opcode (words) == SpvOpExtInstImport &&
+          g_str_equal ((const char *) (words + 2), "GLSL.std.450"))
+        self->glsl = words[1];
       if (result == 0)
         continue;
 
-      self->ids[words[result]].definition = words;
+      if (get_opcode (words) == SpvOpTypeInt)
+        self->ids[words[1]].scalar = (Scalar) { words[2], .is_signed = words[3] };
+      else if (get_opcode (words) == SpvOpTypeFloat)
+        self->ids[words[1]].scalar = (Scalar) { words[2], .is_float = TRUE };
       self->ids[words[result]].type = result == 2 ? words[1] : 0;
       suggest_name (self, g_string_truncate (name, 0), words);
       give_name (self, words[result], name);
@@ -340,18 +354,15 @@ print_operand (Lister *self,
       break;
     case KIND_NUMBER:
       self->next += append_number (g_string_append_c (self->text, ' '),
-                                   ids[self->start[1]].definition, self->next);
+                                   ids[self->start[1]].scalar, self->next);
       break;
     case KIND_CASE:
       self->next += append_number (g_string_append_c (self->text, ' '),
-                                   ids[ids[self->start[1]].type].definition, self->next);
+                                   ids[ids[self->start[1]].type].scalar, self->next);
       print_operand (self, KIND_ID);
       break;
     case KIND_EXTENDED_OPCODE:
-      print_operand (self,
-                     g_str_equal ((const char *) (ids[self->start[3]].definition + 2), "GLSL.std.450")
-                       ? KIND_GLSL_OPCODE
-                       : KIND_INTEGER);
+      print_operand (self, self->start[3] == self->glsl ? KIND_GLSL_OPCODE : KIND_INTEGER);
       break;
     default:
       if (kind >= KIND_FIRST_MASK)

@@ -181,7 +181,8 @@ class Dxc(CommandTest):
 
     def test_ignored_flags_change_nothing_and_refused_ones_are_named(self):
         flags = self.listed_flags()
-        self.assertEqual(self.dxc(*(word for flag in flags["Ignored"] for word in flag)), self.dxc())
+        ignored = [word for flag in flags["Ignored"] for word in flag]
+        self.assertEqual(self.dxc(*ignored), self.dxc())
         for flag in flags["Refused"]:
             self.assert_refused([*DXC, *flag], f"the flag '{flag[0]}' is not supported\n")
 

@@ -46,7 +46,7 @@ float4 main() : SV_Target { return x + y + z; }
 RWStructuredBuffer<uint> idle, counted;
 AppendStructuredBuffer<uint> queue;
 [[vk::binding(8, 1), vk::counter_binding(9)]] RWStructuredBuffer<uint> placed;
-[numthreads(1, 1, 1)] void main() { idle[0] = counted.IncrementCounter(); }
+[numthreads(1, 1, 1)] void main() { idle[0] = counted.IncrementCounter() + placed.DecrementCounter(); }
 //: queue binding=2
 //: counter.var.queue binding=3
 //: counter.var.counted binding=4 used=true
@@ -63,7 +63,7 @@ Texture2D a : register(u0); // error: a Texture2D takes a 't' register, not a 'u
 [[vk::constant_id(0)]] const int d; // error: needs a constant as its default
 [[vk::location(0)]] Texture2D e; // error: 'vk::location' does not apply here
 [[vk::bindng(0)]] Texture2D f; // error: did you mean 'binding'?
-[[vk::binding(0, 1, 2)]] Texture2D g; // error: takes at most 2 arguments
+[[vk::binding(0, 1, 2)]] Texture2D g; // error: takes 1 to 2 arguments
 float h : packoffset(c0); // error: packoffset applies only in a cbuffer
 [unrol] void i() { } // warning: did you mean 'unroll'?
 //--- offsets that overlap: ps_6_0
