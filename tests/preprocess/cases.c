@@ -100,6 +100,8 @@ const Case cases[] = {
     "#define hlsl_vk_buffer_pointer x\n__has_feature(hlsl_vk_buffer_pointer) "
     "__has_extension(cxx_rtti) __has_cpp_attribute(a::b) __has_builtin(hlsl_vk_buffer_pointer)",
     "1 0 0 0" },
+  { "macro/query-undefined-meanwhile",
+    "__has_feature(\n#undef __has_feature\nhlsl_vk_buffer_pointer)", "1" },
   { "macro/open-query", "__has_feature(a", "[1:1 error: '__has_feature' has no closing ')']" },
   { "macro/same-definition", "#define F(x) x  + 1\n#define F(x)   x /**/ + 1 \nF(2)", "2 + 1" },
   { "macro/redefinition", "#define A 1+1\n#define A 1 + 1\nA",

@@ -177,6 +177,7 @@ static gboolean
 answer_query (HlslPreprocessor *pp,
               const HlslToken  *query)
 {
+  HlslMacroKind kind = query->name->macro->kind;
   gboolean is_known = FALSE;
   HlslToken token;
 
@@ -191,7 +192,7 @@ answer_query (HlslPreprocessor *pp,
         hlsl_pp_error (pp, query, "'%s' has no closing ')'", query->name->text);
       is_known = hlsl_token_is (&token, "hlsl_vk_buffer_pointer");
     }
-  return is_known && query->name->macro->kind == HLSL_MACRO_HAS_FEATURE;
+  return is_known && kind == HLSL_MACRO_HAS_FEATURE;
 }
 
 static guint
