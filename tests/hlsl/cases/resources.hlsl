@@ -97,12 +97,13 @@ struct C : A { int j; };
 vk::BufferPointer<A> a;
 vk::BufferPointer<C> c;
 vk::BufferPointer<A, 3> odd;     // error: a constant power of two
-vk::BufferPointer<Texture2D> t;  // error: a buffer holds data
+vk::BufferPointer<Texture2D> t;
 [numthreads(1, 1, 1)]
 void main()
 {
   uint64_t address = a;          // error: cannot convert
   vk::BufferPointer<B> b = a;    // error: cannot convert
+  t.Get();                       // error: a buffer holds data
   a.i;                           // error: use .Get().i
   vk::static_pointer_cast<A>(c);
   vk::static_pointer_cast<C>(a); // error: 'C' is not a base of 'A'

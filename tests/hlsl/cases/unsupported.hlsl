@@ -16,8 +16,8 @@ typedef vk::SpirvOpaqueType<26> Sampler; // error: inline SPIR-V types are not s
 [numthreads(1, 1, 1)] void main() { }
 //--- work graphs: cs_6_8
 struct Record { uint i; };
-void node(DispatchNodeInputRecord<Record> record) { } // error: work graphs are not supported
-[numthreads(1, 1, 1)] void main() { }
+[numthreads(1, 1, 1)]
+void main(DispatchNodeInputRecord<Record> record) { } // error: work graphs are not supported
 //--- cooperative matrices: cs_6_8
 [numthreads(1, 1, 1)]
 void main() { vk::khr::CooperativeMatrix<float> m; } // error: cooperative matrices are not supported
