@@ -10,6 +10,7 @@ Comments say what else must hold. A list of environments in brackets limits one 
     #: [1.3-] 2 REGEX         it matches that many times
     #: capabilities A B       exactly these, and Shader
     #: error TEXT             the compile fails with this message, which points at this line
+    #: warning TEXT           the same, but the compile succeeds
 """
 
 import re
@@ -64,8 +65,10 @@ def check(source, environment, output):
     assert done.returncode == 0, done.stderr
     toolchain.validate(output, environment)
     listing = toolchain.disassemble(output)
-    for _, verb, text in directives:
-        if verb not in ("set", "needs"):
+    for number, verb, text in directives:
+        if verb == "warning":
+            assert re.search(rf":{number}:\d+: warning: .*{re.escape(text)}", done.stderr)
+        elif verb not in ("set", "needs"):
             check_listing(listing, verb, text)
 
 

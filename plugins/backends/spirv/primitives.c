@@ -145,16 +145,24 @@ spirv_emit_stream_op (SpirvWriter            *w,
   return 0;
 }
 
+/* Too large a count is valid SPIR-V, and undefined only when it is reached. */
 static void
 check_mesh_count (SpirvWriter    *w,
                   UmberValue      count,
                   UmberAttribute  limit,
                   const char     *things)
 {
-  if (w->entry.stage == UMBER_STAGE_MESH
-      && umber_value_get_op (w->module, count) == UMBER_OP_CONSTANT
-      && umber_constant_get_bits (w->module, count) > get_count (w, limit))
-    spirv_refuse (w, "this mesh shader has room for only %u %s", get_count (w, limit), things);
+  g_autofree char *message = NULL;
+
+  if (w->entry.stage != UMBER_STAGE_MESH
+      || umber_value_get_op (w->module, count) != UMBER_OP_CONSTANT
+      || umber_constant_get_bits (w->module, count) <= get_count (w, limit))
+    return;
+
+  message = g_strdup_printf ("this is more %s than the %u that the mesh has room for", things,
+                             get_count (w, limit));
+  umber_context_report_with_code (w->context, UMBER_SEVERITY_WARNING, "mesh-size",
+                                  umber_value_get_location (w->module, w->culprit), 0, message);
 }
 
 guint32
