@@ -121,7 +121,10 @@ void main([[vk::location(0)]] [[vk::builtin("DrawIndex")]] int i : I) { } // err
 float4 main([[vk::builtin("DrawIndex")]] int i : DRAW3) : SV_Position { return i; }
 //: i builtin=draw-index
 //--- an integer output is flat: vs_6_0
-linear int main() : A { return 0; } // error: an integer cannot be interpolated
+linear int main() : A { return 0; } // warning: an integer cannot be interpolated
+//: A interpolation=["flat"]
+//--- and so is an input: ps_6_0
+void main(sample int a : A) { } // error: an integer cannot be interpolated
 //--- two sources of a blend: ps_6_0
 void main([[vk::location(0), vk::index(0)]] out float4 a : SV_Target0,
           [[vk::location(0), vk::index(1)]] out float4 b : SV_Target1) { a = 0; b = 1; }

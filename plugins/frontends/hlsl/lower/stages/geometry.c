@@ -47,12 +47,14 @@ collect_primitive (Stage              *stage,
     hlsl_error (l->unit, parameter->span, "a primitive is of one kind");
   else if (parameter->modifiers & HLSL_MODIFIER_OUT)
     hlsl_error (l->unit, parameter->span, "a primitive cannot be an output");
+  else if (type->components == 0)
+    return; /* empty vertices only say what the primitive is */
   else if (type->kind != HLSL_TYPE_ARRAY || type->length != primitives[i].n_vertices)
     hlsl_error (l->unit, parameter->span, "this primitive is an array of %u",
                 primitives[i].n_vertices);
   else
-    argument->reads = stage->input_patch = ports_collect (&stage->inputs, HLSL_CONTROL_POINT,
-                                                          parameter, type->element, type->length);
+    argument->reads = ports_collect (&stage->inputs, HLSL_CONTROL_POINT, parameter, type->element,
+                                     type->length);
 }
 
 /* A shader has each built-in once. It is the first stream's that names it, and the others pass
@@ -127,13 +129,15 @@ lower_geometry_stage (Stage *stage)
 {
   Lowerer *l = stage->l;
   Root root = { entry_function (l), HLSL_GEOMETRY_IN, HLSL_NO_OUTPUT };
+  guint32 primitive;
 
   read_count (l, stage_require_attribute (l, HLSL_ATTRIBUTE_MAX_VERTICES, "maxvertexcount"),
               UMBER_ATTRIBUTE_OUTPUT_VERTICES);
   read_count (l, stage_find_attribute (l, HLSL_ATTRIBUTE_INSTANCE), UMBER_ATTRIBUTE_INVOCATIONS);
   stage_collect (stage, &root, collect_special);
 
-  if (l->unit->n_errors == 0 && (stage->input_patch == NULL || l->stages.n_streams == 0))
+  if (l->unit->n_errors == 0 &&
+      (!stage_get_mode (l, UMBER_ATTRIBUTE_INPUT_PRIMITIVE, &primitive) || l->stages.n_streams == 0))
     hlsl_error (l->unit, root.function->result.span,
                 "a geometry shader takes a primitive and a stream");
   if (stage_declare_ports (stage))

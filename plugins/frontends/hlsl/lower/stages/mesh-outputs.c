@@ -167,6 +167,8 @@ find_position (const Store *store,
 
   if (place->index == UMBER_NONE || place->n_picks == 1)
     return number (store, place->n_picks > 0 ? place->picks[i] : i);
+  if (memcmp (place->picks, (guint8[]) { 0, 1, 2, 3 }, place->n_picks) == 0)
+    return umber_build_convert (store->l->b, place->index, UMBER_BASE_U32);
 
   for (guint k = 0; k < place->n_picks; k++)
     picks[k] = number (store, place->picks[k]);

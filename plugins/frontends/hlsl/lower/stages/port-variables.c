@@ -178,9 +178,9 @@ find_interpolation (Lowerer    *l,
   if (port->side != HLSL_PIXEL_IN && !(port->side & rasterized && has_location (port)))
     return 0;
 
-  if (!hlsl_is_float (scalar) && modifiers & ~HLSL_MODIFIER_NOINTERPOLATION &&
-      l->unit->stage != UMBER_STAGE_GEOMETRY && l->unit->stage != UMBER_STAGE_TESS_EVALUATION)
-    hlsl_error (l->unit, port->declaration->span, "an integer cannot be interpolated");
+  if (!hlsl_is_float (scalar) && modifiers & ~HLSL_MODIFIER_NOINTERPOLATION)
+    (port->side == HLSL_PIXEL_IN ? hlsl_error : hlsl_warn) (l->unit, port->declaration->span,
+                                                            "an integer cannot be interpolated");
   if (modifiers & HLSL_MODIFIER_NOINTERPOLATION || !hlsl_is_float (scalar) || scalar == HLSL_DOUBLE)
     return has_location (port) ? UMBER_INTERPOLATION_FLAT : 0;
 

@@ -9,7 +9,7 @@ typedef struct
   Lowerer *l;
   Side inputs;
   Side outputs;
-  const Signature *input_patch; /* or the primitive */
+  const Signature *input_patch;
 } Stage;
 
 /* How a stage passes one parameter. With nothing set, it is undefined. */
