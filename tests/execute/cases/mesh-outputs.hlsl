@@ -16,8 +16,8 @@ StructuredBuffer<uint> picks;
 
 struct Pair
 {
-  float first : FIRST;
-  float second : SECOND;
+  float first;
+  float second;
 
   void set_second(float value) { second = value; }
 };
@@ -26,7 +26,7 @@ struct Vertex
   float4 position : SV_Position;
   float4 lanes : LANES;
   float2x2 grid : GRID;
-  Pair pairs[2];
+  Pair pairs[2] : PAIRS;
   bool2 flags : FLAGS;
   float2 distances : SV_ClipDistance1;
   float nearest : SV_ClipDistance0;

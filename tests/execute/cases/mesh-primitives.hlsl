@@ -42,9 +42,10 @@ void ms(uint column : SV_GroupIndex, uint row : SV_GroupID, in payload Payload g
   }
   triangles[column] = 3 * column + uint3(0, 1, 2);
 
-  Primitive primitive = { given.values[2 * row + column] * 100 + 10 * row + column,
-                          given.culls && row != column };
+  Primitive primitive = { given.values[2 * row + column] * 100 + 10 * row + column, false };
   p[column] = primitive;
+  if (given.culls && row != column)
+    p[column].is_culled = true;
 }
 
 float2 ps(uint id : SV_PrimitiveID, bool is_culled : SV_CullPrimitive) : SV_Target

@@ -87,10 +87,9 @@ float4 main(Pair p : Uv, float d : COLOR0) : sv_position { return p.a + p.b._11 
 //: c semantic=Uv3
 //: d semantic=COLOR0
 //: sv_position builtin=position semantic=sv_position
-//--- the fields of an array of structs count on with its elements: vs_6_0
-struct Light { float2 reach[2] : REACH4; };
-float4 main(Light lights[3]) : SV_Position { return lights[2].reach[1].x; }
-//: reach semantic=REACH8 location=4
+//--- the elements of an array of structs need semantics of their own: vs_6_0
+struct Light { float2 reach : REACH; }; // error: already in use // note: it is used here
+void main(out Light lights[2]) { }
 //--- a uniform parameter is an input: ps_6_0
 float4 main(uniform float a : A) : SV_Target { return a; }
 //: a location=0

@@ -10,11 +10,12 @@ void constants() { }
 [outputcontrolpoints(33)] // error: 1 to 32 points
 [patchconstantfunc("constants")]
 void main(uint i : SV_OutputControlPointID) { }
-//--- triangles are no lines, and a point has a number: hs_6_0
+//--- triangles are no lines, and a point need not know its number: hs_6_0
 void constants() { }
 [domain("tri")] [partitioning("integer")] [outputcontrolpoints(1)] [patchconstantfunc("constants")]
 [outputtopology("line")] // warning: gives triangles or points
-void main() { } // error: needs an SV_OutputControlPointID
+float main() : A { return 1; }
+//+ BuiltIn InvocationId
 //--- its own patch constant function: hs_6_0
 [patchconstantfunc("main")] // error: cannot be its own
 void main() { }

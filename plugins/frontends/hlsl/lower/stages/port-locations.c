@@ -19,17 +19,9 @@ guint
 port_count_locations (const HlslType *type)
 {
   const HlslType *innermost = hlsl_type_innermost (type);
-  guint n = 0;
 
-  if (type->components == 0)
-    return 0;
-
-  if (innermost->kind != HLSL_TYPE_STRUCT)
-    n = lower_n_rows (innermost) * (count_components (type) > 4 ? 2 : 1);
-  else
-    for (guint i = 0; i < innermost->record->n_fields; i++)
-      n += port_count_locations (innermost->record->fields[i]->type);
-  return type->components / innermost->components * n;
+  return type->components / innermost->components * lower_n_rows (innermost) *
+         (count_components (type) > 4 ? 2 : 1);
 }
 
 /* A patch constant may share its semantic with part of a control point. */

@@ -24,13 +24,11 @@ typedef struct
   HlslModifiers modifiers;
   Semantic *semantic;
   Location *location;
-  guint element; /* in arrays of structs, whose fields' semantics count on with it */
 } Inherited;
 
 static Semantic
 read_semantic (Lowerer            *l,
-               const HlslVariable *declaration,
-               guint               n_before)
+               const HlslVariable *declaration)
 {
   const HlslName *name = declaration->annotations->semantic;
   guint length;
@@ -43,8 +41,8 @@ read_semantic (Lowerer            *l,
   return (Semantic) {
     declaration,
     hlsl_names_intern (l->unit->names, name->text, length)->text,
-    (guint) MIN (g_ascii_strtoull (name->text + length, NULL, 10), G_MAXINT32) + n_before,
-    n_before == 0 ? name->text : NULL,
+    (guint) MIN (g_ascii_strtoull (name->text + length, NULL, 10), G_MAXINT32),
+    name->text,
   };
 }
 
@@ -130,18 +128,11 @@ collect_parts (const Signature *signature,
                const HlslType  *type,
                Inherited        from)
 {
-  guint first = from.element * type->length;
-
-  for (guint i = 0; i < hlsl_type_n_parts (type) && signature->side->n_ports <= MAX_PORTS &&
-                    type->components > 0;
-       i++)
+  for (guint i = 0; i < hlsl_type_n_parts (type) && signature->side->n_ports <= MAX_PORTS; i++)
     if (type->kind == HLSL_TYPE_STRUCT)
       collect (signature, type->record->fields[i], hlsl_type_part (type, i), from);
     else
-      {
-        from.element = first + i;
-        collect_parts (signature, type->element, from);
-      }
+      collect_parts (signature, type->element, from);
 }
 
 static void
@@ -153,12 +144,12 @@ collect (const Signature    *signature,
   Lowerer *l = signature->side->l;
   const HlslAttribute *stated = hlsl_find_attribute (declaration->attributes,
                                                      HLSL_ATTRIBUTE_LOCATION);
-  Semantic own = read_semantic (l, declaration, from.element * port_count_locations (type));
+  Semantic own = read_semantic (l, declaration);
   Location location = { 0 }, *outer = from.location;
 
   if (from.semantic == NULL || from.semantic->owner == NULL)
     from.semantic = &own;
-  else if (own.owner != NULL && from.element == 0)
+  else if (own.owner != NULL)
     hlsl_warn_as (l->unit, "overridden-semantic", declaration->annotations->semantic_span,
                   "the semantic '%s' of what holds this field overrides its own",
                   from.semantic->owner->annotations->semantic->text);
@@ -171,10 +162,10 @@ collect (const Signature    *signature,
       from.location = &location;
     }
 
-  if (is_flattened (type))
-    collect_parts (signature, type, from);
-  else
+  if (!is_flattened (type))
     add_port (signature, declaration, type, from);
+  else if (type->components > 0)
+    collect_parts (signature, type, from);
 
   if (stated != NULL && outer != NULL)
     outer->next = location.next;

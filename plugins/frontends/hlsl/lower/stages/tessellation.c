@@ -164,7 +164,6 @@ lower_hull_stage (Stage *stage)
   Root hull = { entry_function (l), HLSL_HULL_IN, HLSL_CONTROL_POINT, read_n_points (l) };
   Root constants = { l->stages.entry->patch_function, HLSL_PATCH_IN, HLSL_PATCH_OUT,
                      .before = &hull };
-  const Port *point;
   UmberValue invocation, branch;
 
   read_topology (l, read_domain (l));
@@ -172,15 +171,11 @@ lower_hull_stage (Stage *stage)
                UMBER_ATTRIBUTE_SPACING);
   stage_collect (stage, &hull, collect_patch);
   stage_collect (stage, &constants, collect_patch);
-
-  point = ports_find_builtin (&stage->inputs, UMBER_BUILTIN_INVOCATION_ID);
-  if (point == NULL && l->unit->n_errors == 0)
-    hlsl_error (l->unit, hull.function->result.span,
-                "a hull shader needs an SV_OutputControlPointID parameter");
-  if (point == NULL || !stage_declare_ports (stage))
+  if (!stage_declare_ports (stage))
     return;
 
-  invocation = umber_build_load (l->b, point->variable);
+  invocation = umber_build_load (l->b,
+                                 lower_builtin_input (l, UMBER_BUILTIN_INVOCATION_ID, UMBER_U32));
   stage_call (stage, &hull, invocation);
   umber_build_barrier (l->b, UMBER_SCOPE_WORKGROUP, UMBER_SCOPE_INVOCATION, 0);
 
