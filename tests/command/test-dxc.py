@@ -154,7 +154,7 @@ class Dxc(CommandTest):
 
     def test_flattened_arrays(self):
         source = ("Texture2D t[%d] : register(t1); SamplerState s[%d];\n"
-                  "float4 main(uint i : I) : SV_Target { return t[i].Sample(s[i], 0); }")
+                  "float4 main(uint2 i : I) : SV_Target { return t[i.x].Sample(s[i.y], 0); }")
         self.write("a.hlsl", source % (2, 2))
         for level in "-Od", "-O3":
             self.dxc("-fspv-flatten-resource-arrays", "-Fc", "out.txt", level)
@@ -163,6 +163,14 @@ class Dxc(CommandTest):
 
         self.write("a.hlsl", source % (300, 300))
         self.assert_refused([*DXC, "-fspv-flatten-resource-arrays"], "limit of 65536")
+
+    def test_flattened_arrays_of_combined_textures(self):
+        self.write("a.hlsl", "vk::SampledTexture2D<float4> t[3];\n"
+                   "float4 main(uint i : I) : SV_Target\n"
+                   "{ return t[i].Sample(0) + t[1].Sample(1); }")
+        self.dxc("-fspv-flatten-resource-arrays", "-Fc", "out.txt")
+        self.assertEqual(re.findall(r"OpLoad %\d+ %(t\w+)", self.read("out.txt").decode()),
+                         ["t_0_", "t_1_", "t_2_", "t_1_"])
 
     def listed_flags(self):
         """The flags that the help has under each heading, with a word for each of their values."""

@@ -96,7 +96,7 @@ is_link (UmberModule *module,
 {
   UmberOp op = umber_value_get_op (module, value);
 
-  return op == UMBER_OP_DEREF_ARRAY || op == UMBER_OP_DEREF_MEMBER
+  return op == UMBER_OP_DEREF_ARRAY || op == UMBER_OP_DEREF_MEMBER || op == UMBER_OP_SAMPLER_OF
          || (op == UMBER_OP_LOAD
              && umber_deref_get_mode (module, umber_value_get_operand (module, value, 0))
                   == UMBER_MODE_RESOURCE);
@@ -113,73 +113,98 @@ find_pick (Flattener  *self,
   return UMBER_NONE;
 }
 
-/* Builds @value again, with another operand at @index. */
-static UmberValue
-build_copy (Flattener  *self,
-            UmberValue  value,
-            guint       index,
-            UmberValue  operand)
+static const ValueList *
+get_elements (Flattener  *self,
+              UmberValue  pick)
 {
-  UmberModule *module = self->module;
-  guint n_operands;
-  const UmberValue *old = umber_value_get_operands (module, value, &n_operands);
-  UmberValue *operands = umber_arena_memdup (self->arena, old, n_operands * sizeof *old);
-
-  operands[index] = operand;
-  return umber_build_verbatim (self->builder, umber_value_get_op (module, value),
-                               umber_value_get_type (module, value),
-                               umber_value_get_flags (module, value), operands, n_operands);
+  return note_map_get (&self->elements, umber_value_get_operand (self->module, pick, 0));
 }
 
+/* The builder shares links, so a combined image and its sampler still come from one load. */
 static UmberValue
 build_chain (Flattener  *self,
              UmberValue  chain,
              UmberValue  pick,
              UmberValue  element)
 {
+  UmberModule *module = self->module;
+  guint n_operands;
+  const UmberValue *old = umber_value_get_operands (module, chain, &n_operands);
+  UmberValue operands[2] = { UMBER_NONE, n_operands > 1 ? old[1] : UMBER_NONE };
+
   if (chain == pick)
     return element;
-  return build_copy (self, chain, 0,
-                     build_chain (self, umber_value_get_operand (self->module, chain, 0), pick,
-                                  element));
+
+  operands[0] = build_chain (self, old[0], pick, element);
+  return umber_build (self->builder, umber_value_get_op (module, chain), UMBER_NONE,
+                      umber_value_get_flags (module, chain), operands, n_operands);
+}
+
+/* The operands of @use, with the elements that are known if @index has the value @choice. */
+static UmberValue *
+build_operands (Flattener  *self,
+                UmberValue  use,
+                UmberValue  index,
+                guint       choice,
+                guint      *n_operands)
+{
+  const UmberValue *old = umber_value_get_operands (self->module, use, n_operands);
+  UmberValue *operands = umber_arena_memdup (self->arena, old, *n_operands * sizeof *old);
+
+  for (guint i = 0; i < *n_operands; i++)
+    {
+      UmberValue pick = find_pick (self, operands[i]);
+      guint part = choice;
+
+      if (pick && (umber_value_get_operand (self->module, pick, 1) == index
+                   || get_direct_part (self->module, pick, &part)))
+        {
+          const ValueList *elements = get_elements (self, pick);
+
+          operands[i] = build_chain (self, operands[i], pick,
+                                     elements->items[MIN (part, elements->length - 1)]);
+        }
+    }
+  return operands;
 }
 
 static gboolean flatten_use (Flattener *self, UmberValue use);
 
 /* An index that is out of range gets the last element. */
 static gboolean
-switch_on_index (Flattener       *self,
-                 UmberValue       use,
-                 guint            operand,
-                 UmberValue       pick,
-                 const ValueList *elements)
+switch_on_index (Flattener  *self,
+                 UmberValue  use,
+                 UmberValue  pick)
 {
   UmberModule *module = self->module;
+  guint n_cases = get_elements (self, pick)->length;
   UmberType type = umber_value_get_type (module, use);
   UmberValue index = umber_value_get_operand (module, pick, 1);
+  UmberValue selector = index;
   UmberValue branch;
 
   if (get_nesting (module, use) >= UMBER_MAX_NESTING)
     return refuse (self, use, "this is nested too deeply to pick among flattened resources");
-  if (!spend (self, use, elements->length))
+  if (!spend (self, use, n_cases))
     return FALSE;
 
-  while (umber_value_get_op (module, index) == UMBER_OP_NON_UNIFORM)
-    index = umber_value_get_operand (module, index, 0);
+  while (umber_value_get_op (module, selector) == UMBER_OP_NON_UNIFORM)
+    selector = umber_value_get_operand (module, selector, 0);
   place_before (self->builder, use);
-  index = umber_build_convert (self->builder, index, UMBER_BASE_U32);
-  branch = umber_build_switch (self->builder, index, NULL, 0);
+  selector = umber_build_convert (self->builder, selector, UMBER_BASE_U32);
+  branch = umber_build_switch (self->builder, selector, NULL, 0);
 
-  for (guint i = 0; i < elements->length; i++)
+  for (guint i = 0; i < n_cases; i++)
     {
-      UmberValue label = i + 1 < elements->length ? umber_constant_u32 (module, i) : UMBER_NONE;
-      UmberValue copy;
+      UmberValue label = i + 1 < n_cases ? umber_constant_u32 (module, i) : UMBER_NONE;
+      UmberValue copy, *operands;
+      guint n_operands;
 
       umber_builder_move (self->builder, umber_switch_add_case (module, branch, &label, 1),
                           UMBER_NONE);
-      copy = build_chain (self, umber_value_get_operand (module, use, operand), pick,
-                          elements->items[i]);
-      copy = build_copy (self, use, operand, copy);
+      operands = build_operands (self, use, index, i, &n_operands);
+      copy = umber_build_verbatim (self->builder, umber_value_get_op (module, use), type,
+                                   umber_value_get_flags (module, use), operands, n_operands);
       umber_build_exit (self->builder, branch, &copy, type != UMBER_NONE);
       if (!flatten_use (self, copy))
         return FALSE;
@@ -197,27 +222,26 @@ flatten_use (Flattener  *self,
              UmberValue  use)
 {
   UmberModule *module = self->module;
+  gboolean has_picks = FALSE;
   guint n_operands, part;
+  const UmberValue *operands = umber_value_get_operands (module, use, &n_operands);
 
-  umber_value_get_operands (module, use, &n_operands);
   for (guint i = 0; i < n_operands; i++)
     {
-      UmberValue chain = umber_value_get_operand (module, use, i);
-      UmberValue pick = find_pick (self, chain);
-      const ValueList *elements;
+      UmberValue pick = find_pick (self, operands[i]);
 
-      if (note_map_get (&self->elements, chain))
+      if (note_map_get (&self->elements, operands[i]))
         return refuse (self, use, "this uses a whole array of resources, which cannot be flattened");
-      if (!pick)
-        continue;
+      if (pick && !get_direct_part (module, pick, &part))
+        return switch_on_index (self, use, pick);
+      has_picks |= pick != UMBER_NONE;
+    }
 
-      elements = note_map_get (&self->elements, umber_value_get_operand (module, pick, 0));
-      if (!get_direct_part (module, pick, &part))
-        return switch_on_index (self, use, i, pick, elements);
-
+  if (has_picks)
+    {
       place_before (self->builder, use);
-      umber_value_set_operand (module, use, i,
-                               build_chain (self, chain, pick, elements->items[part]));
+      operands = build_operands (self, use, UMBER_NONE, 0, &n_operands);
+      umber_value_set_operands (module, use, operands, n_operands);
     }
   return TRUE;
 }
