@@ -4,7 +4,8 @@ A file holds many shaders. Each starts at a line "//--- NAME: PROFILE OPTION..."
 those of `umber compile`. Comments say what is expected:
 
     // error: TEXT      a diagnostic on this line that contains TEXT; likewise warning and note.
-                        On a line of its own, one that has no line. Every diagnostic is expected.
+                        On a line of its own, one that has no line. Every diagnostic is expected,
+                        but notes only in a shader that expects one.
     //: NAME KEY=VALUE  reflection has something of this name, or OUTER.INNER, with these values
     //+ TEXT            the disassembly has this text; with "//-", it has not
 """
@@ -47,6 +48,8 @@ class Case(unittest.TestCase):
             for severity, text in re.findall(r"// (error|warning|note): (.*?) *(?=// |$)", line):
                 unseen.append((0 if line.startswith("//") else number, severity, text))
 
+        if all(severity != "note" for _, severity, _ in unseen):
+            diagnostics = [each for each in diagnostics if each[1] != "note"]
         for line, severity, message in diagnostics:
             matches = [each for each in unseen
                        if each[:2] == (line, severity) and each[2] in message]

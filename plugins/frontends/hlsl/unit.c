@@ -4,6 +4,8 @@
 
 #include "preprocess/preprocessor.h"
 
+#define MAX_NOTES 8 /* of each kind, for one message */
+
 const HlslMacro *
 hlsl_macro_at (HlslUnit *unit,
                HlslSpan  span)
@@ -34,10 +36,26 @@ note_origin (HlslUnit *unit,
              HlslSpan  span)
 {
   const HlslMacro *macro = hlsl_macro_at (unit, span);
+  UmberLocation includer = hlsl_source_map_find_includer (&unit->source_map, span.location);
+  const HlslDemand *demand = unit->demand;
 
   if (macro != NULL && macro->location != UMBER_NONE && was_expanded (unit, macro, span.location))
     hlsl_note (unit, (HlslSpan) { macro->location, macro->name->length },
                "in the macro '%s', which is defined here", macro->name->text);
+
+  if (unit->demand != unit->last_demand)
+    for (guint i = 0; demand != NULL && i < MAX_NOTES; demand = demand->outer, i++)
+      hlsl_note (unit, demand->span, "in '%s', which is needed here", demand->name);
+  unit->last_demand = unit->demand;
+
+  if (includer == unit->last_includer)
+    return;
+  unit->last_includer = includer;
+  for (guint i = 0; includer != UMBER_NONE && i < MAX_NOTES; i++)
+    {
+      hlsl_note (unit, (HlslSpan) { includer }, "in the file included here");
+      includer = hlsl_source_map_find_includer (&unit->source_map, includer);
+    }
 }
 
 static guint
@@ -55,14 +73,30 @@ report (HlslUnit      *unit,
         va_list        arguments)
 {
   g_autofree char *message = NULL;
+  UmberWarnings treatment = UMBER_WARNINGS_REPORT;
   guint n_recorded;
 
-  unit->n_errors += severity == UMBER_SEVERITY_ERROR;
-  if (unit->is_quiet)
+  if (severity == UMBER_SEVERITY_WARNING && name != NULL && !unit->is_quiet)
+    treatment = hlsl_source_map_find_treatment (&unit->source_map, span.location, name);
+  if (treatment == UMBER_WARNINGS_ERROR)
+    severity = UMBER_SEVERITY_ERROR;
+  if (severity != UMBER_SEVERITY_NOTE)
+    unit->drops_notes = treatment == UMBER_WARNINGS_IGNORE;
+  if (unit->drops_notes)
     return;
 
-  n_recorded = count_recorded (unit);
+  unit->n_errors += severity == UMBER_SEVERITY_ERROR;
+  if (unit->is_quiet && (severity != UMBER_SEVERITY_ERROR || unit->quiet_error != NULL))
+    return;
+
   message = g_strdup_vprintf (format, arguments);
+  if (unit->is_quiet)
+    {
+      unit->quiet_error = umber_arena_strdup (unit->arena, message);
+      return;
+    }
+
+  n_recorded = count_recorded (unit);
   umber_context_report_with_code (unit->context, severity, name, span.location, span.length,
                                   message);
   if (severity != UMBER_SEVERITY_NOTE && count_recorded (unit) > n_recorded)
@@ -137,30 +171,15 @@ hlsl_intern (HlslUnit   *unit,
   return hlsl_names_intern (unit->names, text, strlen (text));
 }
 
-static const struct
-{
-  const char *prefix;
-  const char *plural;
-} stages[] = {
-  [UMBER_STAGE_NONE] = { "lib", "libraries and ray tracing shaders" },
-  [UMBER_STAGE_VERTEX] = { "vs", "vertex shaders" },
-  [UMBER_STAGE_TESS_CONTROL] = { "hs", "hull shaders" },
-  [UMBER_STAGE_TESS_EVALUATION] = { "ds", "domain shaders" },
-  [UMBER_STAGE_GEOMETRY] = { "gs", "geometry shaders" },
-  [UMBER_STAGE_FRAGMENT] = { "ps", "pixel shaders" },
-  [UMBER_STAGE_COMPUTE] = { "cs", "compute shaders" },
-  [UMBER_STAGE_TASK] = { "as", "amplification shaders" },
-  [UMBER_STAGE_MESH] = { "ms", "mesh shaders" },
-};
-
 const char *
 hlsl_stage_prefix (UmberStage stage)
 {
-  return stages[stage < G_N_ELEMENTS (stages) ? stage : UMBER_STAGE_NONE].prefix;
-}
+  static const char prefixes[][4] = {
+    [UMBER_STAGE_NONE] = "lib", [UMBER_STAGE_VERTEX] = "vs", [UMBER_STAGE_TESS_CONTROL] = "hs",
+    [UMBER_STAGE_TESS_EVALUATION] = "ds", [UMBER_STAGE_GEOMETRY] = "gs",
+    [UMBER_STAGE_FRAGMENT] = "ps", [UMBER_STAGE_COMPUTE] = "cs", [UMBER_STAGE_TASK] = "as",
+    [UMBER_STAGE_MESH] = "ms",
+  };
 
-const char *
-hlsl_stage_plural (UmberStage stage)
-{
-  return stages[stage < G_N_ELEMENTS (stages) ? stage : UMBER_STAGE_NONE].plural;
+  return prefixes[stage < G_N_ELEMENTS (prefixes) ? stage : UMBER_STAGE_NONE];
 }

@@ -3,7 +3,23 @@
 #pragma once
 
 #include "options.h"
+#include "preprocess/source-map.h"
 #include "preprocess/token.h"
+
+/* The text that a message underlines. */
+typedef struct
+{
+  UmberLocation location;
+  guint32 length;
+} HlslSpan;
+
+/* An instance of a template that is being checked, and what asked for it. */
+typedef struct HlslDemand
+{
+  const char *name;
+  HlslSpan span;
+  const struct HlslDemand *outer;
+} HlslDemand;
 
 typedef struct
 {
@@ -16,16 +32,16 @@ typedef struct
   UmberStage stage;
   guint n_errors;
   gboolean is_quiet; /* errors are only counted, while a template is tried for a fit */
+  const char *quiet_error; /* the first of those */
   const HlslToken *tokens;
-  UmberLocation last_includer; /* of the last message, whose notes the next need not repeat */
-} HlslUnit;
+  const HlslDemand *demand;
+  HlslSourceMap source_map;
 
-/* The text that a message underlines. */
-typedef struct
-{
-  UmberLocation location;
-  guint32 length;
-} HlslSpan;
+  /* Of the last message, whose notes the next need not repeat */
+  const HlslDemand *last_demand;
+  UmberLocation last_includer;
+  gboolean drops_notes;
+} HlslUnit;
 
 #define hlsl_new(unit, Type, ...) \
   ((Type *) umber_arena_memdup ((unit)->arena, &(Type) { __VA_ARGS__ }, sizeof (Type)))
@@ -49,4 +65,3 @@ HlslName *hlsl_intern (HlslUnit *unit, const char *text);
 
 /* The "ps" of ps_6_0. */
 const char *hlsl_stage_prefix (UmberStage stage);
-const char *hlsl_stage_plural (UmberStage stage);

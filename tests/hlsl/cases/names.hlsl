@@ -50,3 +50,25 @@ float unused() { return nothing; } // error: unknown name 'nothing'
 float4 main() : SV_Target { return 1; }
 //--- members need objects: ps_6_0
 struct S { float a; static float get() { return a; } }; // error: 'a' needs an object of type 'S'
+//--- did you mean, for each kind of name: ps_6_0
+namespace lighting { float shade(); struct Ray { float length; }; }
+enum class Mode { FAST };
+struct Base { float height; };
+struct Box : Base { float f() { return heigth; } }; // error: did you mean 'height'?
+void f(float Bax)
+{
+  shade(); // error: unknown function 'shade'; did you mean 'lighting::shade'?
+  Ray r; // error: unknown type 'Ray'; did you mean 'lighting::Ray'?
+  lighting::shdae(); // error: did you mean 'shade'?
+  lightning::shade(); // error: did you mean 'lighting'?
+  Mode m = FAST; // error: did you mean 'Mode::FAST'?
+  Bix b; // error: unknown type 'Bix'; did you mean 'Box'?
+  Texure2D<float> t; // error: unknown type 'Texure2D'; did you mean 'Texture2D'?
+  Bax = (flaot) 1; // error: unknown type 'flaot'; did you mean 'float'?
+  bool c = flase; // error: did you mean 'false'?
+}
+//--- a fault in a macro: ps_6_0
+#define HALF(x) ((x) * scale) // note: in the macro 'HALF', which is defined here
+float f(float a) { return HALF(a); } // error: unknown name 'scale'
+float g(float a) { return later; } // error: unknown name 'later'
+#define later 1

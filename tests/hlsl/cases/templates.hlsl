@@ -1,17 +1,17 @@
 //--- a fault in an instance says who asked for it: ps_6_0
 template <typename T> float first(T x) { return x.nothing; } // error: 'nothing' is not a swizzle
-float4 main() : SV_Target { return first(1.0); } // note: in 'float first(float)', which is called here
+float4 main() : SV_Target { return first(1.0); } // note: in 'float first(float)', which is needed here
 //--- a struct's too: ps_6_0
 template <typename T> struct Box { T item; }; // error: nothing can be stored as 'void'
 static Box<void> box; // note: in 'Box<void>', which is needed here
 //--- arguments: ps_6_0
 template <typename T, int N> struct Row { T items[N]; };
-static Row<float> a; // error: needs an argument for 'N'
+static Row<float> a; // error: nothing gives the template's parameter 'N' an argument
 static Row<float, 2, 3> b; // error: too many template arguments
 static Row<2, 2> c; // error: expected a type
 //--- nothing to deduce from: ps_6_0
-template <typename T> T make() { return 0; }
-template <typename T> T pick(T a, T b) { return a; }
+template <typename T> T make() { return 0; } // note: nothing gives the template's parameter 'T'
+template <typename T> T pick(T a, T b) { return a; } // note: do not match its parameters in one way
 void f(float x, int i)
 {
   make(); // error: 'make' cannot be called with ()
@@ -24,9 +24,9 @@ template <typename B> struct S<int, B> { };
 static S<int, int> s; // error: several specializations fit // note: needed here
 //--- without end: ps_6_0
 template <int N> struct Up { static const int value = Up<N + 1>::value; }; // error: nest at most 100 levels
-static const int x = Up<0>::value; // note: needed here
+static const int x = Up<0>::value;
 //--- functions without end: ps_6_0
-template <int N> int up() { return up<N + 1>(); } // error: nest at most 100 // error: cannot be called // note: called here
+template <int N> int up() { return up<N + 1>(); } // error: nest at most 100 // error: cannot be called
 float4 main() : SV_Target { return up<0>(); }
 //--- assertions: ps_6_0
 _Static_assert(sizeof(float4) == 16, "fine");
@@ -41,3 +41,34 @@ struct S
   float a : 4; // error: a bit field is an integer
   uint b : 33; // error: has 1 to 32 bits
 };
+//--- the way to a fault, and one fault for each template: ps_6_0
+template <typename T> T inner(T x) { return x.z; } // error: 'z' is not a swizzle of 'float2'
+template <typename T> T outer(T x) { return inner(x); } // note: in 'float2 inner(float2)'
+template <typename T> T other(T x) { return nothing; } // error: unknown name 'nothing'
+void f(float2 a, int b)
+{
+  outer(a); // note: in 'float2 outer(float2)'
+  outer(b);
+  other(b); // note: in 'int other(int)'
+}
+//--- why a template does not fit: ps_6_0
+struct S { int a; };
+template <typename T> typename T::type get(T x); // note: there is a template, but unknown type 'type'
+void f(S s) { get(s); } // error: 'get' cannot be called with (S)
+//--- what is no template: ps_6_0
+struct S { int a; };
+template <template <typename> class C> struct Of { C<int> c; };
+template <int N> static const int twice = 2 * N;
+static S<int> a; // error: 'S' is not a template
+static float4<int> b; // error: 'float4' is not a template
+static Of<S> c; // error: expected one of the shader's struct or alias templates
+static twice<1> d; // error: 'twice' is not a type
+//--- variadic: ps_6_0
+template <typename... T> void f(); // error: HLSL has no variadic templates
+//--- conversion operators: ps_6_0
+struct S { float a; operator float() { return a; } }; // error: HLSL has no conversion operators
+//--- static_assert: ps_6_0 --set hlsl.hlsl-version=202x
+static_assert(std::is_same<int, int32_t>::value);
+static_assert(std::is_same<int, uint>::value, "signs"); // error: the assertion fails: signs
+//--- static_assert is only a name before 202x: ps_6_0
+float4 main() : SV_Target { float static_assert = 1; return static_assert; }

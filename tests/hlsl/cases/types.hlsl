@@ -112,3 +112,52 @@ void main()
 float gain = 2; // warning: its initializer is ignored; make it static
 float4 main() : SV_Target { return gain; }
 //: $Globals.gain offset=0
+//--- why each candidate does not fit: ps_6_0
+struct S { float a; };
+void f(float a, int b = 1, int c = 2); // note: but it takes 1 to 3 arguments
+void f(); // note: but it takes 0 arguments
+void g(float a, S b); // note: but argument 2 cannot be converted from 'float2' to 'S'
+void g(int a, out float b); // note: but argument 2, a 'float2', cannot take a 'float' as an output
+void h(float2 v, Texture2D t, SamplerComparisonState s)
+{
+  f(1, 2, 3, 4); // error: 'f' cannot be called with (int, int, int, int)
+  g(1, v); // error: 'g' cannot be called with (int, float2)
+  lerp(v, v); // error: cannot be called // note: there is 'lerp(T, T, T)', but it takes 3 arguments
+  cross(v, v); // error: cannot be called // note: but T is one 3-vector of numbers
+  t.SampleLevel(s, v, 0); // error: cannot be called // note: argument 1 cannot be converted from
+}
+//--- structs that look alike need a cast since 2021: ps_6_0
+struct A { float x; };
+struct B { float y; };
+void f(A a, float p[2], int q[2])
+{
+  B b = a; // error: cannot convert 'A' to 'B'
+  p = q; // error: cannot convert 'int[2]' to 'float[2]'
+}
+//--- interfaces: ps_6_0
+interface I { float f(); };
+interface J : I { }; // error: an interface has no base
+interface K { float a; }; // error: an interface has only methods
+struct A { float a; };
+struct B { float b; };
+struct C : A, I, B { }; // error: a struct has one base, besides interfaces
+static I i; // error: 'I' is an interface, which can only be a base
+struct { float lost; }; // error: a struct without a name needs a variable
+//--- groupshared parameters: cs_6_0 --set hlsl.hlsl-version=202x
+groupshared uint2 pair;
+void f(groupshared uint a);
+void g(inout groupshared uint a); // error: a groupshared parameter cannot be in or out
+void h(uint local)
+{
+  f(local); // error: 'f' cannot be called with (uint)
+  f(pair.x); // error: 'f' cannot be called with (uint)
+}
+//--- what DXC's numbers cannot do: ps_6_0
+[[vk::constant_id(0)]] const int N = 2; // note: the application may change
+static float a[N]; // error: an array's length must be an integer that is known at compile time
+min16int f(min16int x) { return x / 2; } // error: have no signed division
+//--- groupshared memory in a cbuffer is not of it: cs_6_0
+cbuffer C { float a; groupshared float g; float b; };
+RWBuffer<float> o;
+[numthreads(1, 1, 1)] void main() { g = a; o[0] = g + b; }
+//: C.b offset=4

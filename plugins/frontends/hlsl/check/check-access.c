@@ -139,7 +139,8 @@ check_member (Checker       *c,
   if (hlsl_is_numeric (type))
     return check_swizzle (c, check_settle_large (c, object), syntax);
 
-  if (type->kind == HLSL_TYPE_ARRAY && type->object != NULL && strcmp (name, "Length") == 0)
+  if (type->kind == HLSL_TYPE_ARRAY && strcmp (name, "Length") == 0 &&
+      (type->object != NULL || c->unit->options->version == 2016))
     return check_new_integer (c, HLSL_UINT, type->length, syntax->span);
   if (type->kind == HLSL_TYPE_OBJECT &&
       ((type->object->abilities & HLSL_CAN_LOAD_LEVEL && strcmp (name, "mips") == 0) ||
@@ -151,7 +152,7 @@ check_member (Checker       *c,
     return check_error (c, syntax->span);
   if (symbol->kind != HLSL_SYMBOL_FIELD)
     return check_symbol_use (c, symbol, syntax);
-  return check_field (c, check_convert (c, object, symbol->type), symbol->variable->index,
+  return check_field (c, check_subobject (c, object, symbol->type), symbol->variable->index,
                       syntax->span);
 }
 
@@ -180,6 +181,35 @@ check_texel (Checker  *c,
   return check_node (c, HLSL_EXPR_TEXEL, image->type->element, span, image, coordinate, level);
 }
 
+/* As in C, an array of one at the end of a struct may stand for more. */
+static gboolean
+is_open_ended (const HlslExpr *array)
+{
+  return hlsl_is_unsized (array->type) ||
+         (array->type->length == 1 && array->kind == HLSL_EXPR_FIELD &&
+          array->field + 1 == array->operands[0]->type->record->n_fields);
+}
+
+/* Only a plain number is an error: a named constant may be out of range where that is guarded. */
+static void
+check_bounds (Checker        *c,
+              const HlslExpr *whole,
+              const HlslExpr *index)
+{
+  gint64 number;
+
+  if (c->scope->is_in_template || !check_known_integer (c, index, &number) ||
+      (guint64) number < hlsl_type_n_parts (whole->type) || is_open_ended (whole))
+    return;
+
+  if (index->kind == HLSL_EXPR_LITERAL)
+    hlsl_error (c->unit, index->span, "the index %d is outside '%s'", (gint32) number,
+                check_name_of (c, whole->type));
+  else if (!c->flow.is_dead)
+    hlsl_warn_as (c->unit, "array-bounds", index->span, "the index %d is outside '%s'",
+                  (gint32) number, check_name_of (c, whole->type));
+}
+
 static HlslExpr *
 check_element (Checker       *c,
                const AstExpr *syntax)
@@ -190,7 +220,6 @@ check_element (Checker       *c,
   gboolean is_indexed_object = type->kind == HLSL_TYPE_OBJECT &&
                                type->object->abilities & HLSL_CAN_INDEX;
   HlslExpr *node;
-  guint length;
 
   if (is_error (object) || is_error (index))
     return check_error (c, syntax->span);
@@ -210,11 +239,8 @@ check_element (Checker       *c,
   if (!is_indexed_object && (type->kind < HLSL_TYPE_VECTOR || type->kind > HLSL_TYPE_ARRAY))
     return check_fail (c, syntax->span, "'%s' cannot be indexed", check_name_of (c, type));
 
-  length = is_indexed_object ? 0 : hlsl_type_n_parts (type);
-  if (index->kind == HLSL_EXPR_LITERAL && length > 0 && (guint64) index->integer >= length &&
-      !c->scope->is_in_template)
-    return check_fail (c, index->span, "the index %d is outside '%s'", (gint32) index->integer,
-                       check_name_of (c, type));
+  if (index->is_constant && !is_indexed_object)
+    check_bounds (c, object, index);
   return check_node (c, HLSL_EXPR_INDEX, hlsl_type_part (type, 0), syntax->span, object, index);
 }
 

@@ -1,15 +1,7 @@
-/* Calls, and the choice among overloads. */
+/* Calls of functions, methods and operators, and their arguments. */
 
-#include "checker.h"
 #include "intrinsics/intrinsic.h"
-
-typedef struct
-{
-  const AstExpr *callee;
-  HlslExpr *object; /* or NULL */
-  HlslExpr **arguments;
-  guint n_arguments;
-} Call;
+#include "overload.h"
 
 HlslExpr *
 check_output (Checker        *c,
@@ -26,7 +18,12 @@ check_output (Checker        *c,
     return check_error (c, target->span);
 
   if (!hlsl_is_numeric (type) || !hlsl_is_numeric (target->type))
-    target = check_convert (c, target, type);
+    {
+      HlslExpr *part = check_convert (c, target, type);
+
+      /* A base is written in place, and a look-alike through a copy. */
+      target = part->kind == HLSL_EXPR_CONVERT ? target : part;
+    }
   else if (check_conversion_cost (type, target->type) == CHECK_NO_CONVERSION)
     return check_fail (c, target->span, "the output, '%s', cannot be stored as '%s'",
                        check_name_of (c, type), check_name_of (c, target->type));
@@ -34,46 +31,6 @@ check_output (Checker        *c,
   node = check_node (c, HLSL_EXPR_OUTPUT, type, target->span, target);
   node->copies_in = copies_in;
   return node;
-}
-
-static guint64
-rate_argument (const HlslExpr     *argument,
-               const HlslVariable *parameter)
-{
-  gboolean converts_back = parameter->modifiers & HLSL_MODIFIER_OUT &&
-                           hlsl_is_numeric (parameter->type);
-  guint64 in = 0, out = 0;
-
-  if (parameter->modifiers & HLSL_MODIFIER_IN || !converts_back)
-    in = check_conversion_cost (argument->type, parameter->type);
-  if (converts_back && argument->type->components > parameter->type->components)
-    return CHECK_NO_CONVERSION;
-  if (converts_back)
-    out = check_conversion_cost (parameter->type, argument->type);
-  return in == CHECK_NO_CONVERSION || out == CHECK_NO_CONVERSION ? CHECK_NO_CONVERSION : in + out;
-}
-
-static guint64
-rate (const HlslFunction *function,
-      const Call         *call)
-{
-  guint64 total = 0;
-
-  if (call->n_arguments > function->n_parameters)
-    return CHECK_NO_CONVERSION;
-
-  for (guint i = 0; i < function->n_parameters; i++)
-    {
-      const HlslVariable *parameter = function->parameters[i];
-      guint64 cost = i < call->n_arguments        ? rate_argument (call->arguments[i], parameter)
-                     : parameter->initializer != NULL ? 0
-                                                      : CHECK_NO_CONVERSION;
-
-      if (cost == CHECK_NO_CONVERSION)
-        return cost;
-      total += cost;
-    }
-  return total;
 }
 
 const char *
@@ -88,91 +45,14 @@ check_argument_types (Checker         *c,
   return umber_arena_strdup (c->unit->arena, text->str);
 }
 
-typedef struct
-{
-  HlslFunction *function;
-  const HlslTemplate *template; /* or NULL */
-  guint64 cost;
-} Candidate;
-
-typedef struct
-{
-  Candidate *all;
-  guint count;
-} Candidates;
-
-static Candidates
-find_candidates (Checker          *c,
-                 const HlslSymbol *symbol,
-                 const Call       *call)
-{
-  const HlslType **types = umber_arena_new0 (c->unit->arena, const HlslType *, call->n_arguments);
-  Candidates found = { NULL };
-
-  for (HlslFunction *each = symbol->overloads; each != NULL; each = each->next_overload)
-    if (!call->callee->has_template_arguments)
-      umber_arena_append (c->unit->arena, found.all, found.count, { each, NULL, rate (each, call) });
-
-  for (guint i = 0; i < call->n_arguments; i++)
-    types[i] = call->arguments[i]->type;
-  for (HlslTemplate *each = symbol->templates; each != NULL; each = check_next_template (each))
-    {
-      HlslFunction *instance = check_function_template (c, each, call->callee, types,
-                                                        call->n_arguments);
-
-      if (instance != NULL)
-        umber_arena_append (c->unit->arena, found.all, found.count,
-                            { instance, each, rate (instance, call) });
-    }
-  return found;
-}
-
-static gboolean
-beats (const Candidate *a,
-       const Candidate *b)
-{
-  if (a->cost != b->cost || b->template == NULL)
-    return a->cost < b->cost;
-  return a->template == NULL || check_is_more_specialized (a->template, b->template);
-}
-
-/* The one that no other beats. *@is_clear says whether it beats them all. */
-static const Candidate *
-choose (const Candidates *candidates,
-        gboolean         *is_clear)
-{
-  static const Candidate none = { .cost = CHECK_NO_CONVERSION };
-  const Candidate *best = &none;
-
-  for (guint i = 0; i < candidates->count; i++)
-    if (beats (&candidates->all[i], best))
-      best = &candidates->all[i];
-
-  *is_clear = best != &none;
-  for (guint i = 0; i < candidates->count; i++)
-    *is_clear &= best == &candidates->all[i] || beats (best, &candidates->all[i]);
-  return best;
-}
-
-/* Lists the candidates that cost as much as the best: those that tie, or all if none fits. */
 static HlslExpr *
-report_candidates (Checker          *c,
-                   const Candidates *candidates,
-                   const Call       *call,
-                   guint64           lowest)
+refer_to (Checker  *c,
+          HlslExpr *object)
 {
-  HlslExpr *error = check_fail (c, call->callee->span,
-                                lowest == CHECK_NO_CONVERSION
-                                  ? "'%s' cannot be called with (%s)"
-                                  : "the call of '%s' with (%s) is ambiguous",
-                                call->callee->name->text,
-                                check_argument_types (c, call->arguments, call->n_arguments));
+  HlslExpr *node = check_node (c, HLSL_EXPR_REFERENCE, object->type, object->span, object);
 
-  for (guint i = 0; i < candidates->count; i++)
-    if (candidates->all[i].cost == lowest)
-      hlsl_note (c->unit, candidates->all[i].function->result.span, "there is '%s'",
-                 check_signature (c, candidates->all[i].function));
-  return error;
+  node->is_writable = check_mark_written (c, object) == NULL;
+  return node;
 }
 
 static HlslExpr *
@@ -186,13 +66,9 @@ call_function (Checker      *c,
 
   check_complete_signature (c, function);
   if (function->self != NULL)
-    {
-      HlslExpr *object = call->object != NULL ? check_convert (c, call->object, function->self->type)
-                                              : check_self (c, function->self->type, call->callee);
-
-      operands[n_operands] = check_node (c, HLSL_EXPR_REFERENCE, object->type, object->span, object);
-      operands[n_operands++]->is_writable = check_mark_written (c, object) == NULL;
-    }
+    operands[n_operands++] = refer_to (c, call->object != NULL
+                                            ? check_subobject (c, call->object, function->self->type)
+                                            : check_self (c, function->self->type, call->callee));
 
   for (guint i = 0; i < function->n_parameters; i++)
     {
@@ -200,11 +76,13 @@ call_function (Checker      *c,
 
       if (i >= call->n_arguments)
         operands[n_operands++] = parameter->initializer;
+      else if (parameter->modifiers & HLSL_MODIFIER_GROUPSHARED)
+        operands[n_operands++] = refer_to (c, call->arguments[i]);
       else if (parameter->modifiers & HLSL_MODIFIER_OUT)
         operands[n_operands++] = check_output (c, call->arguments[i], parameter->type,
                                                (parameter->modifiers & HLSL_MODIFIER_IN) != 0);
       else
-        operands[n_operands++] = check_convert (c, call->arguments[i], parameter->type);
+        operands[n_operands++] = check_assigned (c, call->arguments[i], parameter->type);
     }
 
   check_note_call (c, function, call->callee->span);
@@ -226,31 +104,35 @@ needs_no_conversion (const HlslExpr *node,
 }
 
 static HlslExpr *
+call_best (Checker          *c,
+           const Candidates *candidates,
+           const Call       *call)
+{
+  return candidates->is_clear ? call_function (c, candidates->best->function, call)
+                              : overload_report (c, candidates, call);
+}
+
+static HlslExpr *
 call_symbol (Checker          *c,
              const HlslSymbol *symbol,
              const Call       *call)
 {
-  Candidates candidates = { NULL };
-  const Candidate *best;
-  gboolean is_clear;
-
-  if (symbol->overloads != NULL || symbol->templates != NULL)
-    candidates = find_candidates (c, symbol, call);
-  best = choose (&candidates, &is_clear);
+  Candidates candidates = overload_resolve (c, symbol, call);
+  const Candidate *best = candidates.best;
 
   if (symbol->intrinsic != NULL && symbol->scope->owner == NULL &&
       (symbol->scope == c->global || best->function == NULL))
     {
       HlslExpr *node = check_intrinsic (c, symbol->intrinsic, call->callee, NULL, call->arguments,
-                                        call->n_arguments, candidates.count > 0);
+                                        call->n_arguments, TRUE);
 
       /* A shader's own overload wins only where it fits exactly, and the intrinsic does not. */
       if (node != NULL && (best->cost != 0 || needs_no_conversion (node, call)))
         return node;
+      if (node == NULL && candidates.count == 0)
+        return overload_report_intrinsic (c, symbol->intrinsic, call);
     }
-
-  return is_clear ? call_function (c, best->function, call)
-                  : report_candidates (c, &candidates, call, best->cost);
+  return call_best (c, &candidates, call);
 }
 
 HlslExpr *
@@ -261,15 +143,17 @@ check_overloaded_operator (Checker        *c,
                            HlslSpan        span)
 {
   const HlslType *first = operands[0]->type, *last = operands[n_operands - 1]->type;
-  AstExpr name = { AST_NAME, .span = span };
   const HlslSymbol *symbol = NULL;
+  Candidates candidates;
+  AstExpr name;
+  Call call;
 
   if (hlsl_is_object (first, HLSL_OBJECT_CONSTANTS))
     first = first->element;
   if (first->kind != HLSL_TYPE_STRUCT && last->kind != HLSL_TYPE_STRUCT)
     return NULL;
 
-  name.name = hlsl_operator_name (c->unit, op);
+  name = (AstExpr) { AST_NAME, .span = span, .name = hlsl_operator_name (c->unit, op) };
   if (first->kind == HLSL_TYPE_STRUCT &&
       (symbol = check_find_member (first->record->scope, name.name)) != NULL)
     return call_symbol (c, symbol,
@@ -279,8 +163,9 @@ check_overloaded_operator (Checker        *c,
   for (HlslScope *scope = c->scope; symbol == NULL && scope != NULL; scope = scope->parent)
     if (scope->owner == NULL)
       symbol = check_find_member (scope, name.name);
-  return symbol != NULL ? call_symbol (c, symbol, &(Call) { &name, NULL, operands, n_operands })
-                        : NULL;
+  call = (Call) { &name, NULL, operands, n_operands };
+  candidates = overload_resolve (c, symbol, &call);
+  return candidates.count > 0 ? call_best (c, &candidates, &call) : NULL;
 }
 
 /* Calls something that is not a function, which takes an operator(). */
@@ -323,8 +208,12 @@ call_method (Checker *c,
     }
 
   if ((intrinsic = hlsl_find_intrinsic (call->callee->name->text, type->object)) != NULL)
-    return check_intrinsic (c, intrinsic, call->callee, call->object, call->arguments,
-                            call->n_arguments, FALSE);
+    {
+      HlslExpr *node = check_intrinsic (c, intrinsic, call->callee, call->object, call->arguments,
+                                        call->n_arguments, TRUE);
+
+      return node != NULL ? node : overload_report_intrinsic (c, intrinsic, call);
+    }
   if ((family = hlsl_find_unsupported_name (call->callee->name->text)) == NULL)
     return check_no_member (c, type, call->callee);
 
@@ -347,24 +236,14 @@ call_by_arguments (Checker       *c,
                    const AstExpr *syntax,
                    Call          *call)
 {
+  Candidates candidates;
+
   if (!check_arguments (c, syntax->arguments, &call->arguments, &call->n_arguments))
     return check_error (c, syntax->span);
 
-  for (guint i = 0; i < call->n_arguments; i++)
-    {
-      const HlslRecord *record = hlsl_type_innermost (call->arguments[i]->type)->record;
-
-      for (HlslScope *scope = record != NULL ? record->scope : NULL; scope != NULL;
-           scope = scope->parent)
-        {
-          const HlslSymbol *symbol = scope->owner == NULL
-                                       ? check_find_here (scope, call->callee->name)
-                                       : NULL;
-
-          if (symbol != NULL && symbol->kind == HLSL_SYMBOL_FUNCTION)
-            return call_symbol (c, symbol, call);
-        }
-    }
+  candidates = overload_resolve (c, NULL, call);
+  if (candidates.count > 0)
+    return call_best (c, &candidates, call);
 
   check_lookup (c, call->callee, "function");
   return check_error (c, syntax->span);

@@ -5,7 +5,7 @@
 /* From the mildest to the worst. Any number of one costs less than one of the next. */
 typedef enum
 {
-  COST_RENAME, /* an enum as its integer, or an untyped integer as a uint */
+  COST_RENAME, /* an enum as its integer, a float as a float1, an untyped integer as a uint */
   COST_SPLAT,
   COST_WIDEN,
   COST_TO_SIGNED,
@@ -85,6 +85,35 @@ scalar_cost (HlslScalar from,
          (hlsl_is_unsigned (to) < hlsl_is_unsigned (from) ? COST (COST_TO_SIGNED) : 0);
 }
 
+static gboolean
+is_aggregate_data (const HlslType *type)
+{
+  return (type->kind == HLSL_TYPE_ARRAY || type->kind == HLSL_TYPE_STRUCT) && !type->holds_object &&
+         type->components > 0 && type->weight <= HLSL_MAX_COMPONENTS;
+}
+
+/* Arrays and structs that flatten to the same scalars convert to each other. Since HLSL 2021, a
+ * struct with a name needs a cast. */
+static gboolean
+are_look_alikes (const HlslType *a,
+                 const HlslType *b)
+{
+  guint32 count = a->components;
+
+  if (!is_aggregate_data (a) || !is_aggregate_data (b) || b->components != count)
+    return FALSE;
+  if ((a->record != NULL || b->record != NULL) && !(a->record != NULL && a->record->is_loose) &&
+      !(b->record != NULL && b->record->is_loose))
+    return FALSE;
+
+  if (hlsl_is_numeric (hlsl_type_innermost (a)) && hlsl_is_numeric (hlsl_type_innermost (b)))
+    count = 1;
+  for (guint32 i = 0; i < count; i++)
+    if (hlsl_type_leaf (a, i) != hlsl_type_leaf (b, i))
+      return FALSE;
+  return TRUE;
+}
+
 guint64
 check_conversion_cost (const HlslType *from,
                        const HlslType *to)
@@ -105,18 +134,18 @@ check_conversion_cost (const HlslType *from,
 
       if (from->components != to->components)
         cost = COST (from->components < to->components ? COST_SPLAT : COST_TRUNCATE);
-      else if (from->record != NULL)
+      else if (from->record != NULL || from->kind != to->kind)
         cost = COST (COST_RENAME);
       return cost + scalar_cost (from->scalar, to->scalar);
     }
 
   if (hlsl_is_object (from, HLSL_OBJECT_CONSTANTS))
     return check_conversion_cost (from->element, to);
-  for (; from != NULL && from->kind == HLSL_TYPE_STRUCT;
-       from = from->record->base, cost += COST (COST_WIDEN))
-    if (from == to)
+  for (const HlslType *base = from; base != NULL && base->kind == HLSL_TYPE_STRUCT;
+       base = base->record->base, cost += COST (COST_WIDEN))
+    if (base == to)
       return cost;
-  return CHECK_NO_CONVERSION;
+  return are_look_alikes (from, to) ? COST (COST_NARROW) : CHECK_NO_CONVERSION;
 }
 
 /* Gives @scalar to all in @value that is still untyped, such as the branches of "c ? 0.1 : 1". */
@@ -184,14 +213,15 @@ check_convert (Checker        *c,
   if (hlsl_is_numeric (type))
     {
       if (type->components < value->type->components)
-        hlsl_warn (c->unit, value->span, "'%s' is truncated to '%s'", check_name_of (c, value->type),
-                   check_name_of (c, type));
+        hlsl_warn_as (c->unit, "conversion", value->span, "'%s' is truncated to '%s'",
+                      check_name_of (c, value->type), check_name_of (c, type));
       return convert_numeric (c, value, type, value->span);
     }
 
-  for (value = check_contents (c, value); value->type != type && !is_error (value);)
-    value = check_field (c, value, 0, value->span);
-  return value;
+  value = check_contents (c, value);
+  return check_has_subobject (value->type, type)
+           ? check_subobject (c, value, type)
+           : check_node (c, HLSL_EXPR_CONVERT, type, value->span, value);
 }
 
 HlslExpr *

@@ -33,7 +33,8 @@ check_typedef (Checker       *c,
   symbol = check_declare (c, c->scope, HLSL_SYMBOL_TYPE, syntax->name, syntax->span);
   symbol->type = type;
   symbol->modifiers = base.modifiers &
-                      (HLSL_MODIFIER_CONST | HLSL_MODIFIER_MAJORNESS | HLSL_MODIFIER_COHERENT);
+                      (HLSL_MODIFIER_CONST | HLSL_MODIFIER_MAJORNESS | HLSL_MODIFIER_COHERENT |
+                       HLSL_MODIFIER_PRECISE);
 }
 
 static void
@@ -49,12 +50,18 @@ check_namespace (Checker       *c,
                  const AstDecl *syntax)
 {
   HlslSymbol *symbol = syntax->name != NULL ? check_find_here (c->scope, syntax->name) : NULL;
+  HlslScope *named = syntax->qualifier != NULL ? check_lookup_scope (c, syntax->qualifier) : NULL;
   HlslScope *outer = c->scope;
 
-  if (symbol == NULL || symbol->kind != HLSL_SYMBOL_NAMESPACE)
+  /* A shader may add to a built-in namespace. */
+  if (symbol == NULL && syntax->name != NULL && outer == c->global)
+    symbol = check_declare_builtin (c, syntax->name);
+  if (symbol == NULL || symbol->kind != HLSL_SYMBOL_NAMESPACE ||
+      (named != NULL && named != symbol->members))
     {
       symbol = check_declare (c, outer, HLSL_SYMBOL_NAMESPACE, syntax->name, syntax->span);
-      symbol->members = check_new_scope (c);
+      symbol->members = named != NULL ? named : check_new_scope (c);
+      symbol->members->name = named != NULL ? named->name : syntax->name;
     }
   if (syntax->name == NULL)
     import (c, symbol->members);
@@ -69,11 +76,16 @@ check_using (Checker       *c,
              const AstDecl *syntax)
 {
   const HlslSymbol *used = check_lookup (c, syntax->qualifier, "name");
+  const HlslSymbol *older = check_find_here (c->scope, syntax->name);
   HlslSymbol *alias, links;
 
-  if (used == NULL)
+  /* Saying it again does no harm. */
+  if (used == NULL || (older != NULL && used->span.location != UMBER_NONE &&
+                       older->span.location == used->span.location && older->type == used->type &&
+                       used->kind != HLSL_SYMBOL_FUNCTION))
     return;
 
+  c->scope->has_aliases = TRUE;
   alias = check_declare (c, c->scope, used->kind, syntax->name, syntax->span);
   links = *alias;
   *alias = *used;
@@ -91,7 +103,7 @@ check_assertion (Checker       *c,
 
   if (check_integer_constant (c, syntax->initializer, "an assertion's condition", &holds) &&
       holds == 0)
-    hlsl_error (c->unit, syntax->span, "the assertion fails: %s",
+    hlsl_error (c->unit, syntax->initializer->extent, "the assertion fails: %s",
                 message != NULL && message->kind == AST_STRING ? message->name->text
                                                                : "its condition is false");
 }
@@ -129,6 +141,8 @@ check_declarations (Checker       *c,
         check_template (c, each);
       else if (each->kind == AST_ASSERTION)
         check_assertion (c, each);
+      else if (each->type->definition->kind == AST_STRUCT && each->type->definition->name == NULL)
+        check_anonymous_struct (c, base.type, each->span);
       else
         check_attributes (c, each->attributes, ON_OTHER);
 

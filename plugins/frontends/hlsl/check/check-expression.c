@@ -85,10 +85,10 @@ check_self (Checker        *c,
             const AstExpr  *name)
 {
   if (c->function == NULL || c->function->self == NULL ||
-      check_conversion_cost (c->function->self->type, owner) == CHECK_NO_CONVERSION)
+      !check_has_subobject (c->function->self->type, owner))
     return check_fail (c, name->span, "'%s' needs an object of type '%s'", name->name->text,
                        check_name_of (c, owner));
-  return check_convert (c, check_variable_use (c, c->function->self, name->span), owner);
+  return check_subobject (c, check_variable_use (c, c->function->self, name->span), owner);
 }
 
 HlslExpr *
@@ -96,6 +96,7 @@ check_symbol_use (Checker          *c,
                   const HlslSymbol *symbol,
                   const AstExpr    *name)
 {
+  HlslVariable *variable;
   HlslExpr *node;
 
   switch (symbol->kind)
@@ -121,7 +122,11 @@ check_symbol_use (Checker          *c,
       return check_fail (c, name->span, "'%s' is a function, and must be called", name->name->text);
 
     default:
-      return check_fail (c, name->span, "'%s' is not a value", name->name->text);
+      if (!check_is_variable_template (symbol))
+        return check_fail (c, name->span, "'%s' is not a value", name->name->text);
+      variable = check_variable_template (c, symbol->templates, name);
+      return variable != NULL ? check_variable_use (c, variable, name->span)
+                              : check_error (c, name->span);
     }
 }
 
@@ -139,7 +144,7 @@ check_sizeof (Checker       *c,
               const AstExpr *syntax)
 {
   const HlslType *type = syntax->left->kind == AST_TYPE ? check_type_argument (c, syntax->left)
-                                                        : check_expression (c, syntax->left)->type;
+                                                        : check_unevaluated (c, syntax->left)->type;
 
   if (!check_is_storable (c, type, syntax->span))
     return check_error (c, syntax->span);
@@ -148,12 +153,21 @@ check_sizeof (Checker       *c,
   return check_new_integer (c, HLSL_UINT, hlsl_type_size (type), syntax->span);
 }
 
-HlslExpr *
-check_expression (Checker       *c,
-                  const AstExpr *syntax)
+static HlslExpr *
+check_written_cast (Checker       *c,
+                    const AstExpr *syntax)
 {
-  const HlslType *type;
+  Qualified target = check_type (c, syntax->type);
+  HlslExpr *node = check_cast (c, check_expression (c, syntax->left), target.type, syntax->extent);
 
+  node->is_precise |= (target.modifiers & HLSL_MODIFIER_PRECISE) != 0;
+  return node;
+}
+
+static inline HlslExpr *
+check_by_kind (Checker       *c,
+               const AstExpr *syntax)
+{
   switch (syntax->kind)
     {
     case AST_LITERAL:
@@ -180,13 +194,35 @@ check_expression (Checker       *c,
     case AST_CONDITIONAL:
       return check_conditional (c, syntax);
     case AST_CAST:
-      type = check_type (c, syntax->type).type;
-      return check_cast (c, check_expression (c, syntax->left), type, syntax->span);
+      return check_written_cast (c, syntax);
     case AST_LIST:
       return check_fail (c, syntax->span, "a list in braces can only initialize a variable");
     default:
       return check_fail (c, syntax->span, "expected a value");
     }
+}
+
+/* A fault in an operator is shown at the operator, and one in its result under all of its text. */
+HlslExpr *
+check_expression (Checker       *c,
+                  const AstExpr *syntax)
+{
+  HlslExpr *node = check_by_kind (c, syntax);
+
+  node->span = syntax->extent;
+  return node;
+}
+
+Truth
+check_truth (Checker        *c,
+             const HlslExpr *condition)
+{
+  UmberValue known;
+
+  if (!condition->is_constant || is_error (condition) ||
+      (known = hlsl_evaluate (c->evaluator, condition)) == UMBER_NONE)
+    return SOMETIMES;
+  return umber_constant_get_bits (c->unit->module, known) != 0 ? ALWAYS : NEVER;
 }
 
 gboolean
@@ -210,32 +246,39 @@ check_arguments (Checker         *c,
 }
 
 gboolean
+check_known_integer (Checker        *c,
+                     const HlslExpr *value,
+                     gint64         *number)
+{
+  UmberValue known;
+
+  if (!value->is_constant || !hlsl_is_numeric (value->type) || value->type->components != 1 ||
+      hlsl_is_float (value->type->scalar))
+    return FALSE;
+
+  if (value->kind == HLSL_EXPR_LITERAL)
+    *number = value->integer;
+  else if ((known = hlsl_evaluate (c->evaluator, value)) != UMBER_NONE)
+    *number = umber_constant_get_int (c->unit->module, known);
+  else
+    return FALSE;
+  return TRUE;
+}
+
+gboolean
 check_integer_constant (Checker       *c,
                         const AstExpr *syntax,
                         const char    *what,
                         gint64        *number)
 {
   HlslExpr *value = check_expression (c, syntax);
-  const HlslType *type = value->type;
-  UmberValue constant;
 
-  if (is_error (value))
-    return FALSE;
+  if (check_known_integer (c, value, number))
+    return TRUE;
 
-  if (hlsl_is_numeric (type) && type->components == 1 && !hlsl_is_float (type->scalar))
-    {
-      if (value->kind == HLSL_EXPR_LITERAL)
-        {
-          *number = value->integer;
-          return TRUE;
-        }
-      if ((constant = hlsl_evaluate (c->evaluator, value)) != UMBER_NONE)
-        {
-          *number = umber_constant_get_int (c->unit->module, constant);
-          return TRUE;
-        }
-    }
-
-  hlsl_error (c->unit, value->span, "%s must be an integer that is known at compile time", what);
+  if (!is_error (value))
+    hlsl_error (c->unit, value->span, "%s must be an integer that is known at compile time", what);
+  if (value->kind == HLSL_EXPR_VARIABLE && value->variable->storage == HLSL_STORAGE_SPEC_CONSTANT)
+    hlsl_note (c->unit, value->variable->span, "the application may change a specialization constant");
   return FALSE;
 }

@@ -4,6 +4,7 @@
 #include "intrinsics/intrinsic.h"
 
 #define MAX_CALL_DEPTH 256
+#define IN_AND_OUT (HLSL_MODIFIER_IN | HLSL_MODIFIER_OUT)
 
 const char *
 check_signature (Checker            *c,
@@ -18,9 +19,10 @@ check_signature (Checker            *c,
       HlslModifiers modifiers = function->parameters[i]->modifiers;
 
       g_string_append_printf (text, "%s%s%s", i > 0 ? ", " : "",
-                              !(modifiers & HLSL_MODIFIER_OUT) ? ""
-                              : modifiers & HLSL_MODIFIER_IN   ? "inout "
-                                                               : "out ",
+                              modifiers & HLSL_MODIFIER_GROUPSHARED ? "groupshared "
+                              : !(modifiers & HLSL_MODIFIER_OUT)    ? ""
+                              : modifiers & HLSL_MODIFIER_IN        ? "inout "
+                                                                    : "out ",
                               check_name_of (c, function->parameters[i]->type));
     }
   return umber_arena_printf (c->unit->arena, "%s)", text->str);
@@ -46,6 +48,19 @@ check_complete_signature (Checker      *c,
     require_passable (c, function->parameters[i], TRUE);
 }
 
+/* A groupshared parameter is its argument, and no copy. */
+static void
+check_reference (Checker      *c,
+                 HlslVariable *parameter)
+{
+  if (parameter->modifiers & IN_AND_OUT)
+    hlsl_error (c->unit, parameter->span, "a groupshared parameter cannot be in or out");
+  else if (c->unit->options->version < HLSL_202X)
+    hlsl_warn_as (c->unit, "hlsl-202x-extensions", parameter->span,
+                  "groupshared parameters came with HLSL 202x");
+  parameter->modifiers |= IN_AND_OUT;
+}
+
 static HlslVariable *
 check_parameter (Checker       *c,
                  const AstDecl *syntax)
@@ -56,8 +71,9 @@ check_parameter (Checker       *c,
   if (parameter->modifiers & (HLSL_MODIFIER_STATIC | HLSL_MODIFIER_EXTERN))
     hlsl_error (c->unit, syntax->span, "a parameter cannot be static or extern");
   if (parameter->modifiers & HLSL_MODIFIER_GROUPSHARED)
-    check_refuse (c, syntax->span, "groupshared parameters");
-  if (parameter->modifiers & HLSL_MODIFIER_OUT && parameter->modifiers & HLSL_MODIFIER_UNIFORM)
+    check_reference (c, parameter);
+  if ((parameter->modifiers & (IN_AND_OUT | HLSL_MODIFIER_UNIFORM)) ==
+      (HLSL_MODIFIER_OUT | HLSL_MODIFIER_UNIFORM))
     hlsl_error (c->unit, syntax->span, "an output cannot be uniform");
   if (syntax->initializer != NULL &&
       (parameter->modifiers & HLSL_MODIFIER_OUT || syntax->initializer->kind == AST_LIST))
@@ -82,6 +98,8 @@ check_header (Checker       *c,
   HlslFunction *outer = c->function;
 
   c->function = function;
+  function->is_const = syntax->is_const;
+  function->order = ++c->n_declared;
   function->result = *check_new_variable (c, syntax, result, ON_FUNCTION);
   if (function->result.type->kind != HLSL_TYPE_VOID)
     require_passable (c, &function->result, FALSE);
@@ -104,9 +122,10 @@ check_have_same_parameters (const HlslFunction *a,
   for (guint i = 0; i < MIN (a->n_parameters, b->n_parameters); i++)
     if (!hlsl_type_equal (a->parameters[i]->type, b->parameters[i]->type) ||
         a->parameters[i]->type->kind == HLSL_TYPE_ERROR ||
-        (a->parameters[i]->modifiers ^ b->parameters[i]->modifiers) & HLSL_MODIFIER_OUT)
+        (a->parameters[i]->modifiers ^ b->parameters[i]->modifiers) &
+          (HLSL_MODIFIER_OUT | HLSL_MODIFIER_GROUPSHARED))
       return FALSE;
-  return a->n_parameters == b->n_parameters;
+  return a->n_parameters == b->n_parameters && a->is_const == b->is_const;
 }
 
 /* Calls already point to @older, so it takes over what the new declaration says. */
@@ -116,18 +135,30 @@ redeclare (Checker       *c,
            HlslFunction  *newer,
            const AstDecl *syntax)
 {
-  if (!hlsl_type_equal (older->result.type, newer->result.type))
+  HlslModifiers lasting = HLSL_MODIFIER_EXPORT | HLSL_MODIFIER_PRECISE;
+
+  if (!hlsl_type_equal (older->result.type, newer->result.type) &&
+      older->result.type->kind != HLSL_TYPE_ERROR && newer->result.type->kind != HLSL_TYPE_ERROR)
     {
       hlsl_error (c->unit, syntax->span, "'%s' was declared with another result",
                   syntax->name->text);
       hlsl_note (c->unit, older->result.span, "it is '%s' here", check_signature (c, older));
     }
+
+  /* What either declaration says holds for both. */
+  for (guint i = 0; i < newer->n_parameters; i++)
+    {
+      HlslVariable *a = older->parameters[i], *b = newer->parameters[i];
+
+      a->initializer = b->initializer = b->initializer != NULL ? b->initializer : a->initializer;
+      a->modifiers |= b->modifiers & HLSL_MODIFIER_PRECISE;
+      b->modifiers |= a->modifiers & HLSL_MODIFIER_PRECISE;
+    }
+  older->result.modifiers |= newer->result.modifiers & lasting;
+  newer->result.modifiers |= older->result.modifiers & lasting;
   if (syntax->body == NULL)
     return;
 
-  for (guint i = 0; i < newer->n_parameters; i++)
-    if (newer->parameters[i]->initializer == NULL)
-      newer->parameters[i]->initializer = older->parameters[i]->initializer;
   if (newer->result.attributes == NULL)
     newer->result.attributes = older->result.attributes;
 
@@ -157,13 +188,23 @@ check_function_symbol (Checker       *c,
 static HlslFunction *
 declare_function (Checker       *c,
                   HlslFunction  *function,
-                  const AstDecl *syntax)
+                  const AstDecl *syntax,
+                  gboolean       specializes)
 {
   HlslSymbol *symbol = check_function_symbol (c, syntax);
   HlslFunction *older = symbol->overloads;
 
   while (older != NULL && !check_have_same_parameters (older, function))
     older = older->next_overload;
+
+  /* "template <> void S<int>::f () { … }" takes the place of the template's own, in any order. */
+  if (older != NULL && older->is_specialized && !specializes)
+    return function;
+  if (older != NULL && specializes && !older->is_specialized && !older->is_called)
+    {
+      older->is_specialized = TRUE;
+      older->is_defined = FALSE;
+    }
 
   if (older != NULL && older->is_defined && syntax->body != NULL)
     {
@@ -194,37 +235,49 @@ declare_parameter (Checker      *c,
 }
 
 static void
+check_end (Checker      *c,
+           HlslFunction *function,
+           HlslSpan      end)
+{
+  const HlslVariable *result = &function->result;
+
+  if (result->type->kind > HLSL_TYPE_VOID && !c->flow.is_dead && c->flow.has_return)
+    hlsl_warn_as (c->unit, "return-type", end, "'%s' may end without returning a value",
+                  result->name->text);
+  else if (result->type->kind > HLSL_TYPE_VOID && !c->flow.is_dead)
+    hlsl_error (c->unit, end, "'%s' ends without returning a value", result->name->text);
+}
+
+static void
 check_body (Checker       *c,
             HlslFunction  *function,
-            const AstStmt *body)
+            const AstDecl *syntax)
 {
-  Checker outside = *c;
-  HlslTypeKind result;
+  HlslFunction *outer = c->function;
+  HlslVariable *buffer = c->buffer;
+  guint n_errors = c->unit->n_errors;
+  Flow flow = c->flow;
 
   check_complete_signature (c, function);
-  result = function->result.type->kind;
   c->function = function;
   c->buffer = NULL;
-  c->has_return = FALSE;
-  c->n_loops = c->n_breakables = 0;
+  c->flow = (Flow) { 0 };
 
   c->scope = check_new_scope (c);
   declare_parameter (c, function->self);
   for (guint i = 0; i < function->n_parameters; i++)
     declare_parameter (c, function->parameters[i]);
-  function->body = check_statements (c, body->body);
+  function->body = check_statements (c, syntax->body->body);
   check_close_scope (c);
 
-  if (result != HLSL_TYPE_VOID && result != HLSL_TYPE_ERROR && check_can_complete (function->body))
-    (c->has_return ? hlsl_warn
-                   : hlsl_error) (c->unit, body->span, "'%s' %s without returning a value",
-                                  function->result.name->text, c->has_return ? "may end" : "ends");
+  if (!syntax->has_fault)
+    check_end (c, function, syntax->body->span);
+  if (c->unit->options->warnings != NULL && !syntax->has_fault && c->unit->n_errors == n_errors)
+    warn_of_variables (c, function);
 
-  c->function = outside.function;
-  c->buffer = outside.buffer;
-  c->has_return = outside.has_return;
-  c->n_loops = outside.n_loops;
-  c->n_breakables = outside.n_breakables;
+  c->function = outer;
+  c->buffer = buffer;
+  c->flow = flow;
 }
 
 void
@@ -245,7 +298,7 @@ check_function (Checker       *c,
   inside = c->scope = check_member_scope (c, home);
   function = check_header (c, syntax, result);
   c->scope = home;
-  function = declare_function (c, function, syntax);
+  function = declare_function (c, function, syntax, outer->is_specialization);
   function->is_defined |= syntax->body != NULL;
   c->scope = inside;
 
@@ -256,7 +309,7 @@ check_function (Checker       *c,
     c->method_bodies = hlsl_new (c->unit, HlslPendingBody, function, home, syntax,
                                  .next = c->method_bodies);
   else if (syntax->body != NULL)
-    check_body (c, function, syntax->body);
+    check_body (c, function, syntax);
   c->scope = outer;
 }
 
@@ -274,7 +327,7 @@ check_method_bodies (Checker *c)
       in_order = pending;
     }
   for (; in_order != NULL; in_order = in_order->next)
-    check_body (c, in_order->function, in_order->syntax->body);
+    check_body (c, in_order->function, in_order->syntax);
 }
 
 static void
@@ -288,7 +341,7 @@ demand_body (Checker      *c,
   if (body == NULL)
     return;
 
-  body->call = call;
+  body->demand = (HlslDemand) { check_signature (c, function), call, c->unit->demand };
   body->template_depth = c->template_depth + 1;
   body->next = c->template_bodies;
   c->template_bodies = body;
@@ -308,22 +361,55 @@ check_defer_body (Checker       *c,
     demand_body (c, function, syntax->span);
 }
 
+/* Of a template's instances, only the first that is at fault is reported. */
 void
 check_template_bodies (Checker *c)
 {
-  while (c->template_bodies != NULL && c->unit->n_errors == 0)
+  g_autoptr (GHashTable) faulty = NULL;
+  HlslPendingBody *reversed = g_steal_pointer (&c->template_bodies);
+
+  while (reversed != NULL)
+    {
+      HlslPendingBody *body = reversed;
+
+      reversed = body->next;
+      body->next = c->template_bodies;
+      c->template_bodies = body;
+    }
+
+  while (c->template_bodies != NULL && !umber_context_is_full (c->unit->context))
     {
       const HlslPendingBody *body = c->template_bodies;
+      guint n_errors = c->unit->n_errors;
 
       c->template_bodies = body->next;
+      if (faulty != NULL && g_hash_table_contains (faulty, body->syntax))
+        continue;
+
       c->template_depth = body->template_depth;
       c->scope = body->scope;
-      check_body (c, body->function, body->syntax->body);
-      if (c->unit->n_errors > 0)
-        hlsl_note (c->unit, body->call, "in '%s', which is called here",
-                   check_signature (c, body->function));
+      c->unit->demand = &body->demand;
+      check_body (c, body->function, body->syntax);
+      if (c->unit->n_errors > n_errors)
+        {
+          faulty = faulty != NULL ? faulty : g_hash_table_new (NULL, NULL);
+          g_hash_table_add (faulty, (gpointer) body->syntax);
+        }
     }
+  c->unit->demand = NULL;
   c->scope = c->global;
+}
+
+HlslExpr *
+check_unevaluated (Checker       *c,
+                   const AstExpr *syntax)
+{
+  HlslFunction *caller = c->function != NULL ? c->function : &c->initializers;
+  HlslCallee *callees = caller->callees;
+  HlslExpr *value = check_expression (c, syntax);
+
+  caller->callees = callees;
+  return value;
 }
 
 void

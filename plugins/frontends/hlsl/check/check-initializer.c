@@ -136,7 +136,12 @@ check_initializer (Checker         *c,
         *type = value->type;
       else if (lacks_length && !is_error (value))
         value = check_fail (c, value->span, "an array without a length needs a list to give it one");
-      value = check_convert (c, value, *type);
+      if (syntax->kind == AST_BINARY && syntax->op == HLSL_TOKEN_COMMA && hlsl_is_numeric (*type) &&
+          value->type->components == 1 && (*type)->components > 1)
+        hlsl_warn_as (c->unit, "comma-in-init", value->span,
+                      "only the last of these is used; did you mean '%s(...)'?",
+                      check_name_of (c, *type));
+      value = check_assigned (c, value, *type);
     }
 
   if (lacks_length && is_error (value))

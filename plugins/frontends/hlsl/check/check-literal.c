@@ -92,6 +92,8 @@ check_float (Checker       *c,
     return check_fail (c, syntax->span, "'%s' is not a number", text);
   if (scalar == HLSL_LITERAL_FLOAT && c->unit->options->version >= HLSL_202X)
     scalar = HLSL_FLOAT;
+  if (scalar == HLSL_FLOAT && isfinite (number) && number >= 0x1.ffffffp127)
+    hlsl_warn_as (c->unit, "literal-range", syntax->span, "'%s' is too large for a float", text);
   return new_float (c, scalar, number, syntax->span);
 }
 
@@ -149,16 +151,64 @@ check_integer (Checker       *c,
   return check_fail (c, syntax->span, "'%s' is not a number", text);
 }
 
+/* Reads what follows a backslash, and moves *@text past it. A large value stays large. */
+static guint
+read_escape (const char **text)
+{
+  static const char letters[] = "abefnrtv", codes[] = "\a\b\033\f\n\r\t\v";
+  const char *letter = **text != '\0' ? strchr (letters, **text) : NULL;
+  guint value = 0;
+
+  if (**text == 'x')
+    {
+      if (!g_ascii_isxdigit (*++*text))
+        return G_MAXUINT;
+      for (; g_ascii_isxdigit (**text); ++*text)
+        value = MIN (value, G_MAXUINT8) * 16 + (guint) g_ascii_xdigit_value (**text);
+    }
+  else if (**text >= '0' && **text <= '7')
+    for (guint i = 0; i < 3 && **text >= '0' && **text <= '7'; i++)
+      value = value * 8 + (guint) (*(*text)++ - '0');
+  else if (**text != '\0')
+    {
+      value = (guchar) (letter != NULL ? codes[letter - letters] : **text);
+      ++*text;
+    }
+  return value;
+}
+
+/* The bytes that the token stands for, or NULL after an error. */
+static char *
+unescape (Checker       *c,
+          const AstExpr *syntax,
+          gsize         *length)
+{
+  char *bytes = umber_arena_new0 (c->unit->arena, char, syntax->name->length + 1);
+
+  *length = 0;
+  for (const char *text = syntax->name->text; *text != '\0';)
+    {
+      guint value = (guchar) *text++;
+
+      if (value == '\\' && (value = read_escape (&text)) > G_MAXUINT8)
+        {
+          hlsl_error (c->unit, syntax->span, "an escape sequence here does not give one byte");
+          return NULL;
+        }
+      bytes[(*length)++] = (char) value;
+    }
+  return bytes;
+}
+
 HlslExpr *
 check_string (Checker       *c,
               const AstExpr *syntax)
 {
   HlslExpr *node = check_new_expression (c, HLSL_EXPR_STRING, &hlsl_string_type, syntax->span, NULL,
                                          0);
-  g_autofree char *text = g_strcompress (syntax->name->text);
 
-  node->text = umber_arena_strdup (c->unit->arena, text);
-  return node;
+  node->text = unescape (c, syntax, &(gsize) { 0 });
+  return node->text != NULL ? node : check_error (c, syntax->span);
 }
 
 HlslExpr *
@@ -170,9 +220,12 @@ check_literal (Checker       *c,
 
   if (text[0] == '\'')
     {
-      g_autofree char *quoted = g_strcompress (text);
+      gsize length;
+      const char *quoted = unescape (c, syntax, &length);
 
-      if (strlen (quoted) != 3 && strcmp (text, "'\\0'") != 0)
+      if (quoted == NULL)
+        return check_error (c, syntax->span);
+      if (length != 3)
         return check_fail (c, syntax->span, "%s is not one character", text);
       return check_new_integer (c, HLSL_LITERAL_INT, (guchar) quoted[1], syntax->span);
     }

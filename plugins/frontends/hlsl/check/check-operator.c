@@ -54,6 +54,23 @@ find_operation_scalar (HlslTokenKind op,
   return scalar;
 }
 
+/* A buffer pointer is a number that can only be compared. */
+static gboolean
+takes (HlslTokenKind   op,
+       const HlslType *type)
+{
+  return hlsl_is_numeric (type) && !(is_bitwise (op) && hlsl_is_float (type->scalar)) &&
+         (type->object == NULL || op == HLSL_TOKEN_EQUAL || op == HLSL_TOKEN_NOT_EQUAL);
+}
+
+/* Unlike in C++, "A | B" is still of the enum. */
+static gboolean
+keeps_enum (const HlslType *left,
+            const HlslType *right)
+{
+  return left->record != NULL && left == right && !left->record->is_scoped;
+}
+
 /* The type to which both operands are converted. NULL after an error. */
 static const HlslType *
 find_operation_type (Checker        *c,
@@ -67,8 +84,7 @@ find_operation_type (Checker        *c,
   if (left->kind == HLSL_TYPE_ERROR || right->kind == HLSL_TYPE_ERROR)
     return NULL;
 
-  if (hlsl_is_numeric (left) && hlsl_is_numeric (right) &&
-      !(is_bitwise (op) && (hlsl_is_float (left->scalar) || hlsl_is_float (right->scalar))))
+  if (takes (op, left) && takes (op, right))
     shape = check_common_shape (left, right);
   if (shape != NULL)
     return hlsl_type_with_scalar (shape, find_operation_scalar (op, left->scalar, right->scalar));
@@ -92,10 +108,13 @@ check_update (Checker       *c,
 
   if (type == NULL || !check_writable (c, target))
     return check_error (c, span);
-  if (check_conversion_cost (type, target->type) == CHECK_NO_CONVERSION)
+  if (check_conversion_cost (type, target->type) == CHECK_NO_CONVERSION &&
+      !keeps_enum (target->type, value->type))
     return check_fail (c, span, "the result, '%s', cannot be stored as '%s'",
                        check_name_of (c, type), check_name_of (c, target->type));
 
+  if (c->unit->options->warnings != NULL)
+    warn_of_operand (c, op, type, value);
   value = convert_operand (c, value, hlsl_type_with_scalar (target->type, type->scalar));
   node = check_node (c, HLSL_EXPR_UPDATE, target->type, span, target, value);
   node->op = op;
@@ -133,7 +152,7 @@ check_unary (Checker       *c,
     return operand;
   if ((node = check_overloaded_operator (c, op, &operand, 1, syntax->span)) != NULL)
     return node;
-  if (!hlsl_is_numeric (operand->type) || (op == HLSL_TOKEN_TILDE && hlsl_is_float (scalar)))
+  if (!takes (op == HLSL_TOKEN_TILDE ? HLSL_TOKEN_XOR : op, operand->type))
     return check_fail (c, syntax->span, "'%s' does not apply to '%s'", hlsl_token_kind_spelling (op),
                        check_name_of (c, operand->type));
 
@@ -165,7 +184,7 @@ check_assignment (Checker       *c,
   if (!check_writable (c, target))
     return check_error (c, syntax->span);
 
-  value = check_convert (c, value, target->type);
+  value = check_assigned (c, value, target->type);
   return check_node (c, HLSL_EXPR_ASSIGN, target->type, syntax->span, target, value);
 }
 
@@ -198,10 +217,15 @@ check_operation (Checker       *c,
                  HlslSpan       span)
 {
   const HlslType *type = find_operation_type (c, op, left->type, right->type, span);
+  const HlslType *enumeration = keeps_enum (left->type, right->type) ? left->type : NULL;
   HlslExpr *node;
 
   if (type == NULL)
     return check_error (c, span);
+  if (op == HLSL_TOKEN_SLASH && type->scalar == HLSL_MIN16INT)
+    return check_fail (c, span, "integers of minimum precision have no signed division; cast to int");
+  if (c->unit->options->warnings != NULL)
+    warn_of_operand (c, op, type, right);
   if (is_logical (op) && c->unit->options->version >= 2021)
     return check_short_circuit (c, op, left, right, span);
   if ((node = check_fold_literals (c, op, left, right, span)) != NULL)
@@ -220,7 +244,9 @@ check_operation (Checker       *c,
                      is_comparison (op) ? hlsl_type_with_scalar (type, HLSL_BOOL) : type, span,
                      left, right);
   node->op = op;
-  return node;
+  return enumeration != NULL && !is_comparison (op) && !is_logical (op)
+           ? check_cast (c, node, enumeration, span)
+           : node;
 }
 
 HlslExpr *
@@ -228,14 +254,19 @@ check_binary (Checker       *c,
               const AstExpr *syntax)
 {
   HlslExpr *left = check_expression (c, syntax->left), *right, *node;
+  gboolean was_dead = c->flow.is_dead;
 
   if (syntax->op >= HLSL_TOKEN_ASSIGN)
     return check_assignment (c, syntax, left);
 
+  c->flow.is_dead |= left->is_constant && is_logical (syntax->op);
   right = check_expression (c, syntax->right);
+  c->flow.is_dead = was_dead;
   if ((node = check_overloaded_operator (c, syntax->op, (HlslExpr *[]) { left, right }, 2,
                                          syntax->span)) != NULL)
     return node;
+  if (is_bitwise (syntax->op))
+    warn_of_precedence (c, syntax);
   if (syntax->op != HLSL_TOKEN_COMMA)
     return check_operation (c, syntax->op, left, right, syntax->span);
 
@@ -291,11 +322,15 @@ check_conditional (Checker       *c,
                    const AstExpr *syntax)
 {
   gboolean is_lazy = c->unit->options->version >= 2021;
+  gboolean was_dead = c->flow.is_dead;
   HlslExpr *operands[3];
 
+  /* A constant may guard either branch. */
   operands[0] = check_expression (c, syntax->arguments);
+  c->flow.is_dead |= operands[0]->is_constant;
   operands[1] = check_expression (c, syntax->left);
   operands[2] = check_expression (c, syntax->right);
+  c->flow.is_dead = was_dead;
 
   if (is_lazy && hlsl_is_numeric (operands[0]->type) && operands[0]->type->components > 1)
     return check_fail (c, syntax->span,

@@ -39,32 +39,87 @@ declare_record (Checker       *c,
 
   type = new_record (c, syntax->name != NULL ? syntax->name->text : NULL, blank);
   type->record->is_scoped = syntax->is_scoped;
+  type->record->is_interface = syntax->is_interface;
+  type->record->is_loose = c->unit->options->version < 2021 || syntax->name == NULL;
   check_declare (c, c->scope, HLSL_SYMBOL_TYPE, syntax->name, syntax->span)->type = type;
   return type;
 }
 
+/* A field without a name, whose members are the struct's own. */
+static void
+embed (Checker        *c,
+       HlslType       *type,
+       const HlslType *part,
+       HlslSpan        span)
+{
+  HlslScope *scope = type->record->scope;
+
+  umber_arena_append (c->unit->arena, scope->imports, scope->n_imports, part->record->scope);
+  hlsl_struct_add_field (c->unit, type,
+                         hlsl_new (c->unit, HlslVariable, NULL, span, part, HLSL_STORAGE_FIELD,
+                                   .annotations = &hlsl_no_annotations));
+}
+
+void
+check_anonymous_struct (Checker        *c,
+                        const HlslType *type,
+                        HlslSpan        span)
+{
+  if (c->function != NULL || c->scope->owner == NULL)
+    hlsl_error (c->unit, span, "a struct without a name needs a variable, or a struct around it");
+  else if (check_is_storable (c, type, span))
+    embed (c, c->scope->owner, type, span);
+}
+
+/* An interface holds nothing and cannot be called through, so it adds nothing to a struct. */
 static void
 add_base (Checker       *c,
           HlslType      *type,
           const AstType *syntax)
 {
   const HlslType *base = check_type (c, syntax).type;
-  HlslScope *scope = type->record->scope;
 
-  if (!check_is_storable (c, base, syntax->span))
+  if (type->record->is_interface)
+    hlsl_error (c->unit, syntax->span, "an interface has no base");
+  else if ((base->record != NULL && base->record->is_interface) ||
+           !check_is_storable (c, base, syntax->span))
     return;
-  if (base->kind != HLSL_TYPE_STRUCT)
-    {
-      hlsl_error (c->unit, syntax->span, "a base must be a struct, not '%s'",
-                  check_name_of (c, base));
-      return;
-    }
+  else if (base->kind != HLSL_TYPE_STRUCT)
+    hlsl_error (c->unit, syntax->span, "a base must be a struct, not '%s'", check_name_of (c, base));
+  else if (type->record->base != NULL)
+    hlsl_error (c->unit, syntax->span, "a struct has one base, besides interfaces");
+  else
+    embed (c, type, type->record->base = base, syntax->span);
+}
 
-  type->record->base = base;
-  umber_arena_append (c->unit->arena, scope->imports, scope->n_imports, base->record->scope);
-  hlsl_struct_add_field (c->unit, type,
-                         hlsl_new (c->unit, HlslVariable, NULL, syntax->span, base,
-                                   HLSL_STORAGE_FIELD, .annotations = &hlsl_no_annotations));
+gboolean
+check_has_subobject (const HlslType *type,
+                     const HlslType *part)
+{
+  const HlslScope *scope = type->kind == HLSL_TYPE_STRUCT ? type->record->scope : NULL;
+
+  for (guint i = 0; type != part && scope != NULL && i < scope->n_imports; i++)
+    if (scope->imports[i]->owner != NULL && check_has_subobject (scope->imports[i]->owner, part))
+      return TRUE;
+  return type == part;
+}
+
+HlslExpr *
+check_subobject (Checker        *c,
+                 HlslExpr       *object,
+                 const HlslType *type)
+{
+  const HlslType *whole = object->type;
+
+  if (whole == type || is_error (object))
+    return object;
+
+  for (guint i = 0; whole->kind == HLSL_TYPE_STRUCT && i < whole->record->n_fields; i++)
+    if (whole->record->fields[i]->name == NULL &&
+        check_has_subobject (hlsl_type_part (whole, i), type))
+      return check_subobject (c, check_field (c, object, i, object->span), type);
+  return check_fail (c, object->span, "'%s' is not a base of '%s'", check_name_of (c, type),
+                     check_name_of (c, whole));
 }
 
 void
@@ -76,13 +131,15 @@ check_struct_members (Checker       *c,
 
   if (!syntax->has_members)
     return;
-  if (syntax->type != NULL)
-    add_base (c, type, syntax->type);
+  for (const AstType *base = syntax->type; base != NULL; base = base->next)
+    add_base (c, type, base);
 
   c->scope = type->record->scope;
   c->buffer = NULL;
   c->function = NULL;
   check_declarations (c, syntax->members);
+  if (syntax->is_interface && type->record->n_fields > 0)
+    hlsl_error (c->unit, type->record->fields[0]->span, "an interface has only methods");
   type->record->is_complete = TRUE;
   check_method_bodies (c);
 
@@ -140,14 +197,11 @@ check_enum (Checker       *c,
   return type;
 }
 
-const HlslType *
-check_definition (Checker       *c,
-                  const AstDecl *definition)
+static const HlslType *
+define_here (Checker       *c,
+             const AstDecl *definition)
 {
   HlslType *type;
-
-  if (definition->specialized != NULL)
-    return check_qualified_argument (c, definition->specialized).type;
 
   /* Without braces, "struct S" names the S that there is, and only otherwise declares one. */
   for (HlslScope *scope = c->scope; !definition->has_members && scope != NULL; scope = scope->parent)
@@ -168,5 +222,23 @@ check_definition (Checker       *c,
 
   type = declare_record (c, definition, empty_struct);
   check_struct_members (c, type, definition);
+  return type;
+}
+
+const HlslType *
+check_definition (Checker       *c,
+                  const AstDecl *definition)
+{
+  HlslScope *outer = c->scope;
+  const HlslType *type = &hlsl_error_type;
+
+  if (definition->specialized != NULL && definition->has_members)
+    hlsl_error (c->unit, definition->span, "a specialization starts with 'template <>'");
+  else if (definition->specialized != NULL)
+    type = check_qualified_argument (c, definition->specialized).type;
+  else if (definition->qualifier == NULL ||
+           (c->scope = check_lookup_scope (c, definition->qualifier)) != NULL)
+    type = define_here (c, definition);
+  c->scope = outer;
   return type;
 }

@@ -1,8 +1,7 @@
-/* Statements. Blocks leave no trace in the tree, and all three loops become one kind. */
+/* Statements. Blocks leave no trace in the tree, and all three loops become one kind. On the way,
+ * the checker keeps track of whether a statement can be reached. */
 
 #include "checker.h"
-
-static HlslStmt *check_statement (Checker *c, const AstStmt *syntax);
 
 static HlslStmt *
 new_statement (Checker       *c,
@@ -12,10 +11,9 @@ new_statement (Checker       *c,
   return hlsl_new (c->unit, HlslStmt, kind, .location = syntax->span.location);
 }
 
-/* Adds a list to the end of another, and returns the new end. */
-static HlslStmt **
-append (HlslStmt **link,
-        HlslStmt  *statements)
+HlslStmt **
+check_append (HlslStmt **link,
+              HlslStmt  *statements)
 {
   for (*link = statements; *link != NULL;)
     link = &(*link)->next;
@@ -26,7 +24,7 @@ static HlslStmt *
 join (HlslStmt *first,
       HlslStmt *second)
 {
-  append (append (&first, first), second);
+  check_append (check_append (&first, first), second);
   return first;
 }
 
@@ -37,7 +35,7 @@ check_statements (Checker       *c,
   HlslStmt *first = NULL, **link = &first;
 
   for (; statements != NULL; statements = statements->next)
-    link = append (link, check_statement (c, statements));
+    link = check_append (link, check_statement (c, statements));
   return first;
 }
 
@@ -57,7 +55,7 @@ check_in_scope (Checker       *c,
   return statements;
 }
 
-static UmberValueFlags
+UmberValueFlags
 check_hints (Checker       *c,
              const AstStmt *syntax,
              Subject        subject)
@@ -90,7 +88,19 @@ check_effect (Checker       *c,
 
   statement = new_statement (c, HLSL_STMT_EXPRESSION, syntax);
   statement->expression = check_expression (c, expression);
+  if (!statement->expression->has_effects)
+    warn_of_unused_value (c, expression, statement->expression);
   return statement;
+}
+
+static HlslExpr *
+check_test (Checker       *c,
+            const AstExpr *syntax)
+{
+  if (syntax->kind == AST_BINARY && syntax->op == HLSL_TOKEN_ASSIGN && !syntax->is_parenthesized)
+    hlsl_warn_as (c->unit, "parentheses", syntax->span,
+                  "this condition assigns; write '==' to compare, or put it in parentheses");
+  return check_condition (c, check_expression (c, syntax));
 }
 
 static HlslStmt *
@@ -98,12 +108,40 @@ check_if (Checker       *c,
           const AstStmt *syntax)
 {
   HlslStmt *statement = new_statement (c, HLSL_STMT_IF, syntax);
+  gboolean was_dead = c->flow.is_dead, ends_dead;
+  Truth truth;
 
   statement->hints = check_hints (c, syntax, ON_BRANCH);
-  statement->expression = check_condition (c, check_expression (c, syntax->expression));
+  statement->expression = check_test (c, syntax->expression);
+  truth = check_truth (c, statement->expression);
+
+  c->flow.is_dead = was_dead || truth == NEVER;
   statement->body = check_in_scope (c, syntax->body);
+  ends_dead = c->flow.is_dead;
+
+  c->flow.is_dead = was_dead || truth == ALWAYS;
   statement->other = check_in_scope (c, syntax->other);
+  c->flow.is_dead &= ends_dead;
   return statement;
+}
+
+/* "while (int x = f ())" is "int x; while (x = f ())". */
+static HlslExpr *
+assign_each_time (Checker      *c,
+                  HlslVariable *variable,
+                  HlslExpr     *test)
+{
+  HlslExpr *assignment;
+
+  if (variable->storage != HLSL_STORAGE_LOCAL || variable->constant != UMBER_NONE ||
+      variable->initializer == NULL)
+    return test;
+
+  assignment = check_node (c, HLSL_EXPR_ASSIGN, variable->type, variable->span,
+                           check_variable_use (c, variable, variable->span),
+                           g_steal_pointer (&variable->initializer));
+  variable->is_written = TRUE;
+  return check_node (c, HLSL_EXPR_COMMA, test->type, test->span, assignment, test);
 }
 
 static HlslStmt *
@@ -112,30 +150,31 @@ check_loop (Checker       *c,
 {
   HlslStmt *loop = new_statement (c, HLSL_STMT_LOOP, syntax);
   HlslStmt *declared = check_declarations (c, syntax->declarations);
+  Flow outer = c->flow;
+  Truth truth = ALWAYS;
+  gboolean is_tested;
 
   loop->hints = check_hints (c, syntax, ON_LOOP);
   loop->tests_last = syntax->kind == AST_DO;
   if (syntax->expression != NULL)
-    loop->expression = check_condition (c, check_expression (c, syntax->expression));
+    {
+      loop->expression = check_test (c, syntax->expression);
+      if (declared != NULL)
+        loop->expression = assign_each_time (c, declared->variable, loop->expression);
+      truth = check_truth (c, loop->expression);
+    }
   loop->other = check_effect (c, syntax, syntax->step);
 
-  c->n_loops++;
-  c->n_breakables++;
+  c->flow.is_dead |= truth == NEVER && !loop->tests_last;
+  c->flow.is_in_loop = TRUE;
+  c->flow.breaks = c->flow.continues = FALSE;
   loop->body = check_in_scope (c, syntax->body);
-  c->n_breakables--;
-  c->n_loops--;
 
-  /* "while (int x = f ()) …" is "for (;;) { int x = f (); if (x) … else break; }". */
-  if (declared != NULL)
-    {
-      HlslStmt *test = new_statement (c, HLSL_STMT_IF, syntax);
-
-      test->expression = g_steal_pointer (&loop->expression);
-      test->body = loop->body;
-      test->other = new_statement (c, HLSL_STMT_BREAK, syntax);
-      loop->body = join (declared, test);
-    }
-  return loop;
+  is_tested = loop->tests_last ? !c->flow.is_dead || c->flow.continues : !outer.is_dead;
+  outer.is_dead = !c->flow.breaks && (truth == ALWAYS || !is_tested);
+  outer.has_return = c->flow.has_return;
+  c->flow = outer;
+  return join (declared, loop);
 }
 
 static HlslStmt *
@@ -157,6 +196,10 @@ check_for (Checker       *c,
       {
         HlslSymbol *hidden = check_find_here (c->scope, older->name), *leaked;
 
+        if (hidden != NULL && !hidden->is_loop_counter)
+          hlsl_warn_as (c->unit, "for-redefinition", older->span,
+                        "before HLSL 2021, this '%s' hides the earlier one even after its loop",
+                        older->name->text);
         if (hidden != NULL)
           hidden->is_loop_counter = TRUE;
         leaked = check_declare (c, c->scope, HLSL_SYMBOL_VARIABLE, older->name, older->span);
@@ -164,101 +207,6 @@ check_for (Checker       *c,
         leaked->is_loop_counter = TRUE;
       }
   return join (start, loop);
-}
-
-static void
-add_label (Checker        *c,
-           HlslStmt       *arm,
-           const AstStmt  *syntax,
-           const HlslType *type,
-           GHashTable     *seen)
-{
-  UmberValue label = UMBER_NONE;
-  gint64 number;
-
-  if (syntax->expression != NULL)
-    {
-      if (!check_integer_constant (c, syntax->expression, "a case", &number))
-        return;
-      label = umber_constant_from_int (c->unit->module,
-                                       UMBER_SCALAR (hlsl_scalar_base (type->scalar)), number);
-    }
-
-  if (!g_hash_table_add (seen, GUINT_TO_POINTER (label)))
-    hlsl_error (c->unit, syntax->span, "the switch already has this case");
-  umber_arena_append (c->unit->arena, arm->labels, arm->n_labels, label);
-}
-
-/* A variable that one case declares is in scope in the later ones, so its memory comes first. */
-static void
-hoist_declarations (Checker        *c,
-                    HlslStmt       *statement,
-                    const HlslStmt *statements)
-{
-  for (; statements != NULL; statements = statements->next)
-    if (statements->kind == HLSL_STMT_DECLARE && statements->variable->storage == HLSL_STORAGE_LOCAL)
-      {
-        statements->variable->is_hoisted = TRUE;
-        statement->other = hlsl_new (c->unit, HlslStmt, HLSL_STMT_DECLARE,
-                                     .location = statements->location,
-                                     .variable = statements->variable, .next = statement->other);
-      }
-}
-
-static HlslStmt *
-check_switch (Checker       *c,
-              const AstStmt *syntax)
-{
-  g_autoptr (GHashTable) seen = g_hash_table_new (NULL, NULL);
-  HlslStmt *statement = new_statement (c, HLSL_STMT_SWITCH, syntax);
-  HlslExpr *selector = check_settle (c, check_expression (c, syntax->expression));
-  const HlslType *type = hlsl_scalar_type (HLSL_INT);
-  HlslStmt *unreached = NULL, *arm = NULL, **arms = &statement->body, **link = &unreached;
-
-  if (hlsl_is_numeric (selector->type) && selector->type->components == 1)
-    {
-      if (!hlsl_is_float (selector->type->scalar))
-        type = hlsl_scalar_type (MAX (selector->type->scalar, HLSL_INT));
-      selector = check_cast (c, selector, type, selector->span);
-    }
-  else if (!is_error (selector))
-    hlsl_error (c->unit, selector->span, "a switch needs an integer, not '%s'",
-                check_name_of (c, selector->type));
-
-  statement->hints = check_hints (c, syntax, ON_BRANCH);
-  statement->expression = selector;
-
-  c->n_breakables++;
-  c->scope = check_new_scope (c);
-  for (const AstStmt *each = syntax->body->kind == AST_BLOCK ? syntax->body->body : syntax->body;
-       each != NULL; each = each->next)
-    if (each->kind != AST_CASE)
-      {
-        HlslStmt *checked = check_statement (c, each);
-
-        if (each->kind != AST_BLOCK)
-          hoist_declarations (c, statement, checked);
-        link = append (link, checked);
-      }
-    else
-      {
-        if (arm == NULL || arm->body != NULL)
-          {
-            arms = append (arms, arm = new_statement (c, HLSL_STMT_CASE, each));
-            link = &arm->body;
-          }
-        add_label (c, arm, each, type, seen);
-      }
-  check_close_scope (c);
-  c->n_breakables--;
-
-  if (!g_hash_table_contains (seen, NULL))
-    {
-      if (arm == NULL || arm->body != NULL)
-        append (arms, arm = new_statement (c, HLSL_STMT_CASE, syntax));
-      umber_arena_append (c->unit->arena, arm->labels, arm->n_labels, UMBER_NONE);
-    }
-  return statement;
 }
 
 static HlslStmt *
@@ -269,7 +217,7 @@ check_return (Checker       *c,
   const HlslVariable *result = &c->function->result;
   HlslExpr *value;
 
-  c->has_return = TRUE;
+  c->flow.has_return = TRUE;
   if (syntax->expression == NULL)
     {
       if (result->type->kind > HLSL_TYPE_VOID)
@@ -281,7 +229,7 @@ check_return (Checker       *c,
   if (result->type->kind == HLSL_TYPE_VOID && value->type->kind > HLSL_TYPE_VOID)
     hlsl_error (c->unit, syntax->span, "'%s' returns nothing", result->name->text);
   else
-    statement->expression = check_convert (c, value, result->type);
+    statement->expression = check_assigned (c, value, result->type);
   return statement;
 }
 
@@ -303,10 +251,12 @@ check_with_condition (Checker        *c,
   return join (declared, statement);
 }
 
-static HlslStmt *
+HlslStmt *
 check_statement (Checker       *c,
                  const AstStmt *syntax)
 {
+  HlslStmt *statement;
+
   switch (syntax->kind)
     {
     case AST_DECLARATION:
@@ -323,23 +273,29 @@ check_statement (Checker       *c,
     case AST_FOR:
       return check_for (c, syntax);
     case AST_RETURN:
-      return check_return (c, syntax);
+      statement = check_return (c, syntax);
+      c->flow.is_dead = TRUE;
+      return statement;
     case AST_DISCARD:
       return new_statement (c, HLSL_STMT_DISCARD, syntax);
 
     case AST_BREAK:
-      if (c->n_breakables == 0)
+      if (!c->flow.is_in_loop && !c->flow.is_in_switch)
         hlsl_error (c->unit, syntax->span, "'break' is not in a loop or a switch");
+      c->flow.breaks |= !c->flow.is_dead;
+      c->flow.is_dead = TRUE;
       return new_statement (c, HLSL_STMT_BREAK, syntax);
 
     case AST_CONTINUE:
-      if (c->n_loops == 0)
+      if (!c->flow.is_in_loop)
         hlsl_error (c->unit, syntax->span, "'continue' is not in a loop");
+      c->flow.continues |= !c->flow.is_dead;
+      c->flow.is_dead = TRUE;
       return new_statement (c, HLSL_STMT_CONTINUE, syntax);
 
     case AST_CASE:
-      if (c->n_breakables > c->n_loops)
-        hlsl_unsupported (c->unit, syntax->span, "cases inside another statement of their switch");
+      if (c->flow.is_in_switch)
+        hlsl_unsupported (c->unit, syntax->span, "cases inside an if or a loop of their switch");
       else
         hlsl_error (c->unit, syntax->span, "the case is not in a switch");
       return NULL;
@@ -348,45 +304,4 @@ check_statement (Checker       *c,
       check_attributes (c, syntax->attributes, ON_OTHER);
       return check_effect (c, syntax, syntax->expression);
     }
-}
-
-/* Whether a break in the statements leaves the loop or the switch whose body they are. */
-static gboolean
-has_break (const HlslStmt *statements)
-{
-  for (; statements != NULL; statements = statements->next)
-    if (statements->kind == HLSL_STMT_BREAK ||
-        ((statements->kind == HLSL_STMT_IF || statements->kind == HLSL_STMT_CASE) &&
-         (has_break (statements->body) || has_break (statements->other))))
-      return TRUE;
-  return FALSE;
-}
-
-gboolean
-check_can_complete (const HlslStmt *statements)
-{
-  for (const HlslStmt *each = statements; each != NULL; each = each->next)
-    {
-      const HlslExpr *condition = each->expression;
-      const HlslStmt *last = each->body;
-
-      if (each->kind == HLSL_STMT_RETURN ||
-          (each->kind == HLSL_STMT_IF && !check_can_complete (each->body) &&
-           !check_can_complete (each->other)))
-        return FALSE;
-
-      if (each->kind == HLSL_STMT_LOOP && !has_break (each->body) &&
-          (condition == NULL || (condition->kind == HLSL_EXPR_LITERAL && condition->integer != 0) ||
-           (each->tests_last && !check_can_complete (each->body))))
-        return FALSE;
-
-      if (each->kind == HLSL_STMT_SWITCH && !has_break (each->body))
-        {
-          while (last->next != NULL)
-            last = last->next;
-          if (!check_can_complete (last->body))
-            return FALSE;
-        }
-    }
-  return TRUE;
 }

@@ -42,7 +42,8 @@ check_shape_template (Checker       *c,
   gint64 sizes[2] = { 4, 4 };
 
   if (check_count_arguments (name) > 1 + n_sizes)
-    return check_bad_type (c, name->span, "'%s' takes at most %u arguments", name->name->text, 1 + n_sizes);
+    return check_bad_type (c, name->span, "'%s' takes at most %u arguments", name->name->text,
+                           1 + n_sizes);
 
   if (argument != NULL)
     {
@@ -51,7 +52,7 @@ check_shape_template (Checker       *c,
         return scalar;
       if (scalar->kind != HLSL_TYPE_SCALAR)
         return check_bad_type (c, argument->span, "a %s holds scalars, not '%s'", name->name->text,
-                     check_name_of (c, scalar));
+                               check_name_of (c, scalar));
 
       for (guint i = 0; (argument = argument->next) != NULL && i < G_N_ELEMENTS (sizes); i++)
         if (!check_integer_constant (c, argument, "a size", &sizes[i]))
@@ -72,11 +73,14 @@ check_builtin_type (Checker               *c,
   switch (builtin->kind)
     {
     case HLSL_BUILTIN_NUMERIC:
+      if (name->has_template_arguments)
+        return check_bad_type (c, name->span, "'%s' is not a template", name->name->text);
       if (c->unit->options->enable_16bit_types)
         return builtin->narrow;
       return builtin->wide != NULL
                ? builtin->wide
-               : check_bad_type (c, name->span, "'%s' needs the option enable-16bit-types", name->name->text);
+               : check_bad_type (c, name->span, "'%s' needs the option enable-16bit-types",
+                                 name->name->text);
     case HLSL_BUILTIN_OBJECT:
       return check_object_type (c, builtin->object, name);
     case HLSL_BUILTIN_VECTOR:
@@ -86,8 +90,9 @@ check_builtin_type (Checker               *c,
     case HLSL_BUILTIN_VOID:
       return &hlsl_void_type;
     case HLSL_BUILTIN_AUTO:
-      return c->unit->options->version >= 2021 ? &hlsl_auto_type
-                                               : check_bad_type (c, name->span, "'auto' needs HLSL 2021");
+      return c->unit->options->version >= 2021
+               ? &hlsl_auto_type
+               : check_bad_type (c, name->span, "'auto' needs HLSL 2021");
     case HLSL_BUILTIN_STRING:
       return &hlsl_string_type;
     default:
@@ -103,12 +108,16 @@ check_named_type (Checker          *c,
 {
   if (symbol->kind == HLSL_SYMBOL_BUILTIN_TYPE)
     return check_builtin_type (c, symbol->builtin, name);
+  if (check_is_variable_template (symbol))
+    return check_bad_type (c, name->span, "'%s' is not a type", name->name->text);
   if (symbol->kind == HLSL_SYMBOL_TYPE_TEMPLATE ||
       (symbol->templates != NULL && name->has_template_arguments &&
        symbol->kind == HLSL_SYMBOL_TYPE))
     return check_type_template (c, symbol->templates, name);
-  if (symbol->kind == HLSL_SYMBOL_TYPE)
+  if (symbol->kind == HLSL_SYMBOL_TYPE && (!name->has_template_arguments || symbol->name == NULL))
     return symbol->type;
+  if (symbol->kind == HLSL_SYMBOL_TYPE)
+    return check_bad_type (c, name->span, "'%s' is not a template", name->name->text);
   return check_bad_type (c, name->span, "'%s' is not a type", name->name->text);
 }
 
@@ -149,6 +158,8 @@ check_type (Checker       *c,
 
   if (syntax->definition != NULL)
     result.type = check_definition (c, syntax->definition);
+  else if (syntax->sample != NULL)
+    result.type = check_settle (c, check_unevaluated (c, syntax->sample))->type;
   else if ((symbol = check_lookup (c, syntax->name, "type")) != NULL)
     {
       symbol = look_past_variables (c, symbol);
@@ -205,7 +216,7 @@ check_lengths (Checker        *c,
         return &hlsl_error_type;
       if (length < 1 || length > HLSL_MAX_COMPONENTS)
         return check_bad_type (c, lengths->span, "an array's length must be from 1 to %u",
-                     HLSL_MAX_COMPONENTS);
+                               HLSL_MAX_COMPONENTS);
     }
   if (!check_is_storable (c, element, lengths->span))
     return &hlsl_error_type;
@@ -227,6 +238,8 @@ check_is_storable (Checker        *c,
     check_fail (c, span, "the array needs a length");
   else if (type->kind == HLSL_TYPE_STRUCT && !type->record->is_complete)
     check_fail (c, span, "'%s' is not defined yet", check_name_of (c, type));
+  else if (type->kind == HLSL_TYPE_STRUCT && type->record->is_interface)
+    check_fail (c, span, "'%s' is an interface, which can only be a base", check_name_of (c, type));
   else if (type->weight > HLSL_MAX_COMPONENTS)
     check_fail (c, span, "the type has more than %u components", HLSL_MAX_COMPONENTS);
   else if (type->depth > HLSL_MAX_TYPE_DEPTH)

@@ -88,9 +88,9 @@ check_uniform (Checker       *c,
 
   initialize (c, variable, syntax->initializer);
   if (syntax->initializer != NULL)
-    hlsl_warn (c->unit, syntax->span,
-               "'%s' is a uniform, so its initializer is ignored; make it static",
-               variable->name->text);
+    hlsl_warn_as (c->unit, "ignored-initializer", syntax->span,
+                  "'%s' is a uniform, so its initializer is ignored; make it static",
+                  variable->name->text);
 
   variable->storage = HLSL_STORAGE_FIELD;
   hlsl_struct_add_field (c->unit, buffer->type->element->record->scope->owner, variable);
@@ -127,12 +127,14 @@ check_static (Checker       *c,
                 "a static or groupshared variable cannot be uniform or extern");
   if (is_shared && variable->type->holds_object)
     hlsl_error (c->unit, syntax->span, "a groupshared variable cannot hold a resource");
-  if (is_shared && c->buffer != NULL)
-    hlsl_error (c->unit, syntax->span, "a cbuffer cannot hold a groupshared variable");
   if (is_shared && syntax->initializer != NULL)
-    hlsl_warn (c->unit, syntax->span, "the initializer of a groupshared variable is ignored");
+    hlsl_warn_as (c->unit, "ignored-initializer", syntax->span,
+                  "the initializer of a groupshared variable is ignored");
 
-  initialize (c, variable, syntax->initializer);
+  /* A member may get its length with its value, outside its struct. */
+  if (syntax->initializer != NULL || c->scope->owner == NULL || !hlsl_is_unsized (variable->type) ||
+      variable->type->holds_object)
+    initialize (c, variable, syntax->initializer);
   if (is_shared)
     variable->constant = UMBER_NONE;
   check_add_global (c, variable, is_shared ? HLSL_STORAGE_GROUPSHARED : HLSL_STORAGE_STATIC);
@@ -231,6 +233,10 @@ check_member_definition (Checker       *c,
       (symbol->variable->initializer == NULL || syntax->initializer == NULL))
     {
       c->scope = check_member_scope (c, home);
+      if (hlsl_is_unsized (symbol->variable->type) && syntax->lengths != NULL &&
+          syntax->lengths->kind != AST_UNSIZED)
+        symbol->variable->type = check_lengths (c, hlsl_type_innermost (symbol->variable->type),
+                                                syntax->lengths);
       initialize (c, symbol->variable, syntax->initializer);
       c->scope = outer;
 
@@ -253,7 +259,8 @@ check_local (Checker       *c,
     hlsl_error (c->unit, syntax->span, "a local variable cannot be uniform, extern or groupshared");
   if ((variable->modifiers & (HLSL_MODIFIER_CONST | HLSL_MODIFIER_STATIC)) == HLSL_MODIFIER_CONST &&
       syntax->initializer == NULL)
-    hlsl_warn (c->unit, syntax->span, "the const '%s' never gets a value", variable->name->text);
+    hlsl_warn_as (c->unit, "default-const-init", syntax->span, "the const '%s' never gets a value",
+                  variable->name->text);
 
   if (variable->modifiers & HLSL_MODIFIER_STATIC)
     variable->storage = HLSL_STORAGE_LOCAL_STATIC;

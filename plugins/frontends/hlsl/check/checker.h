@@ -56,8 +56,12 @@ struct HlslScope
   guint n_symbols;
   HlslScope **imports; /* a struct's base, or the namespaces that it uses */
   guint n_imports;
-  gboolean is_being_searched;
-  gboolean is_in_template;
+  guint horizon;       /* in a template, the order of the last function that it can see; else 0 */
+  guint8 is_being_searched;
+  guint8 is_in_template;
+  guint8 is_specialization; /* the scope of "template <>" */
+  guint8 has_aliases;       /* "using a::b" */
+  const HlslName *name;     /* of a namespace */
 };
 
 struct HlslPendingBody
@@ -65,10 +69,28 @@ struct HlslPendingBody
   HlslFunction *function;
   HlslScope *scope;
   const AstDecl *syntax;
-  HlslSpan call;
+  HlslDemand demand;
   guint template_depth;
   HlslPendingBody *next;
 };
+
+/* What is known at the statement that is being checked. */
+typedef struct
+{
+  guint8 is_dead;    /* nothing can get here */
+  guint8 is_in_loop;
+  guint8 is_in_switch;
+  guint8 breaks;     /* a break that can be reached leaves the innermost loop or switch */
+  guint8 continues;
+  guint8 has_return;
+} Flow;
+
+typedef enum
+{
+  NEVER,
+  SOMETIMES,
+  ALWAYS,
+} Truth;
 
 struct Checker
 {
@@ -86,9 +108,9 @@ struct Checker
   HlslPendingBody *template_bodies; /* and when the file is */
   guint template_depth;
   guint n_specimens;
-  gboolean has_return;
-  guint n_loops;
-  guint n_breakables;
+  guint n_declared;         /* functions and templates, which numbers them in order */
+  HlslSymbol *truths[2];    /* std::false_type and std::true_type */
+  Flow flow;
 };
 
 /* A type with what its declaration, or a typedef, says of it. */
@@ -143,17 +165,22 @@ HlslModifiers check_majorness (Checker *c, HlslModifiers modifiers);
 const HlslType *check_definition (Checker *c, const AstDecl *definition);
 HlslType *check_new_struct (Checker *c, const char *name);
 void check_struct_members (Checker *c, HlslType *type, const AstDecl *syntax);
+void check_anonymous_struct (Checker *c, const HlslType *type, HlslSpan span);
+/* A subobject is the struct itself, a base or an anonymous struct in it, at any depth. */
+gboolean check_has_subobject (const HlslType *type, const HlslType *part);
+HlslExpr *check_subobject (Checker *c, HlslExpr *object, const HlslType *type);
 
-/* check-template.c */
+/* check-template.c and template-struct.c */
 void check_template (Checker *c, const AstDecl *syntax);
 const HlslType *check_type_template (Checker *c, HlslTemplate *template, const AstExpr *name);
 /* Gives an instance of a struct template its members, if @type is one that lacks them. */
 void check_complete (Checker *c, const HlslType *type, HlslSpan span);
-/* The instance of @template for a call, or NULL if it does not fit. */
-HlslFunction *check_function_template (Checker *c, HlslTemplate *template, const AstExpr *callee,
-                                       const HlslType *const *types, guint n_types);
-HlslTemplate *check_next_template (const HlslTemplate *template);
-gboolean check_is_more_specialized (const HlslTemplate *a, const HlslTemplate *b);
+gboolean check_is_variable_template (const HlslSymbol *symbol);
+/* The instance that @name means, or NULL after an error. */
+HlslVariable *check_variable_template (Checker *c, HlslTemplate *template, const AstExpr *name);
+
+/* check-std.c. What @name, which has a qualifier, means in the built-in std; or NULL. */
+HlslSymbol *check_find_in_std (Checker *c, const AstExpr *name);
 
 /* check-attribute.c */
 const HlslAttribute *check_attributes (Checker *c, const AstAttribute *syntax, Subject subject);
@@ -185,12 +212,20 @@ void check_template_bodies (Checker *c);
 /* Of the struct whose scope is the current one, now that it is complete. */
 void check_method_bodies (Checker *c);
 void check_note_call (Checker *c, HlslFunction *callee, HlslSpan span);
+/* The operand of sizeof or __decltype, which calls nothing. */
+HlslExpr *check_unevaluated (Checker *c, const AstExpr *syntax);
 const char *check_signature (Checker *c, const HlslFunction *function);
 void check_reach (Checker *c, HlslFunction *function, guint depth);
 
 /* check-statement.c */
 HlslStmt *check_statements (Checker *c, const AstStmt *statements);
-gboolean check_can_complete (const HlslStmt *statements);
+HlslStmt *check_statement (Checker *c, const AstStmt *syntax);
+/* Adds a list to the end of another, and returns the new end. */
+HlslStmt **check_append (HlslStmt **link, HlslStmt *statements);
+UmberValueFlags check_hints (Checker *c, const AstStmt *syntax, Subject subject);
+
+/* check-switch.c */
+HlslStmt *check_switch (Checker *c, const AstStmt *syntax);
 
 /* check-expression.c */
 HlslExpr *check_new_expression (Checker *c, HlslExprKind kind, const HlslType *type, HlslSpan span,
@@ -206,6 +241,9 @@ gboolean check_arguments (Checker *c, const AstExpr *list, HlslExpr ***arguments
                           guint *n_arguments);
 gboolean check_integer_constant (Checker *c, const AstExpr *syntax, const char *what,
                                  gint64 *number);
+/* The same of a checked expression, and without an error. */
+gboolean check_known_integer (Checker *c, const HlslExpr *value, gint64 *number);
+Truth check_truth (Checker *c, const HlslExpr *condition);
 
 /* check-literal.c */
 HlslExpr *check_literal (Checker *c, const AstExpr *syntax);
@@ -273,6 +311,22 @@ const char *check_argument_types (Checker *c, HlslExpr *const *arguments, guint 
 HlslExpr *check_intrinsic (Checker *c, const HlslIntrinsic *rows, const AstExpr *callee,
                            HlslExpr *object, HlslExpr **arguments, guint n_arguments,
                            gboolean may_fail);
+
+/* precise.c. Runs once the roots are known, and only if something is precise. */
+void check_precise (Checker *c);
+
+/* warn-values.c */
+/* For a warning that is off by default. */
+gboolean warn_is_wanted (const Checker *c, const char *name);
+/* check_convert() for a value that is stored, passed or returned: it warns of what may be lost. */
+HlslExpr *check_assigned (Checker *c, HlslExpr *value, const HlslType *type);
+void warn_of_unused_value (Checker *c, const AstExpr *syntax, const HlslExpr *value);
+void warn_of_precedence (Checker *c, const AstExpr *syntax);
+/* Of a divisor or a shift's count, in an operation on @type. */
+void warn_of_operand (Checker *c, HlslTokenKind op, const HlslType *type, const HlslExpr *right);
+
+/* warn-variables.c */
+void warn_of_variables (Checker *c, const HlslFunction *function);
 
 #define check_node(c, kind, type, span, ...)                                 \
   check_new_expression (c, kind, type, span, (HlslExpr *[]) { __VA_ARGS__ }, \

@@ -16,7 +16,8 @@ arguments_equal (const Argument *a,
                  guint           count)
 {
   for (guint i = 0; i < count; i++)
-    if (a[i].is_value != b[i].is_value ||
+    if (a[i].is_value != b[i].is_value || a[i].is_const != b[i].is_const ||
+        a[i].template != b[i].template ||
         (a[i].is_value ? a[i].value != b[i].value : !hlsl_type_equal (a[i].type, b[i].type)))
       return FALSE;
   return TRUE;
@@ -69,14 +70,16 @@ take_apart (const HlslType  *type,
       }
 
   *arguments = room;
-  room[0] = (Argument) { hlsl_is_numeric (type) ? hlsl_scalar_type (type->scalar) : type->element };
-  room[1] = number (type->kind == HLSL_TYPE_MATRIX   ? type->rows
-                    : type->kind == HLSL_TYPE_VECTOR ? type->columns
-                                                     : type->length);
-  room[2] = number (type->columns);
+  if (type->object != NULL)
+    {
+      room[0] = (Argument) { type->element };
+      room[type->element != NULL] = number (type->length);
+      return strcmp (name->text, type->object->name) == 0 ? 1 + (type->element != NULL) : 0;
+    }
 
-  if (type->kind == HLSL_TYPE_OBJECT)
-    return strcmp (name->text, type->object->name) == 0 && type->element != NULL ? 2 : 0;
+  room[0] = (Argument) { hlsl_scalar_type (type->scalar) };
+  room[1] = number (type->kind == HLSL_TYPE_MATRIX ? type->rows : type->columns);
+  room[2] = number (type->columns);
   if (type->kind == HLSL_TYPE_VECTOR)
     return strcmp (name->text, "vector") == 0 ? 2 : 0;
   return type->kind == HLSL_TYPE_MATRIX && strcmp (name->text, "matrix") == 0 ? 3 : 0;
@@ -88,15 +91,73 @@ static gboolean match (Deduction *d, const AstExpr *pattern, Argument given);
 
 /* @lengths are those of a declarator or of an abstract type. */
 static gboolean
-match_type (Deduction      *d,
-            const AstType  *pattern,
-            const AstExpr  *lengths,
-            const HlslType *type)
+match_type (Deduction     *d,
+            const AstType *pattern,
+            const AstExpr *lengths,
+            Argument       given)
 {
-  for (; lengths != NULL; lengths = lengths->next, type = type->element)
-    if (type->kind != HLSL_TYPE_ARRAY || !match (d, lengths, number (type->length)))
+  for (; lengths != NULL; lengths = lengths->next, given.type = given.type->element)
+    if (given.type->kind != HLSL_TYPE_ARRAY || !match (d, lengths, number (given.type->length)))
       return FALSE;
-  return pattern->name == NULL || match (d, pattern->name, (Argument) { type });
+
+  given.is_const &= !(pattern->modifiers & HLSL_MODIFIER_CONST);
+  return pattern->name == NULL || match (d, pattern->name, given);
+}
+
+static gboolean
+settle (Deduction *d,
+        int        index,
+        Argument   given)
+{
+  if (index < (int) d->n_stated)
+    return TRUE;
+  if (d->arguments[index].type == NULL)
+    d->arguments[index] = given;
+  return arguments_equal (&d->arguments[index], &given, 1);
+}
+
+static const HlslTemplate *
+find_alias (const HlslName *name)
+{
+  for (const HlslSymbol *symbol = name->symbol; symbol != NULL; symbol = symbol->namesake)
+    if (symbol->kind == HLSL_SYMBOL_TYPE_TEMPLATE &&
+        symbol->templates->syntax->pattern->kind == AST_TYPEDEF)
+      return symbol->templates;
+  return NULL;
+}
+
+/* @pattern is a template with its arguments. */
+static gboolean
+match_instance (Deduction      *d,
+                const AstExpr  *pattern,
+                const HlslType *type)
+{
+  const HlslSpecimen *specimen = type->record != NULL ? type->record->specimen : NULL;
+  int index = find_parameter (d->template, pattern);
+  const HlslTemplate *alias;
+  const Argument *inner;
+  Argument room[3];
+  guint n_inner;
+
+  if (index >= 0)
+    return specimen == NULL ||
+           (settle (d, index, (Argument) { &hlsl_void_type, .template = specimen->template }) &&
+            match_list (d, pattern->arguments, specimen->arguments,
+                        specimen->template->n_parameters));
+
+  /* An alias can only name what was declared before it, which ends the descent. */
+  n_inner = take_apart (type, pattern->name, room, &inner);
+  if (n_inner == 0 && (alias = find_alias (pattern->name)) != NULL &&
+      alias->order < d->template->order)
+    {
+      Deduction through = { d->c, alias, template_new_arguments (d->c, alias) };
+      const AstType *aliased = alias->syntax->pattern->type;
+
+      match_type (&through, aliased, aliased->lengths, (Argument) { type });
+      inner = through.arguments;
+      n_inner = alias->n_parameters;
+    }
+  return match_list (d, pattern->arguments, inner, n_inner);
 }
 
 static gboolean
@@ -104,23 +165,15 @@ match (Deduction     *d,
        const AstExpr *pattern,
        Argument       given)
 {
-  int index = find_parameter (d->template, pattern);
-  const Argument *inner;
-  Argument room[3];
-  guint n_inner;
-
-  if (index >= (int) d->n_stated && d->arguments[index].type == NULL)
-    d->arguments[index] = given;
-  if (index >= (int) d->n_stated)
-    return arguments_equal (&d->arguments[index], &given, 1);
-
-  if (pattern->kind == AST_TYPE && !given.is_value)
-    return match_type (d, pattern->type, pattern->type->lengths, given.type);
-  if (pattern->kind != AST_NAME || !pattern->has_template_arguments || given.is_value)
+  if (given.type == NULL)
     return TRUE;
-
-  n_inner = take_apart (given.type, pattern->name, room, &inner);
-  return match_list (d, pattern->arguments, inner, n_inner);
+  if (pattern->kind == AST_TYPE)
+    return match_type (d, pattern->type, given.is_value ? NULL : pattern->type->lengths, given);
+  if (pattern->kind != AST_NAME)
+    return TRUE;
+  if (!pattern->has_template_arguments)
+    return settle (d, find_parameter (d->template, pattern), given);
+  return given.is_value || match_instance (d, pattern, given.type);
 }
 
 static gboolean
@@ -167,10 +220,22 @@ deduce_from_call (Checker               *c,
         if (is_untyped)
           type = hlsl_type_with_scalar (type, hlsl_is_float (type->scalar) ? HLSL_FLOAT : HLSL_INT);
         if (is_untyped == (pass == 1) &&
-            !match_type (&d, parameter->type, parameter->lengths, type) && !is_untyped)
+            !match_type (&d, parameter->type, parameter->lengths, (Argument) { type }) && !is_untyped)
           return FALSE;
       }
   return TRUE;
+}
+
+void
+deduce_from_result (Checker            *c,
+                    const HlslTemplate *template,
+                    Argument           *arguments,
+                    const HlslType     *result)
+{
+  const AstDecl *function = template->syntax->pattern;
+
+  match_type (&(Deduction) { c, template, arguments }, function->type, function->lengths,
+              (Argument) { result });
 }
 
 /* Ordering */
@@ -198,6 +263,8 @@ covers (Ordering      *o,
   general = unwrap (general);
   special = unwrap (special);
   index = o != NULL ? find_parameter (o->general, general) : -1;
+  if (index >= 0 && general->has_template_arguments)
+    return special->has_template_arguments && covers_list (o, general->arguments, special->arguments);
   if (index >= 0 && index < (int) G_N_ELEMENTS (o->bound))
     {
       if (o->bound[index] == NULL)

@@ -9,6 +9,7 @@ HlslScope *
 check_new_scope (Checker *c)
 {
   return hlsl_new (c->unit, HlslScope, .parent = c->scope,
+                   .horizon = c->scope != NULL ? c->scope->horizon : 0,
                    .is_in_template = c->scope != NULL && c->scope->is_in_template);
 }
 
@@ -86,6 +87,7 @@ check_declare (Checker        *c,
   /* A shader may take a built-in's name, and a variable may hide the type that it is of. */
   gboolean clashes = older != NULL && older->span.location != UMBER_NONE &&
                      !older->is_loop_counter &&
+                     !(older->kind == HLSL_SYMBOL_FUNCTION && kind == HLSL_SYMBOL_FUNCTION) &&
                      !(older->kind == HLSL_SYMBOL_TYPE && older->type->record != NULL &&
                        kind <= HLSL_SYMBOL_UNIFORM);
 
@@ -130,33 +132,84 @@ check_suggest_from (UmberSuggestion *suggestion,
     umber_suggestion_consider (suggestion, symbol->name->text);
 }
 
+/* Considers what @scope has or imports, and only types and namespaces if the name must be one. */
 static void
-report_unknown (Checker         *c,
-                const AstExpr   *name,
-                const HlslScope *within,
-                const char      *what)
+suggest_within (UmberSuggestion *suggestion,
+                HlslScope       *scope,
+                gboolean         wants_type)
 {
-  UmberSuggestion suggestion = { .typed = name->name->text };
-  const char *family = hlsl_find_unsupported_name (name->name->text);
-
-  if (family != NULL)
-    {
-      check_refuse (c, name->span, family);
-      return;
-    }
-  if (umber_context_is_full (c->unit->context))
+  if (scope->is_being_searched)
     return;
 
-  if (within != NULL)
-    check_suggest_from (&suggestion, within);
-  else
+  scope->is_being_searched = TRUE;
+  for (const HlslSymbol *symbol = scope->symbols; symbol != NULL; symbol = symbol->sibling)
+    if (!wants_type || check_is_type (symbol) || symbol->kind == HLSL_SYMBOL_NAMESPACE)
+      umber_suggestion_consider (suggestion, symbol->name->text);
+  for (guint i = 0; i < scope->n_imports; i++)
+    suggest_within (suggestion, scope->imports[i], wants_type);
+  scope->is_being_searched = FALSE;
+}
+
+/* The whole name of something that is called @name in a namespace or in an enum, or NULL. */
+static const char *
+find_elsewhere (Checker        *c,
+                const HlslName *name)
+{
+  for (const HlslSymbol *symbol = name->symbol; symbol != NULL; symbol = symbol->namesake)
     {
-      for (const HlslScope *scope = c->scope; scope != NULL; scope = scope->parent)
-        check_suggest_from (&suggestion, scope);
-      check_suggest_builtins (&suggestion);
+      const HlslScope *scope = symbol->scope;
+      const char *text = name->text;
+
+      if (symbol->kind == HLSL_SYMBOL_ENUMERATOR && scope->owner != NULL &&
+          scope->owner->record->is_scoped && scope->owner->record->name != NULL)
+        {
+          text = umber_arena_printf (c->unit->arena, "%s::%s", scope->owner->record->name, text);
+          scope = scope->parent;
+        }
+      for (; scope->name != NULL; scope = scope->parent)
+        text = umber_arena_printf (c->unit->arena, "%s::%s", scope->name->text, text);
+      if (scope == c->global && text != name->text)
+        return text;
     }
-  hlsl_error (c->unit, name->span, "unknown %s '%s'%s", what, name->name->text,
-              hlsl_suggest (c->unit, &suggestion));
+  return NULL;
+}
+
+static const char *
+suggest (Checker        *c,
+         const HlslName *name,
+         HlslScope      *within,
+         gboolean        wants_type)
+{
+  UmberSuggestion suggestion = { .typed = name->text, .likely = find_elsewhere (c, name) };
+
+  if (suggestion.likely != NULL)
+    return hlsl_suggest (c->unit, &suggestion);
+
+  for (HlslScope *scope = within != NULL ? within : c->scope; scope != NULL;
+       scope = within != NULL ? NULL : scope->parent)
+    suggest_within (&suggestion, scope, wants_type);
+  if (within == NULL)
+    {
+      check_suggest_builtins (&suggestion);
+      hlsl_suggest_keywords (&suggestion);
+    }
+  return hlsl_suggest (c->unit, &suggestion);
+}
+
+static void
+report_unknown (Checker       *c,
+                const AstExpr *name,
+                HlslScope     *within,
+                const char    *what)
+{
+  const char *family = hlsl_find_unsupported_name (name->name->text);
+  gboolean is_heard = !c->unit->is_quiet && !umber_context_is_full (c->unit->context);
+
+  if (family != NULL)
+    check_refuse (c, name->span, family);
+  else
+    hlsl_error (c->unit, name->span, "unknown %s '%s'%s", what, name->name->text,
+                is_heard ? suggest (c, name->name, within, g_str_has_suffix (what, "type")) : "");
 }
 
 HlslScope *
@@ -191,6 +244,8 @@ check_lookup (Checker       *c,
 
   if (name->left != NULL)
     {
+      if ((symbol = check_find_in_std (c, name)) != NULL)
+        return symbol;
       within = check_lookup_scope (c, name->left);
       if (within == NULL)
         return NULL;

@@ -56,6 +56,7 @@ struct HlslVariable
   guint is_written : 1;    /* after its initializer */
   guint is_hoisted : 1;    /* its memory is made before its switch */
   guint sees_itself : 1;   /* in its initializer */
+  guint lacks_value : 1;   /* so far, in the walk of warn-variables.c */
 
   /* Lowering's */
   guint is_value : 1;      /* "lowered" is the value itself, and not a pointer to it */
@@ -79,6 +80,9 @@ struct HlslFunction
   guint n_parameters;
   gboolean is_defined;
   gboolean is_called;
+  gboolean is_const;        /* a method */
+  gboolean is_specialized;  /* a method of a template, for this instance alone */
+  guint order;              /* of its first declaration, among all */
   HlslPendingBody *unchecked; /* in a template, a body is checked only once it is called */
   HlslStmt *body;
   HlslFunction *next_overload;
@@ -109,7 +113,7 @@ typedef enum
   HLSL_EXPR_TEXEL,       /* image, coordinate, and perhaps a level or a sample */
   HLSL_EXPR_SLICE,       /* image.mips[level], on its way to being a texel */
   HLSL_EXPR_SWIZZLE,
-  HLSL_EXPR_CONVERT,     /* between numeric types */
+  HLSL_EXPR_CONVERT,     /* between numeric types, or aggregates of the same scalars */
   HLSL_EXPR_COMPOSE,     /* fills its type with the flattened operands */
   HLSL_EXPR_FILL,        /* fills its type with one scalar */
   HLSL_EXPR_UNARY,
@@ -134,6 +138,7 @@ struct HlslExpr
   guint8 is_postfix : 1;
   guint8 copies_in : 1;    /* an inout argument */
   guint8 is_writable : 1;  /* a method's object */
+  guint8 is_precise : 1;   /* it feeds something that is declared so */
   guint n_operands;
   HlslSpan span;
   const HlslType *type;

@@ -115,6 +115,8 @@ typedef struct
   guint n_units;     /* its members in a buffer, where bit fields share one */
   gboolean is_complete;
   gboolean is_scoped;
+  gboolean is_interface;
+  gboolean is_loose; /* it converts by itself to and from whatever has the same scalars */
   UmberType lowered;
   UmberType lowered_for_memory;
 } HlslRecord;

@@ -212,6 +212,14 @@ lower_conditional (Lowerer        *l,
                                                                                        : first);
 }
 
+static void
+set_precise (Lowerer  *l,
+             gboolean  is_precise)
+{
+  l->is_precise = is_precise;
+  umber_builder_set_precise (l->b, is_precise);
+}
+
 /* As in DXC, the right side comes first. */
 UmberValue
 lower_assignment (Lowerer        *l,
@@ -219,9 +227,13 @@ lower_assignment (Lowerer        *l,
                   Place          *target)
 {
   const HlslType *type = expression->type, *working = expression->operands[1]->type;
-  UmberValue value = lower_expression (l, expression->operands[1]);
-  UmberValue old = UMBER_NONE;
+  gboolean turns_precise = expression->is_precise && !l->is_precise;
+  UmberValue value, old = UMBER_NONE;
 
+  if (turns_precise)
+    set_precise (l, TRUE);
+
+  value = lower_expression (l, expression->operands[1]);
   *target = lower_place (l, expression->operands[0]);
   lower_at (l, expression->span);
   if (expression->kind == HLSL_EXPR_UPDATE)
@@ -231,6 +243,9 @@ lower_assignment (Lowerer        *l,
       value = lower_convert (l, value, working, type);
     }
   value = lower_store (l, target, value);
+
+  if (turns_precise)
+    set_precise (l, FALSE);
   return expression->is_postfix ? old : value;
 }
 
@@ -258,11 +273,26 @@ lower_read (Lowerer        *l,
   return lower_load (l, &place);
 }
 
+static UmberValue
+lower_precisely (Lowerer        *l,
+                 const HlslExpr *expression)
+{
+  UmberValue value;
+
+  set_precise (l, TRUE);
+  value = lower_expression (l, expression);
+  set_precise (l, FALSE);
+  return value;
+}
+
 UmberValue
 lower_expression (Lowerer        *l,
                   const HlslExpr *expression)
 {
   const HlslType *type = expression->type;
+
+  if (G_UNLIKELY (expression->is_precise) && !l->is_precise)
+    return lower_precisely (l, expression);
 
   switch (expression->kind)
     {

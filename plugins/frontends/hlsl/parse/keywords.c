@@ -18,6 +18,7 @@ typedef struct
 static const Word words[] = {
   { "Technique", KEYWORD_TECHNIQUE },
   { "_Static_assert", KEYWORD_ASSERT },
+  { "__decltype", KEYWORD_DECLTYPE },
   RESERVED ("asm"),
   { "break", KEYWORD_BREAK },
   { "case", KEYWORD_CASE },
@@ -133,11 +134,19 @@ hlsl_classify (HlslName *name)
   const Word *word = find_word (name);
   HlslBuiltinType builtin;
 
-  name->classified = TRUE;
   if (word != NULL)
     name->keyword = word->keyword;
   else if (hlsl_find_builtin_type (name, &builtin))
     name->role = ROLE_TYPE | (builtin.is_template ? ROLE_TEMPLATE : 0);
+  name->classified = SEEN_AT_ALL | name->role;
+}
+
+void
+hlsl_suggest_keywords (UmberSuggestion *suggestion)
+{
+  for (guint i = 0; i < G_N_ELEMENTS (words); i++)
+    if (words[i].keyword != KEYWORD_RESERVED)
+      umber_suggestion_consider (suggestion, words[i].text);
 }
 
 HlslModifiers

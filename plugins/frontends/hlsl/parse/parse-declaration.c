@@ -1,4 +1,4 @@
-/* Declarations: variables, functions, structs, enums, buffers and namespaces. */
+/* Declarations: variables, functions, buffers and namespaces. */
 
 #include "parser.h"
 
@@ -10,114 +10,13 @@ parser_new_declaration (Parser      *p,
                    .annotations = &hlsl_no_annotations);
 }
 
-/* A struct's or a namespace's types stay types after it, for the sake of Outer::Inner. */
-static void
-end_member_scope (Parser *p,
-                  guint   n_shadows)
-{
-  guint n_kept = n_shadows;
-
-  for (guint i = n_shadows; i < p->n_shadows; i++)
-    if (p->shadows[i].role != 0)
-      p->shadows[i].name->role = p->shadows[i].role;
-    else
-      p->shadows[n_kept++] = p->shadows[i];
-  p->n_shadows = n_kept;
-}
-
-static void
-declare_role (Parser   *p,
-              HlslName *name,
-              Role      role)
+void
+parser_declare (Parser   *p,
+                HlslName *name,
+                Role      role)
 {
   parser_set_role (p, name, role | (p->declares_template ? ROLE_TEMPLATE : 0));
   p->declares_template = FALSE;
-}
-
-/* members: "{" declaration* "}" */
-static void
-parse_members (Parser  *p,
-               AstDecl *owner)
-{
-  guint n_shadows = p->n_shadows;
-
-  parser_descend (p);
-  parser_expect (p, HLSL_TOKEN_OPEN_BRACE);
-  owner->has_members = TRUE;
-  owner->members = parse_declarations (p, HLSL_TOKEN_CLOSE_BRACE);
-  parser_expect (p, HLSL_TOKEN_CLOSE_BRACE);
-  if (owner->kind != AST_BUFFER)
-    end_member_scope (p, n_shadows);
-  parser_rise (p);
-}
-
-/* The optional name of a struct or an enum, and what it is based on. */
-static void
-parse_tag (Parser  *p,
-           AstDecl *declaration)
-{
-  declaration->attributes = parse_attributes (p);
-  if (is_name (p->token))
-    {
-      declaration->span = span_of (p->token);
-      if (p->token->name->role & ROLE_TEMPLATE && p->token[1].kind == HLSL_TOKEN_LESS)
-        declaration->specialized = parse_name (p);
-      declaration->name = declaration->specialized != NULL ? declaration->specialized->name
-                                                           : advance (p)->name;
-      declare_role (p, declaration->name,
-                    ROLE_TYPE | (declaration->specialized != NULL ? ROLE_TEMPLATE : 0));
-    }
-
-  if (consume (p, HLSL_TOKEN_COLON))
-    {
-      parser_descend (p);
-      declaration->type = parse_type (p);
-      parser_rise (p);
-      if (at (p, HLSL_TOKEN_COMMA))
-        parser_refuse (p, "types with several bases");
-    }
-  if (!at (p, HLSL_TOKEN_OPEN_BRACE) && (declaration->name == NULL || declaration->type != NULL))
-    parser_fail_expecting (p, "'{'");
-}
-
-/* struct: ("struct" | "class") identifier? (":" type)? members? */
-AstDecl *
-parse_struct (Parser *p)
-{
-  AstDecl *declaration = parser_new_declaration (p, AST_STRUCT);
-
-  advance (p);
-  parse_tag (p, declaration);
-  if (at (p, HLSL_TOKEN_OPEN_BRACE))
-    parse_members (p, declaration);
-  return declaration;
-}
-
-/* enum: "enum" "class"? identifier? (":" type)? ("{" (identifier ("=" assignment)? ",")* "}")? */
-AstDecl *
-parse_enum (Parser *p)
-{
-  AstDecl *declaration = parser_new_declaration (p, AST_ENUM), **link = &declaration->members;
-
-  advance (p);
-  declaration->is_scoped = consume_keyword (p, KEYWORD_CLASS) || consume_keyword (p, KEYWORD_STRUCT);
-  parse_tag (p, declaration);
-  if (!consume (p, HLSL_TOKEN_OPEN_BRACE))
-    return declaration;
-
-  declaration->has_members = TRUE;
-  while (before (p, HLSL_TOKEN_CLOSE_BRACE))
-    {
-      *link = parser_new_declaration (p, AST_VARIABLE);
-      (*link)->name = parser_expect_name (p);
-      if (consume (p, HLSL_TOKEN_ASSIGN))
-        (*link)->initializer = parse_assignment (p);
-      link = &(*link)->next;
-      if (!consume (p, HLSL_TOKEN_COMMA))
-        break;
-    }
-  parser_expect (p, HLSL_TOKEN_CLOSE_BRACE);
-  return declaration;
 }
 
 /* parameter: attributes type identifier? lengths annotations ("=" initializer)? */
@@ -143,14 +42,28 @@ parse_parameter (Parser *p)
   return parameter;
 }
 
+static void
+parse_body (Parser  *p,
+            AstDecl *function)
+{
+  guint n_errors = p->unit->n_errors, n_contained = p->n_contained;
+
+  function->body = parse_block (p);
+  function->has_fault = p->unit->n_errors != n_errors;
+  if (p->fault == NULL)
+    p->n_contained = n_contained + p->unit->n_errors - n_errors;
+}
+
 /* function: "(" ("void" | parameter ("," parameter)*)? ")" lengths "const"? annotations block? */
 static void
 parse_function (Parser  *p,
                 AstDecl *function)
 {
   AstDecl **link = &function->members;
+  gboolean was_in_function = p->in_function;
   guint n_shadows = p->n_shadows;
 
+  p->in_function = TRUE;
   function->kind = AST_FUNCTION;
   parser_expect (p, HLSL_TOKEN_OPEN_PAREN);
   if (at (p, HLSL_TOKEN_IDENTIFIER) && p->token[1].kind == HLSL_TOKEN_CLOSE_PAREN &&
@@ -169,11 +82,12 @@ parse_function (Parser  *p,
   function->lengths = parse_lengths (p);
   if (keyword_of (p->token) == KEYWORD_MODIFIER &&
       hlsl_modifier_of (p->token->name) == HLSL_MODIFIER_CONST)
-    advance (p);
+    function->is_const = advance (p) != NULL;
   function->annotations = parse_annotations (p);
   if (at (p, HLSL_TOKEN_OPEN_BRACE))
-    function->body = parse_block (p);
+    parse_body (p, function);
   parser_end_scope (p, n_shadows);
+  p->in_function = was_in_function;
 }
 
 /* declarator: (name "::")? identifier (function | lengths annotations ("=" initializer)?) */
@@ -197,21 +111,23 @@ parse_declarator (Parser      *p,
       declaration->name = name->name;
       declaration->span = name->span;
     }
-  else
+  else if (at (p, HLSL_TOKEN_COLON) && p->token[1].kind == HLSL_TOKEN_NUMBER)
+    parser_refuse (p, "bit fields without a name");
+  if (declaration->name == NULL)
     declaration->name = parser_expect_name (p);
 
   if (kind == AST_VARIABLE && at (p, HLSL_TOKEN_OPEN_PAREN))
     {
       if (p->declares_template)
-        declare_role (p, declaration->name, 0);
+        parser_declare (p, declaration->name, 0);
       parse_function (p, declaration);
       return declaration;
     }
 
   declaration->lengths = parse_lengths (p);
-  p->declares_template = FALSE;
   if (declaration->qualifier == NULL)
-    parser_set_role (p, declaration->name, kind == AST_TYPEDEF ? ROLE_TYPE : 0);
+    parser_declare (p, declaration->name, kind == AST_TYPEDEF ? ROLE_TYPE : 0);
+  p->declares_template = FALSE;
   if (kind == AST_VARIABLE)
     {
       declaration->annotations = parse_annotations (p);
@@ -245,25 +161,31 @@ parse_using (Parser *p)
     }
   else
     {
-      AstExpr *name = parse_name (p);
+      gboolean is_type = parser_at_type (p->token);
+      AstExpr *name;
 
+      consume_keyword (p, KEYWORD_TYPENAME);
+      name = parse_name (p);
       declaration->name = name->name;
+      declaration->span = name->span;
       if (consume (p, HLSL_TOKEN_ASSIGN))
         {
-          declare_role (p, declaration->name, ROLE_TYPE);
+          parser_declare (p, declaration->name, ROLE_TYPE);
           declaration->type = parse_abstract_type (p);
         }
       else
         {
           declaration->kind = AST_USING;
           declaration->qualifier = name;
+          if (is_type)
+            parser_set_role (p, name->name, name->name->classified & (ROLE_TYPE | ROLE_TEMPLATE));
         }
     }
   parser_expect (p, HLSL_TOKEN_SEMICOLON);
   return declaration;
 }
 
-/* assertion: "_Static_assert" arguments ";" */
+/* assertion: ("_Static_assert" | "static_assert") arguments ";" */
 static AstDecl *
 parse_assertion (Parser *p)
 {
@@ -313,26 +235,46 @@ parse_declaration (Parser       *p,
   return first;
 }
 
-/* group: ("cbuffer" | "tbuffer") identifier annotations members | "namespace" identifier members */
+/* buffer: ("cbuffer" | "tbuffer") identifier annotations members */
 static AstDecl *
-parse_group (Parser       *p,
-             AstAttribute *attributes)
+parse_buffer (Parser       *p,
+              AstAttribute *attributes)
 {
-  Keyword keyword = keyword_of (advance (p));
-  AstDecl *group = parser_new_declaration (p, keyword == KEYWORD_NAMESPACE ? AST_NAMESPACE
-                                                                           : AST_BUFFER);
+  gboolean is_texture = keyword_of (advance (p)) == KEYWORD_TBUFFER;
+  AstDecl *buffer = parser_new_declaration (p, AST_BUFFER);
 
-  group->attributes = attributes;
-  group->is_texture = keyword == KEYWORD_TBUFFER;
-  if (keyword != KEYWORD_NAMESPACE || !at (p, HLSL_TOKEN_OPEN_BRACE))
-    group->name = parser_expect_name (p);
-  if (keyword != KEYWORD_NAMESPACE)
-    group->annotations = parse_annotations (p);
-  parse_members (p, group);
-  return group;
+  buffer->attributes = attributes;
+  buffer->is_texture = is_texture;
+  buffer->name = parser_expect_name (p);
+  buffer->annotations = parse_annotations (p);
+  parse_members (p, buffer);
+  return buffer;
 }
 
-/* declarations: (attributes (group | template | declaration) | ";")* */
+/* namespace: "namespace" ((identifier ("::" identifier)*)? members | identifier "=" name ";") */
+static AstDecl *
+parse_namespace (Parser *p)
+{
+  AstDecl *space = parser_new_declaration (p, AST_NAMESPACE);
+
+  parser_descend (p);
+  if (!at (p, HLSL_TOKEN_OPEN_BRACE))
+    space->name = parser_expect_name (p);
+
+  if (consume (p, HLSL_TOKEN_SCOPE))
+    space->members = parse_namespace (p);
+  else if (consume (p, HLSL_TOKEN_ASSIGN))
+    {
+      space->qualifier = parse_name (p);
+      parser_expect (p, HLSL_TOKEN_SEMICOLON);
+    }
+  else
+    parse_members (p, space);
+  parser_rise (p);
+  return space;
+}
+
+/* declarations: (attributes (buffer | namespace | template | declaration) | ";")* */
 AstDecl *
 parse_declarations (Parser        *p,
                     HlslTokenKind  end)
@@ -348,17 +290,17 @@ parse_declarations (Parser        *p,
         {
         case KEYWORD_CBUFFER:
         case KEYWORD_TBUFFER:
+          *link = parse_buffer (p, attributes);
+          break;
         case KEYWORD_NAMESPACE:
-          *link = parse_group (p, attributes);
+          advance (p);
+          *link = parse_namespace (p);
           break;
         case KEYWORD_TEMPLATE:
           *link = parse_template (p, attributes);
           break;
-        case KEYWORD_INTERFACE:
-          parser_refuse (p, "interfaces");
-          break;
         case KEYWORD_OPERATOR:
-          parser_refuse (p, "conversion operators");
+          parser_fail (p, span_of (p->token), "HLSL has no conversion operators");
           break;
         case KEYWORD_TECHNIQUE:
           parser_skip_technique (p);

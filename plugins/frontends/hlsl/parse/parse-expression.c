@@ -23,7 +23,7 @@ parser_new_expression (Parser      *p,
                        AstExprKind  kind,
                        HlslSpan     span)
 {
-  return hlsl_new (p->unit, AstExpr, .kind = kind, .span = span);
+  return hlsl_new (p->unit, AstExpr, .kind = kind, .span = span, .extent = span);
 }
 
 /* Loops build trees that recursion did not, so later phases need their height bounded here. */
@@ -48,6 +48,16 @@ join (Parser          *p,
   if (++node->height > HLSL_MAX_EXPRESSION_HEIGHT)
     parser_fail (p, node->span, "the expression is more than %d operators deep",
                  HLSL_MAX_EXPRESSION_HEIGHT);
+  return node;
+}
+
+/* Notes that the text of @node runs from @first to here. */
+static AstExpr *
+end (Parser          *p,
+     const HlslToken *first,
+     AstExpr         *node)
+{
+  node->extent = span_from (p, first);
   return node;
 }
 
@@ -115,10 +125,14 @@ parse_primary (Parser *p)
   Keyword keyword = keyword_of (token);
   AstExpr *node;
 
-  if (is_name (token) || at (p, HLSL_TOKEN_SCOPE))
+  if (is_name (token) || at (p, HLSL_TOKEN_SCOPE) || consume_keyword (p, KEYWORD_TYPENAME))
     return parse_name (p);
   if (consume (p, HLSL_TOKEN_OPEN_PAREN))
-    return parse_enclosed (p, parse_expression, HLSL_TOKEN_CLOSE_PAREN);
+    {
+      node = parse_enclosed (p, parse_expression, HLSL_TOKEN_CLOSE_PAREN);
+      node->is_parenthesized = TRUE;
+      return node;
+    }
   if (at (p, HLSL_TOKEN_STRING))
     return parse_string (p);
 
@@ -143,7 +157,8 @@ parse_member (Parser  *p,
               AstExpr *object)
 {
   gboolean is_template = consume_keyword (p, KEYWORD_TEMPLATE);
-  AstExpr *node = join (p, AST_MEMBER, p->token, object, NULL, NULL);
+  const HlslToken *token = p->token;
+  AstExpr *node = join (p, AST_MEMBER, token, object, NULL, NULL);
 
   if (is_name (p->token) && p->token[1].kind == HLSL_TOKEN_SCOPE)
     {
@@ -158,8 +173,7 @@ parse_member (Parser  *p,
 
   node->name = keyword_of (p->token) == KEYWORD_OPERATOR ? parse_operator_name (p)
                                                          : parser_expect_name (p);
-  if (at (p, HLSL_TOKEN_LESS) &&
-      (is_template || node->name->role & ROLE_TEMPLATE || parser_at_type (p->token + 1)))
+  if (at (p, HLSL_TOKEN_LESS) && (is_template || parser_at_method_arguments (token)))
     parse_template_arguments (p, node);
   return node;
 }
@@ -168,12 +182,15 @@ parse_member (Parser  *p,
 static AstExpr *
 parse_postfix (Parser *p)
 {
+  const HlslToken *first = p->token;
   AstExpr *node = parse_primary (p);
 
   for (;;)
     {
       const HlslToken *token = p->token;
 
+      if (token > first + 1)
+        end (p, first, node);
       if (consume (p, HLSL_TOKEN_DOT))
         node = parse_member (p, node);
       else if (at (p, HLSL_TOKEN_OPEN_PAREN))
@@ -193,7 +210,7 @@ parse_parenthesized_type (Parser *p)
 {
   AstType *type;
 
-  if (!at (p, HLSL_TOKEN_OPEN_PAREN) || !parser_at_type (p->token + 1))
+  if (!at (p, HLSL_TOKEN_OPEN_PAREN) || !parser_at_cast (p->token + 1))
     return NULL;
 
   advance (p);
@@ -230,13 +247,13 @@ parse_unary (Parser *p)
     case HLSL_TOKEN_INCREMENT:
     case HLSL_TOKEN_DECREMENT:
       advance (p);
-      node = join (p, AST_PREFIX, token, parse_unary (p), NULL, NULL);
+      node = end (p, token, join (p, AST_PREFIX, token, parse_unary (p), NULL, NULL));
       break;
 
     default:
       if ((type = parse_parenthesized_type (p)) != NULL)
         {
-          node = join (p, AST_CAST, token, parse_unary (p), NULL, NULL);
+          node = end (p, token, join (p, AST_CAST, token, parse_unary (p), NULL, NULL));
           node->type = type;
         }
       else
@@ -251,6 +268,7 @@ static AstExpr *
 parse_binary (Parser *p,
               guint   weakest)
 {
+  const HlslToken *first = p->token;
   AstExpr *left = parse_unary (p);
 
   while (
@@ -260,6 +278,7 @@ parse_binary (Parser *p,
       const HlslToken *token = advance (p);
 
       left = join (p, AST_BINARY, token, left, parse_binary (p, precedences[token->kind] + 1), NULL);
+      end (p, first, left);
     }
   return left;
 }
@@ -268,6 +287,7 @@ parse_binary (Parser *p,
 AstExpr *
 parse_assignment (Parser *p)
 {
+  const HlslToken *first = p->token;
   AstExpr *node = parse_binary (p, 1);
   const HlslToken *token = p->token;
 
@@ -286,20 +306,21 @@ parse_assignment (Parser *p)
   else
     node = join (p, AST_BINARY, token, node, parse_initializer (p), NULL);
   parser_rise (p);
-  return node;
+  return end (p, first, node);
 }
 
 /* expression: assignment ("," assignment)* */
 AstExpr *
 parse_expression (Parser *p)
 {
+  const HlslToken *first = p->token;
   AstExpr *node = parse_assignment (p);
 
   while (at (p, HLSL_TOKEN_COMMA))
     {
       const HlslToken *token = advance (p);
 
-      node = join (p, AST_BINARY, token, node, parse_assignment (p), NULL);
+      node = end (p, first, join (p, AST_BINARY, token, node, parse_assignment (p), NULL));
     }
   return node;
 }
@@ -324,5 +345,5 @@ parse_initializer (Parser *p)
     }
   parser_expect (p, HLSL_TOKEN_CLOSE_BRACE);
   parser_rise (p);
-  return join (p, AST_LIST, token, NULL, NULL, first);
+  return end (p, token, join (p, AST_LIST, token, NULL, NULL, first));
 }

@@ -29,7 +29,8 @@ static void
 warn_of_effect (Parser     *p,
                 const char *what)
 {
-  hlsl_warn (p->unit, span_of (p->token), "the %s of an effect is ignored", what);
+  hlsl_warn_as (p->unit, "effects-syntax", span_of (p->token), "the %s of an effect is ignored",
+                what);
 }
 
 /* technique: "technique" identifier? annotations? "{" … "}" */

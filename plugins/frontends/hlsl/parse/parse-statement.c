@@ -11,24 +11,30 @@ new_statement (Parser      *p,
   return hlsl_new (p->unit, AstStmt, .kind = kind, .span = span_of (p->token));
 }
 
-/* block: "{" statement* "}" */
+/* block: "{" statement* "}". It keeps its statements up to the first error, since those after it
+ * may need what that one declares. */
 AstStmt *
 parse_block (Parser *p)
 {
   AstStmt *block = new_statement (p, AST_BLOCK), **link = &block->body;
-  guint n_shadows = p->n_shadows;
+  guint n_shadows = p->n_shadows, n_errors = p->unit->n_errors;
+  const HlslToken *open = p->token;
 
   parser_expect (p, HLSL_TOKEN_OPEN_BRACE);
   while (before (p, HLSL_TOKEN_CLOSE_BRACE))
     {
       HlslToken *start = p->token;
+      AstStmt *statement = parse_statement (p);
 
-      *link = parse_statement (p);
-      link = &(*link)->next;
+      if (p->unit->n_errors == n_errors)
+        {
+          *link = statement;
+          link = &statement->next;
+        }
       parser_recover (p, start);
     }
   block->span = span_of (p->token);
-  parser_expect (p, HLSL_TOKEN_CLOSE_BRACE);
+  parser_close_brace (p, open);
   parser_end_scope (p, n_shadows);
   return block;
 }
@@ -57,12 +63,11 @@ parse_simple_statement (Parser       *p,
   return statement;
 }
 
-/* condition: "(" (expression | type identifier "=" assignment) ")" */
+/* test: expression | type identifier "=" assignment */
 static void
-parse_condition (Parser  *p,
-                 AstStmt *statement)
+parse_test (Parser  *p,
+            AstStmt *statement)
 {
-  parser_expect (p, HLSL_TOKEN_OPEN_PAREN);
   if (statement->kind != AST_DO && parser_at_declaration (p))
     {
       statement->declarations = parse_condition_variable (p);
@@ -71,10 +76,23 @@ parse_condition (Parser  *p,
     }
   else
     statement->expression = parse_expression (p);
-  parser_expect (p, HLSL_TOKEN_CLOSE_PAREN);
 }
 
-/* for: "for" "(" simple-statement expression? ";" expression? ")" statement */
+/* condition: "(" test ")" */
+static void
+parse_condition (Parser  *p,
+                 AstStmt *statement)
+{
+  parser_expect (p, HLSL_TOKEN_OPEN_PAREN);
+  parse_test (p, statement);
+  parser_expect (p, HLSL_TOKEN_CLOSE_PAREN);
+
+  if (statement->kind == AST_IF && at (p, HLSL_TOKEN_SEMICOLON) &&
+      p->token->location == p->token[-1].location + 1 && keyword_of (p->token + 1) != KEYWORD_ELSE)
+    hlsl_warn_as (p->unit, "empty-body", span_of (p->token), "this ';' is all that the 'if' guards");
+}
+
+/* for: "for" "(" simple-statement test? ";" expression? ")" statement */
 static void
 parse_for (Parser  *p,
            AstStmt *loop)
@@ -83,10 +101,8 @@ parse_for (Parser  *p,
 
   parser_expect (p, HLSL_TOKEN_OPEN_PAREN);
   loop->other = parse_simple_statement (p, NULL);
-  if (parser_at_declaration (p))
-    parser_refuse (p, "declarations in the condition of a for loop");
   if (!at (p, HLSL_TOKEN_SEMICOLON))
-    loop->expression = parse_expression (p);
+    parse_test (p, loop);
   parser_expect (p, HLSL_TOKEN_SEMICOLON);
   if (!at (p, HLSL_TOKEN_CLOSE_PAREN))
     loop->step = parse_expression (p);

@@ -1,90 +1,6 @@
-/* Names and types, and looking ahead for them. */
+/* Names and types. */
 
 #include "parser.h"
-
-static gboolean
-is_modifier (const HlslToken *token)
-{
-  return keyword_of (token) == KEYWORD_MODIFIER ||
-         (keyword_of (token) == KEYWORD_SOFT_MODIFIER && token[1].kind == HLSL_TOKEN_IDENTIFIER);
-}
-
-static gboolean
-is_tag (const HlslToken *token)
-{
-  Keyword keyword = keyword_of (token);
-
-  return keyword == KEYWORD_STRUCT || keyword == KEYWORD_CLASS || keyword == KEYWORD_ENUM;
-}
-
-static const HlslToken *
-skip_template_arguments (const HlslToken *token)
-{
-  int angles = 0, parentheses = 0;
-
-  do
-    {
-      if (token->kind == HLSL_TOKEN_END || token->kind == HLSL_TOKEN_SEMICOLON)
-        break;
-      parentheses += (token->kind == HLSL_TOKEN_OPEN_PAREN) -
-                     (token->kind == HLSL_TOKEN_CLOSE_PAREN);
-      if (parentheses == 0)
-        angles += (token->kind == HLSL_TOKEN_LESS) - (token->kind == HLSL_TOKEN_GREATER) -
-                  2 * (token->kind == HLSL_TOKEN_SHIFT_RIGHT);
-      if (angles >= 0)
-        token++;
-    }
-  while (angles > 0);
-  return token;
-}
-
-/* The token after a qualified name, whose last part is put in *@last. */
-static const HlslToken *
-skip_name (const HlslToken  *token,
-           const HlslName  **last)
-{
-  *last = NULL;
-  token += token->kind == HLSL_TOKEN_SCOPE;
-  while (is_name (token))
-    {
-      *last = token++->name;
-      if ((*last)->role & ROLE_TEMPLATE && token->kind == HLSL_TOKEN_LESS)
-        token = skip_template_arguments (token);
-      if (token->kind != HLSL_TOKEN_SCOPE)
-        break;
-      token += 1 + (keyword_of (token + 1) == KEYWORD_TEMPLATE);
-    }
-  return token;
-}
-
-/* Whether a type starts at @token, and is not the start of a constructor such as float2 (a, b). */
-gboolean
-parser_at_type (const HlslToken *token)
-{
-  const HlslName *last;
-
-  if (is_modifier (token) || is_tag (token) || keyword_of (token) == KEYWORD_TYPENAME)
-    return TRUE;
-
-  token = skip_name (token, &last);
-  return last != NULL && last->role & ROLE_TYPE && token->kind != HLSL_TOKEN_OPEN_PAREN;
-}
-
-/* No expression has two names in a row, so this holds for a misspelt type too. */
-gboolean
-parser_at_declaration (Parser *p)
-{
-  Keyword keyword = keyword_of (p->token);
-  const HlslToken *after;
-  const HlslName *last;
-
-  if (is_modifier (p->token) || is_tag (p->token) || keyword == KEYWORD_TYPEDEF ||
-      keyword == KEYWORD_USING || keyword == KEYWORD_TYPENAME || keyword == KEYWORD_ASSERT)
-    return TRUE;
-
-  after = skip_name (p->token, &last);
-  return last != NULL && after->kind == HLSL_TOKEN_IDENTIFIER;
-}
 
 /* template-arguments: "<" ((type | expression) ("," (type | expression))*)? ">" */
 void
@@ -123,9 +39,11 @@ parse_template_arguments (Parser  *p,
   parser_rise (p);
 }
 
-/* name: "::"? identifier template-arguments? ("::" identifier template-arguments?)* */
-AstExpr *
-parse_name (Parser *p)
+/* name: "::"? identifier template-arguments? ("::" "template"? identifier template-arguments?)*
+ * In the name of a type, a "<" can be nothing else. */
+static AstExpr *
+parse_name_of (Parser   *p,
+               gboolean  is_type)
 {
   gboolean is_global = consume (p, HLSL_TOKEN_SCOPE);
   AstExpr *name = NULL;
@@ -133,16 +51,18 @@ parse_name (Parser *p)
 
   do
     {
+      gboolean is_template = consume_keyword (p, KEYWORD_TEMPLATE) || is_type;
+      const HlslToken *token = p->token;
       AstExpr *qualifier = name;
 
       parser_descend (p);
-      consume_keyword (p, KEYWORD_TEMPLATE);
-      name = parser_new_expression (p, AST_NAME, span_of (p->token));
+      name = parser_new_expression (p, AST_NAME, span_of (token));
       name->op = is_global && qualifier == NULL ? HLSL_TOKEN_SCOPE : 0;
       name->left = qualifier;
-      name->name = keyword_of (p->token) == KEYWORD_OPERATOR ? parse_operator_name (p)
-                                                             : parser_expect_name (p);
-      if (name->name->role & ROLE_TEMPLATE && at (p, HLSL_TOKEN_LESS))
+      name->name = keyword_of (token) == KEYWORD_OPERATOR ? parse_operator_name (p)
+                                                          : parser_expect_name (p);
+      if (at (p, HLSL_TOKEN_LESS) &&
+          (is_template || parser_at_template_arguments (token, qualifier != NULL)))
         parse_template_arguments (p, name);
     }
   while (consume (p, HLSL_TOKEN_SCOPE));
@@ -151,17 +71,23 @@ parse_name (Parser *p)
   return name;
 }
 
+AstExpr *
+parse_name (Parser *p)
+{
+  return parse_name_of (p, FALSE);
+}
+
 static HlslModifiers
 parse_modifiers (Parser *p)
 {
   HlslModifiers modifiers = 0;
 
-  while (is_modifier (p->token))
+  while (parser_is_modifier (p->token))
     modifiers |= hlsl_modifier_of (advance (p)->name);
   return modifiers;
 }
 
-/* type: modifier* (struct | enum | name) "const"? */
+/* type: modifier* (struct | enum | "__decltype" "(" expression ")" | "typename"? name) modifier* */
 AstType *
 parse_type (Parser *p)
 {
@@ -172,8 +98,14 @@ parse_type (Parser *p)
     type->packing = p->token->flags & HLSL_TOKEN_ROW_MAJOR ? HLSL_MODIFIER_ROW_MAJOR
                                                            : HLSL_MODIFIER_COLUMN_MAJOR;
 
-  if (is_tag (p->token))
+  if (parser_is_tag (p->token))
     type->definition = keyword_of (p->token) == KEYWORD_ENUM ? parse_enum (p) : parse_struct (p);
+  else if (consume_keyword (p, KEYWORD_DECLTYPE))
+    {
+      type->sample = parse_arguments (p);
+      if (type->sample == NULL || type->sample->next != NULL)
+        parser_fail (p, type->span, "'__decltype' takes one expression");
+    }
   else if (type->modifiers & HLSL_MODIFIER_UNSIGNED && !(is_name (p->token) && p->token->name->role))
     {
       type->name = parser_new_expression (p, AST_NAME, type->span);
@@ -184,7 +116,7 @@ parse_type (Parser *p)
       consume_keyword (p, KEYWORD_TYPENAME);
       if (!is_name (p->token) && !at (p, HLSL_TOKEN_SCOPE))
         parser_fail_expecting (p, "a type");
-      type->name = parse_name (p);
+      type->name = parse_name_of (p, TRUE);
     }
 
   while (keyword_of (p->token) == KEYWORD_MODIFIER)

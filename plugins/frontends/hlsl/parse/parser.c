@@ -59,6 +59,26 @@ parser_recover (Parser    *p,
     }
 }
 
+/* Whether the last token starts its statement, and is a name that nothing has declared. */
+static gboolean
+follows_unknown_word (const Parser *p)
+{
+  const HlslToken *word = p->token - 1;
+
+  return p->token > p->first + 1 && is_name (word) && word->name->classified == SEEN_AT_ALL &&
+         (word->flags & HLSL_TOKEN_STARTS_LINE || word[-1].kind == HLSL_TOKEN_SEMICOLON ||
+          word[-1].kind == HLSL_TOKEN_OPEN_BRACE);
+}
+
+static const char *
+suggest_keyword (const Parser *p)
+{
+  UmberSuggestion suggestion = { .typed = p->token[-1].name->text };
+
+  hlsl_suggest_keywords (&suggestion);
+  return hlsl_suggest (p->unit, &suggestion);
+}
+
 void
 parser_fail_expecting (Parser     *p,
                        const char *what)
@@ -67,6 +87,9 @@ parser_fail_expecting (Parser     *p,
     parser_fail (p, span_of (p->token), "expected %s, but the file ends", what);
   else if (keyword_of (p->token) == KEYWORD_RESERVED)
     parser_fail (p, span_of (p->token), "'%s' is a reserved word in HLSL", p->token->name->text);
+  else if (follows_unknown_word (p) && suggest_keyword (p)[0] != '\0')
+    parser_fail (p, span_of (p->token - 1), "unknown word '%s'%s", p->token[-1].name->text,
+                 suggest_keyword (p));
   else
     parser_fail (p, span_of (p->token), "expected %s before '%s'", what,
                  hlsl_token_spelling (p->token));
@@ -95,6 +118,17 @@ parser_expect (Parser        *p,
                                                   hlsl_token_kind_spelling (kind)));
 }
 
+void
+parser_close_brace (Parser          *p,
+                    const HlslToken *open)
+{
+  gboolean is_unmatched = at (p, HLSL_TOKEN_END) && p->fault == NULL;
+
+  parser_expect (p, HLSL_TOKEN_CLOSE_BRACE);
+  if (is_unmatched)
+    hlsl_note (p->unit, span_of (open), "it would close this '{'");
+}
+
 HlslName *
 parser_expect_name (Parser *p)
 {
@@ -120,7 +154,11 @@ parser_set_role (Parser   *p,
                  HlslName *name,
                  Role      role)
 {
-  if (name == NULL || name->role == role)
+  if (name == NULL)
+    return;
+
+  name->classified |= role != 0 ? role : SEEN_VALUE | (p->in_function ? 0 : SEEN_MEMBER_VALUE);
+  if (name->role == role)
     return;
 
   umber_arena_append (p->unit->arena, p->shadows, p->n_shadows, { name, name->role });
@@ -162,8 +200,17 @@ hlsl_parse (HlslUnit   *unit,
 {
   Parser parser = { unit, tokens, tokens, tokens };
 
+  unit->tokens = tokens;
+  if (unit->options->version >= HLSL_202X)
+    {
+      HlslName *word = hlsl_intern (unit, "static_assert");
+
+      word->classified = SEEN_AT_ALL;
+      word->keyword = KEYWORD_ASSERT;
+    }
+
   while (parser.end->kind != HLSL_TOKEN_END)
     parser.end++;
   *declarations = parse_declarations (&parser, HLSL_TOKEN_END);
-  return unit->n_errors == 0;
+  return unit->n_errors == parser.n_contained;
 }

@@ -23,6 +23,7 @@ typedef enum
   KEYWORD_CBUFFER,
   KEYWORD_CLASS,
   KEYWORD_CONTINUE,
+  KEYWORD_DECLTYPE,
   KEYWORD_DEFAULT,
   KEYWORD_DISCARD,
   KEYWORD_DO,
@@ -57,6 +58,17 @@ typedef enum
   ROLE_TEMPLATE = 1 << 1,
 } Role;
 
+/* What a name has been so far, in any scope; kept in its "classified". After "::" or ".", where
+ * the parser cannot tell the scope, this and the tokens that follow decide. */
+typedef enum
+{
+  SEEN_TYPE = ROLE_TYPE,
+  SEEN_TEMPLATE = ROLE_TEMPLATE,
+  SEEN_VALUE = 1 << 2,
+  SEEN_MEMBER_VALUE = 1 << 3, /* outside functions */
+  SEEN_AT_ALL = 1 << 4,
+} Seen;
+
 typedef struct
 {
   HlslName *name;
@@ -72,6 +84,8 @@ typedef struct
   HlslToken *fault;               /* of the error that is being unwound from, or NULL */
   gboolean is_hopeless;
   guint depth;
+  guint n_contained;              /* errors that stayed inside a function's body */
+  gboolean in_function;
   gboolean in_template_arguments; /* where ">" is no operator */
   gboolean declares_template;     /* the next name that is declared is a template's */
   Shadow *shadows;                /* roles to put back when their scopes end */
@@ -89,15 +103,23 @@ void parser_fail_expecting (Parser *p, const char *what);
 void parser_refuse (Parser *p, const char *what);
 void parser_expect (Parser *p, HlslTokenKind kind);
 HlslName *parser_expect_name (Parser *p);
+void parser_close_brace (Parser *p, const HlslToken *open);
 /* Call parser_rise() afterwards, whatever happens. */
 void parser_descend (Parser *p);
 void parser_set_role (Parser *p, HlslName *name, Role role);
 void parser_end_scope (Parser *p, guint n_shadows);
 void parser_skip_past (Parser *p, HlslTokenKind open, HlslTokenKind close);
 
-/* parse-type.c */
+/* lookahead.c */
+gboolean parser_is_modifier (const HlslToken *token);
+gboolean parser_is_tag (const HlslToken *token);
+gboolean parser_at_template_arguments (const HlslToken *name, gboolean is_qualified);
 gboolean parser_at_type (const HlslToken *token);
+gboolean parser_at_cast (const HlslToken *token);
 gboolean parser_at_declaration (Parser *p);
+gboolean parser_at_method_arguments (const HlslToken *name);
+
+/* parse-type.c */
 AstExpr *parse_name (Parser *p);
 void parse_template_arguments (Parser *p, AstExpr *name);
 AstType *parse_type (Parser *p);
@@ -132,6 +154,10 @@ AstDecl *parser_new_declaration (Parser *p, AstDeclKind kind);
 AstDecl *parse_declaration (Parser *p, AstAttribute *attributes);
 AstDecl *parse_declarations (Parser *p, HlslTokenKind end);
 AstDecl *parse_condition_variable (Parser *p);
+void parser_declare (Parser *p, HlslName *name, Role role);
+
+/* parse-record.c */
+void parse_members (Parser *p, AstDecl *owner);
 AstDecl *parse_struct (Parser *p);
 AstDecl *parse_enum (Parser *p);
 
@@ -145,6 +171,17 @@ static inline HlslSpan
 span_of (const HlslToken *token)
 {
   return (HlslSpan) { token->location, token->length };
+}
+
+/* From @first to the last token that was read. Macros and includes may leave no such text. */
+static inline HlslSpan
+span_from (const Parser    *p,
+           const HlslToken *first)
+{
+  const HlslToken *last = p->token - (p->token > first);
+  guint32 distance = last->location - first->location;
+
+  return (HlslSpan) { first->location, distance < 4096 ? distance + last->length : first->length };
 }
 
 static inline Keyword

@@ -78,8 +78,10 @@ struct AstExpr
   guint8 kind;
   guint8 op; /* an HlslTokenKind */
   guint8 has_template_arguments;
+  guint8 is_parenthesized;
   guint16 height;
-  HlslSpan span;
+  HlslSpan span;   /* of its own token, such as the operator */
+  HlslSpan extent; /* of all its text */
   union
   {
     HlslName *name;
@@ -96,8 +98,10 @@ struct AstType
   HlslSpan span;
   HlslModifiers modifiers;
   HlslModifiers packing; /* the majorness that #pragma pack_matrix asks for here */
-  AstExpr *name;         /* or else it is defined in place: */
+  AstExpr *name;         /* or else it is defined in place, */
   AstDecl *definition;
+  AstExpr *sample;       /* or is __decltype of this */
+  AstType *next;         /* among a struct's bases */
   AstExpr *lengths;      /* of a type that no name follows, such as a cast's */
 };
 
@@ -136,10 +140,10 @@ typedef enum
   AST_STRUCT,    /* this and the next stand only as a type's definition */
   AST_ENUM,
   AST_BUFFER,    /* cbuffer or tbuffer */
-  AST_NAMESPACE,
+  AST_NAMESPACE, /* with a qualifier, another name for that one */
   AST_USING,
   AST_USING_NAMESPACE,
-  AST_TEMPLATE,  /* its members are its parameters: typedefs and variables, with their defaults */
+  AST_TEMPLATE,  /* its members are its parameters: typedefs, variables and templates */
   AST_ASSERTION, /* its initializer is the condition, and then the message */
 } AstDeclKind;
 
@@ -161,6 +165,10 @@ struct AstDecl
   guint has_members : 1;  /* it has braces, even if they are empty */
   guint is_scoped : 1;    /* enum class */
   guint is_texture : 1;   /* tbuffer */
+  guint is_interface : 1;
+  guint is_const : 1;     /* a method */
+  guint is_variable : 1;  /* a variable template is a struct template with one static member */
+  guint has_fault : 1;    /* its body stops short, before a syntax error */
   AstDecl *next;
 };
 
@@ -195,9 +203,11 @@ struct AstStmt
   AstStmt *next;
 };
 
-/* The second phase. *@declarations may be NULL without an error. */
+/* The second phase. Returns whether the declarations are fit to be checked, as they still are if
+ * all errors were inside the bodies of functions. *@declarations may be NULL without an error. */
 gboolean hlsl_parse (HlslUnit *unit, HlslToken *tokens, AstDecl **declarations);
 
+void hlsl_suggest_keywords (UmberSuggestion *suggestion);
 HlslName *hlsl_operator_name (HlslUnit *unit, HlslTokenKind op);
 /* The function, the struct or the alias that a template is of. */
 const AstDecl *ast_named_by (const AstDecl *template);

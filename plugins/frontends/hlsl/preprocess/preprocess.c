@@ -223,6 +223,7 @@ hlsl_preprocess_to_tokens (HlslUnit *unit)
   clear_preprocessor (&pp);
 
   hlsl_source_map_sort (&pp.source_map);
+  unit->source_map = pp.source_map;
   if (pp.failed)
     g_clear_pointer (&output.tokens, g_free);
   return output.tokens;

@@ -1,0 +1,207 @@
+/* Instances of struct templates and of aliases, and the choice among specializations. */
+
+#include "template.h"
+
+/* Whether the arguments in @name, a use of the specimen's template inside @pattern, can be made
+ * the specimen's. If so, gives those of @pattern that do it. */
+static Argument *
+fit (Checker            *c,
+     const HlslTemplate *pattern,
+     const AstExpr      *name,
+     const HlslSpecimen *specimen)
+{
+  const HlslTemplate *template = specimen->template;
+  Argument *deduced = template_new_arguments (c, pattern), *spelled = template_new_arguments (c, template);
+  Outside outside = template_enter (c, TRUE);
+  gboolean fits = deduce_from_arguments (c, pattern, deduced, name->arguments, specimen->arguments,
+                                         template->n_parameters) &&
+                  template_bind (c, pattern, deduced, name->span) &&
+                  template_read_arguments (c, template, name, spelled) >= 0 &&
+                  template_bind (c, template, spelled, name->span) &&
+                  arguments_equal (spelled, specimen->arguments, template->n_parameters);
+
+  return template_leave (c, &outside) && fits ? deduced : NULL;
+}
+
+/* The specialization that defines @specimen, with its *@arguments; or else the template itself. */
+static const HlslTemplate *
+choose_definition (Checker             *c,
+                   const HlslSpecimen  *specimen,
+                   Argument           **arguments,
+                   HlslSpan             span)
+{
+  const HlslTemplate *best = specimen->template, **fitting = NULL;
+  guint n_fitting = 0;
+
+  for (const HlslTemplate *each = best->specializations; each != NULL; each = each->next)
+    {
+      Argument *deduced = fit (c, each, ast_named_by (each->syntax)->specialized, specimen);
+
+      if (deduced == NULL)
+        continue;
+      umber_arena_append (c->unit->arena, fitting, n_fitting, each);
+      if (n_fitting == 1 || (best->n_parameters > 0 &&
+                             (each->n_parameters == 0 || template_is_more_specialized (each, best))))
+        {
+          best = each;
+          *arguments = deduced;
+        }
+    }
+
+  for (guint i = 0; i < n_fitting && best->n_parameters > 0; i++)
+    if (fitting[i] != best && !template_is_more_specialized (best, fitting[i]))
+      hlsl_error (c->unit, span, "several specializations fit these arguments equally well");
+  return best;
+}
+
+static const char *
+spell_specimen (Checker            *c,
+                const HlslSpecimen *specimen)
+{
+  g_autoptr (GString) text = g_string_new (ast_named_by (specimen->template->syntax)->name->text);
+
+  for (guint i = 0; i < specimen->template->n_parameters; i++)
+    {
+      const Argument *argument = &specimen->arguments[i];
+
+      g_string_append (text, i == 0 ? "<" : ", ");
+      if (argument->is_value)
+        g_string_append_printf (text, "%" G_GINT64_FORMAT, argument->value);
+      else if (argument->template != NULL)
+        g_string_append (text, ast_named_by (argument->template->syntax)->name->text);
+      else
+        g_string_append_printf (text, "%s%.100s", argument->is_const ? "const " : "",
+                                check_name_of (c, argument->type));
+    }
+  return umber_arena_printf (c->unit->arena, "%s>", text->str);
+}
+
+/* Checks the definition of a member outside its struct, if that is for @specimen. */
+void
+template_define_member (Checker            *c,
+                        const HlslTemplate *member,
+                        const HlslSpecimen *specimen)
+{
+  const AstExpr *owner = ast_named_by (member->syntax)->qualifier;
+  Argument *arguments = specimen->type->record->is_complete ? fit (c, member, owner, specimen)
+                                                            : NULL;
+  Outside outside = template_enter (c, FALSE);
+
+  if (arguments != NULL && template_bind (c, member, arguments, owner->span))
+    {
+      c->scope->is_specialization = member->n_parameters == 0;
+      check_declarations (c, member->syntax->pattern);
+    }
+  template_leave (c, &outside);
+}
+
+static void
+define_struct (Checker      *c,
+               HlslSpecimen *specimen,
+               HlslSpan      span)
+{
+  Argument *arguments = (Argument *) specimen->arguments;
+  const HlslTemplate *definition = choose_definition (c, specimen, &arguments, span);
+  const AstDecl *syntax = ast_named_by (definition->syntax);
+  HlslScope *members = specimen->type->record->scope;
+  HlslSymbol *own_name;
+
+  if (!syntax->has_members || !template_bind (c, definition, arguments, span))
+    return;
+
+  /* Inside, its name is this instance; with arguments, it is the template still. */
+  own_name = check_declare (c, c->scope, HLSL_SYMBOL_TYPE, syntax->name, syntax->span);
+  own_name->type = specimen->type;
+  own_name->templates = specimen->template;
+
+  specimen->is_begun = TRUE;
+  members->parent = c->scope;
+  members->horizon = c->scope->horizon;
+  check_struct_members (c, members->owner, syntax);
+  for (const HlslTemplate *member = specimen->template->members; member != NULL;
+       member = member->next)
+    template_define_member (c, member, specimen);
+}
+
+void
+check_complete (Checker        *c,
+                const HlslType *type,
+                HlslSpan        span)
+{
+  HlslSpecimen *specimen = type->record != NULL ? type->record->specimen : NULL;
+  Outside outside;
+
+  if (specimen == NULL || specimen->is_begun)
+    return;
+
+  /* An instance is kept, so a fault inside it is an error even in a trial. */
+  outside = template_enter (c, FALSE);
+  c->unit->demand = hlsl_new (c->unit, HlslDemand, type->record->name, span, outside.demand);
+  define_struct (c, specimen, span);
+  template_leave (c, &outside);
+}
+
+static const HlslType *
+find_struct (Checker        *c,
+             HlslTemplate   *template,
+             const Argument *arguments,
+             HlslSpan        span)
+{
+  HlslSpecimen *specimen = template_find_specimen (template, arguments);
+  HlslType *type;
+
+  if (specimen == NULL && (specimen = template_add_specimen (c, template, arguments, span)) != NULL)
+    {
+      specimen->type = type = check_new_struct (c, spell_specimen (c, specimen));
+      type->record->specimen = specimen;
+    }
+  return specimen != NULL ? specimen->type : &hlsl_error_type;
+}
+
+const HlslType *
+check_type_template (Checker       *c,
+                     HlslTemplate  *template,
+                     const AstExpr *name)
+{
+  const AstDecl *pattern = template->syntax->pattern;
+  Argument *arguments = template_new_arguments (c, template);
+  const HlslType *type = &hlsl_error_type;
+  Outside outside;
+
+  if (template_read_arguments (c, template, name, arguments) < 0)
+    return type;
+
+  outside = template_enter (c, FALSE);
+  c->unit->is_quiet = outside.was_quiet;
+  if (template_bind (c, template, arguments, name->span))
+    {
+      if (pattern->kind != AST_TYPEDEF)
+        type = find_struct (c, template, arguments, name->span);
+      else if (template_spend (c, name->span))
+        type = check_type (c, pattern->type).type;
+    }
+  template_leave (c, &outside);
+  return type;
+}
+
+HlslVariable *
+check_variable_template (Checker       *c,
+                         HlslTemplate  *template,
+                         const AstExpr *name)
+{
+  const HlslType *wrapper = check_type_template (c, template, name);
+  const HlslSymbol *member;
+
+  check_complete (c, wrapper, name->span);
+  member = wrapper->record != NULL ? wrapper->record->scope->symbols : NULL;
+  if (member == NULL && wrapper->kind != HLSL_TYPE_ERROR)
+    hlsl_error (c->unit, name->span, "'%s' is used in its own value", wrapper->record->name);
+  return member != NULL ? member->variable : NULL;
+}
+
+gboolean
+check_is_variable_template (const HlslSymbol *symbol)
+{
+  return check_is_type (symbol) && symbol->templates != NULL &&
+         ast_named_by (symbol->templates->syntax)->is_variable;
+}
