@@ -1,6 +1,6 @@
 /* Takes away the casts of descriptors, which no target has. A cast of an image only hides its format
- * or its sampler, on which no op's type depends, so the ops get the image itself. A cast of a buffer
- * becomes a second variable on the same binding. */
+ * or its sampler, on which no op's type depends, so the ops get the image itself. A cast of a buffer,
+ * or of a word in it, becomes a second variable on the same binding. */
 
 #include "legalize.h"
 #include "passes.h"
@@ -67,6 +67,64 @@ remove_block_cast (Remover   *self,
   umber_value_replace (module, cast, build_rerooted (self->builder, source, view));
 }
 
+/* The word of its block at which @deref starts. *@member is the last that the chain names. */
+static UmberValue
+build_word_index (Remover            *self,
+                  UmberValue          deref,
+                  UmberValue         *block,
+                  const UmberMember **member)
+{
+  UmberModule *module = self->module;
+  UmberBuilder *builder = self->builder;
+  const UmberValue *step = get_operands (module, deref);
+  const UmberTypeInfo *whole;
+  UmberValue start, index;
+  guint32 stride;
+
+  if (is_block (module, deref))
+    {
+      *block = deref;
+      return umber_constant_u32 (module, 0);
+    }
+
+  start = build_word_index (self, step[0], block, member);
+  whole = umber_module_describe (module, umber_deref_get_pointee (module, step[0]));
+  if (whole->kind == UMBER_KIND_STRUCT)
+    {
+      *member = &whole->members[umber_value_get_immediate (module, deref, 1)];
+      return umber_build_iadd (builder, start, umber_constant_u32 (module, (*member)->offset / 4));
+    }
+
+  if (whole->kind == UMBER_KIND_ARRAY)
+    stride = whole->stride;
+  else if ((*member)->matrix_stride != 0 && (whole->kind == UMBER_KIND_VECTOR) == !!(*member)->row_major)
+    stride = (*member)->matrix_stride;
+  else
+    stride = 4;
+  index = umber_build_convert (builder, step[1], UMBER_BASE_U32);
+  index = umber_build_imul (builder, index, umber_constant_u32 (module, stride / 4));
+  return umber_build_iadd (builder, start, index);
+}
+
+static void
+remove_word_cast (Remover   *self,
+                  UmberValue cast)
+{
+  UmberModule *module = self->module;
+  UmberBuilder *builder = self->builder;
+  UmberTypeCache *types = umber_module_get_type_cache (module);
+  UmberValue source = umber_value_get_operand (module, cast, 0), block, index, words;
+  UmberMember all = { "elements", umber_type_cache_get_open_array (types, UMBER_U32, UMBER_NONE, 4) };
+  UmberValue view = get_view (self, umber_deref_get_root (module, source),
+                              umber_type_cache_get_struct (types, "Words", &all, 1, TRUE));
+  const UmberMember *member = &all;
+
+  place_before (builder, cast);
+  index = build_word_index (self, source, &block, &member);
+  words = umber_build_deref_member (builder, build_rerooted (builder, block, view), 0);
+  umber_value_replace (module, cast, umber_build_deref_array (builder, words, index));
+}
+
 /* Whether two loads of resources are from the same binding, and the same element of it. */
 static gboolean
 share_descriptor (UmberModule *module,
@@ -116,6 +174,10 @@ visit (Remover   *self,
 
   if (is_descriptor_cast (module, value) && is_block (module, value) && is_block (module, first))
     remove_block_cast (self, value);
+  else if (is_descriptor_cast (module, value) && umber_deref_get_mode (module, first) == UMBER_MODE_STORAGE
+           && umber_deref_get_pointee (module, first) == UMBER_F32
+           && umber_deref_get_pointee (module, value) == UMBER_U32)
+    remove_word_cast (self, value);
   else if (op == UMBER_OP_LOAD && umber_deref_get_mode (module, first) == UMBER_MODE_RESOURCE
            && is_descriptor_cast (module, cast = umber_deref_get_root (module, first)))
     {

@@ -8,7 +8,7 @@
 //! expect pairs[1] 5.0 6.0
 [[vk::image_format("rg32f")]] RWTexture2D<float4> pairs[2];
 //! texture words r32ui 0xfffffffe
-[[vk::image_format("r32ui")]] RWTexture2D<int> words;
+[[vk::image_format("r32ui")]] Buffer<int> words;
 
 struct Holder { RWTexture2D<float4> image; };
 
@@ -33,5 +33,5 @@ void main()
   put(first(holder).xy);        //= 3.0 4.0
   holder.image[uint2(0, 0)] = float4(5, 6, 7, 8);
   touch(pairs[0]);              //= 2.0
-  put(words[uint2(0, 0)] < 0);  //= true
+  put(words[0] < 0);  //= true
 }

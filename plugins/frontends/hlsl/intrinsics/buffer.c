@@ -282,15 +282,7 @@ lower_interlocked_long (HlslCall *call)
 static UmberValue
 lower_interlocked_float (HlslCall *call)
 {
-  guint last = call->n_arguments - 1;
-  gboolean gives_original = call->operands[last]->kind == HLSL_EXPR_OUTPUT;
-
-  for (guint i = 1; i < call->n_arguments - gives_original; i++)
-    call->arguments[i] = umber_build_bitcast (call->b, UMBER_U32, call->arguments[i]);
-  lower_interlocked (call);
-  if (gives_original)
-    call->arguments[last] = umber_build_bitcast (call->b, UMBER_F32, call->arguments[last]);
-  return UMBER_NONE;
+  return hlsl_lower_bitwise_atomic (call, word_at (call, 0));
 }
 
 #define METHOD(name, function, ability, result, ...) \

@@ -17,14 +17,9 @@ matches_lane (HlslCall   *call,
   const UmberTypeInfo *info = describe (call, key);
   UmberValue same;
 
+  key = umber_build_bitcast (b, UMBER_VECTOR (unsigned_base (info->bits), info->length), key);
   if (info->bits == 16)
-    key = umber_build_convert (b, umber_build_bitcast (b, UMBER_VECTOR (UMBER_BASE_U16, info->length),
-                                                       key),
-                               UMBER_BASE_U32);
-  else
-    key = umber_build_bitcast (b, UMBER_VECTOR (info->bits == 64 ? UMBER_BASE_U64 : UMBER_BASE_U32,
-                                                info->length),
-                               key);
+    key = umber_build_convert (b, key, UMBER_BASE_U32);
   same = umber_build_ieq (b, key, umber_build_wave_read (b, key, lane));
   return info->length > 1 ? umber_build_all (b, same) : same;
 }

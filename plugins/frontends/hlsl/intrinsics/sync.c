@@ -78,19 +78,47 @@ lower_interlocked (HlslCall *call)
   UmberMode mode = target ? umber_deref_get_mode (call->module, target) : UMBER_MODE_LOCAL;
   HlslSpan span = call->operands[0]->span;
 
-  if (call->detail[1])
-    hlsl_unsupported (call->l->unit, span, "bitwise float atomics outside byte-address buffers");
-  else if (is_float && call->detail[0] != UMBER_COMBINER_EXCHANGE)
+  if (is_float && call->detail[0] != UMBER_COMBINER_EXCHANGE)
     hlsl_error (call->l->unit, span, "this atomic needs an integer");
   else if (place->kind == PLACE_TEXEL && (is_float || place->type->components != 1))
     hlsl_error (call->l->unit, span, "an atomic on a texel needs a resource of single integers");
   else if (place->kind != PLACE_TEXEL && !is_group_shared (mode) && !lower_is_buffer_mode (mode))
     hlsl_error (call->l->unit, span, "an atomic needs groupshared memory or a writable resource");
-  else if (place->kind == PLACE_TEXEL &&
-           describe (call, place->value)->base != describe (call, call->arguments[1])->base)
-    hlsl_error (call->l->unit, span, "an atomic needs texels of the same type as their format");
   else
     hlsl_lower_atomic (call, target, call->arguments + 1);
+  return UMBER_NONE;
+}
+
+UmberValue
+hlsl_lower_bitwise_atomic (HlslCall   *call,
+                           UmberValue  word)
+{
+  guint last = call->n_arguments - 1;
+  gboolean gives_original = call->operands[last]->kind == HLSL_EXPR_OUTPUT;
+
+  for (guint i = 1; i < call->n_arguments - gives_original; i++)
+    call->arguments[i] = umber_build_bitcast (call->b, UMBER_U32, call->arguments[i]);
+  hlsl_lower_atomic (call, word, call->arguments + 1);
+  if (gives_original)
+    call->arguments[last] = umber_build_bitcast (call->b, UMBER_F32, call->arguments[last]);
+  return UMBER_NONE;
+}
+
+/* Vulkan compares only integers, and only a buffer can be seen as words. */
+static UmberValue
+lower_bitwise (HlslCall *call)
+{
+  UmberValue target = lower_pointer_to (call->l, &call->place);
+  UmberType word = umber_type_cache_get_pointer (call->l->unit->types, UMBER_MODE_STORAGE, UMBER_U32);
+  HlslSpan span = call->operands[0]->span;
+
+  if (describe (call, call->arguments[1])->base != UMBER_BASE_F32)
+    hlsl_error (call->l->unit, span, "this atomic needs a float");
+  else if (target == UMBER_NONE || umber_deref_get_mode (call->module, target) != UMBER_MODE_STORAGE)
+    hlsl_unsupported (call->l->unit, span,
+                      "bitwise float atomics outside structured and byte-address buffers");
+  else
+    hlsl_lower_bitwise_atomic (call, umber_build_deref_cast (call->b, word, target, 0, 0));
   return UMBER_NONE;
 }
 
@@ -100,11 +128,14 @@ lower_non_uniform (HlslCall *call)
   const UmberTypeInfo *info = describe (call, call->arguments[0]);
   UmberValue lanes[4] = { 0 };
 
-  if (!(info->traits & UMBER_TRAIT_INTEGER))
-    hlsl_unsupported (call->l->unit, call->node->span, "non-uniform indices that are not integers");
-
   for (guint i = 0; i < info->length; i++)
-    lanes[i] = umber_build_non_uniform (call->b, lower_lane (call->l, call->arguments[0], i));
+    {
+      UmberValue lane = lower_lane (call->l, call->arguments[0], i);
+
+      if (info->traits & UMBER_TRAIT_FLOAT)
+        lane = umber_build_bitcast (call->b, UMBER_SCALAR (unsigned_base (info->bits)), lane);
+      lanes[i] = umber_build_bitcast (call->b, info->element, umber_build_non_uniform (call->b, lane));
+    }
   return lower_vector (call->l, lanes, info->length);
 }
 
@@ -114,7 +145,7 @@ lower_non_uniform (HlslCall *call)
 #define ATOMIC(name, combiner, ...) \
   { name, lower_interlocked, VOID, { HLSL_FORM_TARGET, __VA_ARGS__ }, .detail = { UMBER_COMBINER_##combiner } }
 #define BITWISE(name, ...) \
-  { name, lower_interlocked, VOID, { HLSL_FORM_TARGET, __VA_ARGS__ }, .detail = { [1] = TRUE } }
+  { name, lower_bitwise, VOID, { HLSL_FORM_TARGET, __VA_ARGS__ }, .detail = { UMBER_COMBINER_COMPARE_EXCHANGE } }
 
 const HlslIntrinsic hlsl_sync_intrinsics[] = {
   BARRIERS ("GroupMemoryBarrier", WORKGROUP, UMBER_ORDERING_WORKGROUP),

@@ -46,6 +46,8 @@ UmberValue hlsl_lower_by_class (HlslCall *call);
 
 UmberValue hlsl_lower_atomic (HlslCall *call, UmberValue target, UmberValue *arguments);
 
+/* The same, on the bits of floats, which are the arguments after the first. */
+UmberValue hlsl_lower_bitwise_atomic (HlslCall *call, UmberValue word);
 /* Builds the op that is the row's first detail. */
 UmberValue hlsl_lower_op (HlslCall *call);
 /* Loads the built-in that is the row's first detail. */
@@ -58,6 +60,12 @@ describe (const HlslCall *call,
           UmberValue      value)
 {
   return umber_value_describe_type (call->module, value);
+}
+
+static inline UmberBase
+unsigned_base (guint bits)
+{
+  return bits == 16 ? UMBER_BASE_U16 : bits == 64 ? UMBER_BASE_U64 : UMBER_BASE_U32;
 }
 
 static inline UmberValue

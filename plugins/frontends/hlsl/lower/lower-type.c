@@ -53,10 +53,19 @@ guess_format (HlslScalar scalar,
   return formats[scalar][lanes - 1];
 }
 
-/* Where the format's integers have the other signedness, *@texel becomes theirs. */
+static gboolean
+are_twins (UmberBase a,
+           UmberBase b)
+{
+  return MAX (a, b) == MIN (a, b) + 1 && (MIN (a, b) == UMBER_BASE_I32 || MIN (a, b) == UMBER_BASE_I64);
+}
+
+/* Where the format's integers have the other signedness, *@texel becomes theirs. DXC allows that of
+ * an image that is only read. */
 static UmberFormat
 read_format (Lowerer             *l,
              const HlslAttribute *attribute,
+             gboolean             is_writable,
              UmberBase           *texel)
 {
   g_autoptr (GEnumClass) formats = g_type_class_ref (UMBER_TYPE_FORMAT);
@@ -81,7 +90,7 @@ read_format (Lowerer             *l,
                                                   : UMBER_BASE_F32;
   if (found->value == UMBER_FORMAT_UNKNOWN)
     return UMBER_FORMAT_UNKNOWN;
-  if ((base - UMBER_BASE_I32) / 2 != (*texel - UMBER_BASE_I32) / 2)
+  if (base != *texel && (is_writable || !are_twins (base, *texel)))
     hlsl_error (l->unit, attribute->span, "the format '%s' does not hold this type of texel",
                 attribute->text);
   else
@@ -112,7 +121,7 @@ lower_image_type (Lowerer             *l,
     hlsl_unsupported (l->unit, l->span, "texels of doubles, or of several 64-bit integers,");
 
   if (format != NULL)
-    chosen = read_format (l, format, &texel);
+    chosen = read_format (l, format, (object->abilities & HLSL_CAN_WRITE) != 0, &texel);
   else if (!l->unit->options->unknown_image_format &&
            (object->abilities & HLSL_CAN_WRITE || object->dimension == UMBER_DIMENSION_BUFFER))
     chosen = guess_format (scalar, type->element->components);
