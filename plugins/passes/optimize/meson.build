@@ -11,6 +11,7 @@ plugins += {
   'sources': [algebra_tables] + files(
     'copier.c',
     'dead-code.c',
+    'flatten-resource-arrays.c',
     'fold.c',
     'inline.c',
     'jumps.c',

@@ -5,6 +5,7 @@
 #include <umber-plugin.h>
 
 extern const UmberPassInfo optimize_dead_code_pass;
+extern const UmberPassInfo optimize_flatten_resource_arrays_pass;
 extern const UmberPassInfo optimize_fold_pass;
 extern const UmberPassInfo optimize_inline_pass;
 extern const UmberPassInfo optimize_legalize_pass;

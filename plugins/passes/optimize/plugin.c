@@ -5,6 +5,7 @@
 UMBER_DEFINE_PLUGIN (optimize, plugin)
 {
   umber_plugin_add_pass (plugin, &optimize_dead_code_pass);
+  umber_plugin_add_pass (plugin, &optimize_flatten_resource_arrays_pass);
   umber_plugin_add_pass (plugin, &optimize_fold_pass);
   umber_plugin_add_pass (plugin, &optimize_inline_pass);
   umber_plugin_add_pass (plugin, &optimize_legalize_pass);
