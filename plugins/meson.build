@@ -25,9 +25,14 @@
 plugins = []
 
 foreach folder : [
+  'backends/interpreter',
   'backends/spirv',
+  'frontends/glsl',
   'frontends/hlsl',
+  'frontends/spirv',
+  'passes/lower',
   'passes/optimize',
+  'serializers/binary',
   'serializers/text',
 ]
   subdir(folder)
