@@ -11,6 +11,7 @@
 #include "umber-deref.h"
 #include "umber-enum-types.h"
 #include "umber-evaluate.h"
+#include "umber-executor.h"
 #include "umber-frontend.h"
 #include "umber-layout.h"
 #include "umber-location.h"

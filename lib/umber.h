@@ -2,10 +2,12 @@
 
 #pragma once
 
+#include "umber-buffer.h"
 #include "umber-core-enum-types.h"
 #include "umber-diagnostic.h"
 #include "umber-enum-types.h"
 #include "umber-error.h"
+#include "umber-executable.h"
 #include "umber-feature.h"
 #include "umber-pipeline-builder.h"
 #include "umber-pipeline.h"

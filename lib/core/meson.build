@@ -1,7 +1,10 @@
 core_headers = files(
   'umber-backend.h',
+  'umber-buffer.h',
   'umber-context.h',
   'umber-diagnostic.h',
+  'umber-executable.h',
+  'umber-executor.h',
   'umber-feature.h',
   'umber-frontend.h',
   'umber-pass.h',
@@ -34,10 +37,13 @@ core_enums = gnome.mkenums_simple('umber-core-enum-types',
 )
 
 core_sources = files(
+  'umber-buffer.c',
   'umber-context.c',
   'umber-debug.c',
   'umber-description.c',
   'umber-diagnostic.c',
+  'umber-executable.c',
+  'umber-executor.c',
   'umber-feature.c',
   'umber-interfaces.c',
   'umber-letter-case.c',

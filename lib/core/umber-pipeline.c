@@ -411,7 +411,7 @@ umber_pipeline_compile (UmberPipeline  *self,
       return NULL;
     }
 
-  return umber_result_new (context);
+  return umber_result_new (context, self);
 }
 
 static void

@@ -3,6 +3,8 @@
 #include "umber-result-private.h"
 
 #include "umber-context-private.h"
+#include "umber-executor.h"
+#include "umber-pipeline-private.h"
 #include "umber-reflection-private.h"
 
 /**
@@ -22,7 +24,9 @@ struct _UmberResult
   GListModel *diagnostics; /* an empty list is made only when asked for */
   char **dependencies;
 
-  UmberModule *module; /* until reflection is asked for */
+  UmberPipeline *pipeline;
+  UmberModule *module; /* until reflection is asked for, unless the target can run it */
+  GMutex module_mutex;
   UmberReflection *reflection;
 };
 
@@ -41,7 +45,9 @@ umber_result_finalize (GObject *object)
   g_bytes_unref (self->code);
   g_clear_object (&self->diagnostics);
   g_strfreev (self->dependencies);
+  g_clear_object (&self->pipeline);
   g_clear_object (&self->module);
+  g_mutex_clear (&self->module_mutex);
   g_clear_object (&self->reflection);
 
   G_OBJECT_CLASS (umber_result_parent_class)->finalize (object);
@@ -74,10 +80,12 @@ umber_result_class_init (UmberResultClass *klass)
 static void
 umber_result_init (UmberResult *self)
 {
+  g_mutex_init (&self->module_mutex);
 }
 
 UmberResult *
-umber_result_new (UmberContext *context)
+umber_result_new (UmberContext  *context,
+                  UmberPipeline *pipeline)
 {
   UmberResult *self = g_object_new (UMBER_TYPE_RESULT, NULL);
 
@@ -88,6 +96,7 @@ umber_result_new (UmberContext *context)
   if (!umber_context_has_errors (context))
     {
       self->code = umber_context_steal_code (context);
+      self->pipeline = g_object_ref (pipeline);
       self->module = g_object_ref (umber_context_get_module (context));
     }
 
@@ -188,10 +197,66 @@ umber_result_get_reflection (UmberResult *self)
 
   if (self->code != NULL && g_once_init_enter (&self->reflection))
     {
-      g_autoptr (UmberModule) module = g_steal_pointer (&self->module);
+      g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->module_mutex);
 
-      g_once_init_leave (&self->reflection, umber_reflection_new (module));
+      g_once_init_leave (&self->reflection, umber_reflection_new (self->module));
+      if (!UMBER_IS_EXECUTOR (self->pipeline->target.object))
+        g_clear_object (&self->module);
     }
 
   return self->reflection;
+}
+
+typedef struct
+{
+  UmberResult *result;
+  const char *entry;
+  GError **error;
+  UmberExecutable *executable;
+} Creation;
+
+static gboolean
+create_executable (gpointer data)
+{
+  Creation *creation = data;
+  UmberResult *self = creation->result;
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->module_mutex);
+
+  creation->executable = umber_executor_create_executable (
+    UMBER_EXECUTOR (self->pipeline->target.object), self->module, self->code, creation->entry,
+    creation->error);
+  return creation->executable != NULL;
+}
+
+/**
+ * umber_result_create_executable:
+ * @self: a result
+ * @entry: (nullable): the name of an entry point, or `NULL` for the only one
+ * @error: return location for an error
+ *
+ * Makes the shader ready to run, with nothing bound. The compile must have succeeded, and its
+ * target must be an [iface@Umber.Executor], such as `interpreter`. Each call gives a new
+ * executable, so several threads can run one shader.
+ *
+ * Returns: (transfer full): the executable, or `NULL` with @error set
+ * Since: 1.0
+ */
+UmberExecutable *
+umber_result_create_executable (UmberResult  *self,
+                                const char   *entry,
+                                GError      **error)
+{
+  Creation creation = { self, entry, error };
+
+  g_return_val_if_fail (UMBER_IS_RESULT (self), NULL);
+  g_return_val_if_fail (error == NULL || *error == NULL, NULL);
+
+  if (self->code == NULL)
+    g_set_error (error, UMBER_ERROR, UMBER_ERROR_INVALID_REQUEST, "the shader did not compile");
+  else if (!UMBER_IS_EXECUTOR (self->pipeline->target.object))
+    g_set_error (error, UMBER_ERROR, UMBER_ERROR_INVALID_PIPELINE,
+                 "the target '%s' cannot run shaders", self->pipeline->target.feature->name);
+  else
+    umber_feature_invoke (self->pipeline->target.feature, create_executable, &creation);
+  return creation.executable;
 }

@@ -4,6 +4,7 @@
 
 #include <gio/gio.h>
 
+#include "umber-executable.h"
 #include "umber-reflection.h"
 
 G_BEGIN_DECLS
@@ -25,5 +26,9 @@ UMBER_AVAILABLE_IN_1_0
 const char *const *umber_result_get_dependencies (UmberResult *self);
 UMBER_AVAILABLE_IN_1_0
 UmberReflection *umber_result_get_reflection (UmberResult *self);
+
+UMBER_AVAILABLE_IN_1_0
+UmberExecutable *umber_result_create_executable (UmberResult *self, const char *entry,
+                                                 GError **error);
 
 G_END_DECLS
