@@ -116,7 +116,24 @@ treat_warning (Setup         *setup,
                const char    *code,
                UmberWarnings  treatment)
 {
+  /* In clang, some names stand for others too. */
+  static const struct
+  {
+    char group[13];
+    char member[36];
+  } members[] = {
+    { "attributes", "ignored-attributes" }, { "attributes", "unknown-attributes" },
+    { "conversion", "constant-conversion" }, { "conversion", "literal-conversion" },
+    { "conversion", "implicit-const-int-float-conversion" },
+    { "parentheses", "shift-op-parentheses" },
+    { "unused", "unused-value" }, { "unused", "unused-variable" },
+    { "unused-value", "unused-comparison" },
+  };
+
   g_datalist_set_data (&setup->warnings, code, GUINT_TO_POINTER (treatment + 1));
+  for (guint i = 0; i < G_N_ELEMENTS (members); i++)
+    if (g_str_equal (code, members[i].group))
+      treat_warning (setup, members[i].member, treatment);
 }
 
 static void

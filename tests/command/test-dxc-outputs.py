@@ -191,6 +191,14 @@ class Messages(CommandTest):
                 found = dict(re.findall(r"a.hlsl:(\d):\d+: (warning|error)", done.stderr))
                 self.assertEqual((found.get("1"), found.get("3")), (first, second))
 
+    def test_a_group_of_warnings(self):
+        source = "float4 main() : SV_Target { int i = 1.5; return i; }"
+        self.write("a.hlsl", source)
+        self.assert_refused([*COMPILE, "-WX"], "-Wliteral-conversion")
+        self.assertEqual(self.umber(*COMPILE, "-WX", "-Wno-conversion").stderr, "")
+        self.write("a.hlsl", '#pragma dxc diagnostic ignored "-Wconversion"\n' + source)
+        self.assertEqual(self.umber(*COMPILE).stderr, "")
+
     def test_warnings_by_pragma(self):
         self.write("h.h", "float2 first(float4 v) { return v; }\n")
         self.write("a.hlsl", """\

@@ -92,9 +92,9 @@ add_warning_rule (HlslPreprocessor *pp,
   HlslWarningRule *rule = umber_arena_new0 (pp->arena, HlslWarningRule, 1);
   guint n_rules = 0;
 
-  /* A header that is included again and again then adds nothing. */
-  if (hlsl_warning_rules_find (pp->warning_rules, code) == treatment &&
-      !g_str_equal (code, "everything"))
+  /* A rule that is repeated does not count against the limit. */
+  if (pp->warning_rules != NULL && pp->warning_rules->treatment == treatment &&
+      g_str_equal (pp->warning_rules->code, code))
     return;
 
   *rule = (HlslWarningRule) { code, treatment, pp->warning_rules };

@@ -3,12 +3,21 @@
 
 #include "source-map.h"
 
+/* As in clang, "conversion" stands for "literal-conversion" and its kin too. */
+static gboolean
+covers (const char *name,
+        const char *code)
+{
+  return g_str_equal (name, code) || g_str_equal (name, "everything") ||
+         (g_str_equal (name, "conversion") && g_str_has_suffix (code, "-conversion"));
+}
+
 UmberWarnings
 hlsl_warning_rules_find (const HlslWarningRule *rules,
                          const char            *code)
 {
   for (; rules != NULL; rules = rules->next)
-    if (g_strcmp0 (rules->code, code) == 0 || g_str_equal (rules->code, "everything"))
+    if (covers (rules->code, code))
       return rules->treatment;
   return UMBER_WARNINGS_REPORT;
 }
