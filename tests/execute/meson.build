@@ -7,9 +7,11 @@ if not vulkan_dep.found() or not spirv_val.found()
 endif
 
 case_sources = files('runner/case.c', 'runner/values.c')
+cases_dir_arg = '-DCASES_DIR="@0@"'.format(meson.current_source_dir() / 'cases')
 
 test('execute-checks',
   executable('test-checks', 'runner/test-checks.c', case_sources,
+    c_args: cases_dir_arg,
     dependencies: [gobject_dep, math_dep],
   ),
   env: test_env,
@@ -20,16 +22,16 @@ test('execute-checks',
 execute_runner = executable('test-execute',
   case_sources,
   'runner/main.c',
+  'runner/placement.c',
   'runner/program.c',
+  'runner/vulkan-descriptors.c',
   'runner/vulkan-device.c',
+  'runner/vulkan-draw.c',
   'runner/vulkan-engine.c',
   'runner/vulkan-objects.c',
-  'runner/vulkan-pipeline.c',
   'runner/vulkan-rays.c',
-  c_args: [
-    '-DCASES_DIR="@0@"'.format(meson.current_source_dir() / 'cases'),
-    '-DSPIRV_VAL="@0@"'.format(spirv_val.full_path()),
-  ],
+  'runner/vulkan-scene.c',
+  c_args: cases_dir_arg,
   dependencies: [umber_dep, json_dep, math_dep, vulkan_dep],
 )
 

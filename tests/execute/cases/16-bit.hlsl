@@ -15,7 +15,7 @@ void main()
   Small s = smalls[0];
   put((float)(s.a * s.a));                        //= 2.25
   put((float)dot(s.d, s.d));                      //= 30.0
-  put((float)(half)hide(2049.0));                 //= 2048.0
+  put((uint)asuint16((half)hide(2049.0)));        //= 0x6800
   put((int)s.b);                                  //= -3
   put((uint)(uint16_t)s.b);                       //= 65533
   put((int)(int16_t)hide(0x18000));               //= -32768

@@ -1,8 +1,7 @@
 // Two invocations write each vertex, a part each, in every way that names part of an output.
 
-//! needs mesh
 //! buffer picks 0 1 2 3
-//! draw 1
+//! mesh 1
 //! target a rgba32f
 //! target b rgba32f
 //! target c rgba32f

@@ -1,10 +1,9 @@
 // An amplification shader starts two groups, each of which makes a triangle for both pixels of a
 // row and culls one. The position's y is inverted lane by lane, so the first row is the lower.
 
-//! needs mesh
 //! needs amplification
 //! option hlsl.invert-y=true
-//! draw 1
+//! mesh 1
 //! target colour rg32f size=2x2
 //! expect colour 0.0 0.0  41.0 11.0  10.0 0.0  0.0 0.0
 

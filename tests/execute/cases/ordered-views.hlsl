@@ -1,6 +1,5 @@
 // Four triangles cover one pixel, and each appends a digit in its turn.
 
-//! needs interlock
 //! buffer digits 0
 //! draw 3x4
 //! expect digits 1234

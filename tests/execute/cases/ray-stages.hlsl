@@ -1,9 +1,14 @@
 // The first ray passes two boxes. The any-hit shader counts the nearer and then ignores it, so the
 // farther is the closest hit, which calls the callable shader. The second ray misses.
 
-//! needs rays
-//! scene scene -1.0 -1.0 0.0 1.0 1.0 1.0  -1.0 -1.0 4.0 1.0 1.0 5.0
-//! dispatch 2
+//! boxes pair -1.0 -1.0 0.0 1.0 1.0 1.0  -1.0 -1.0 4.0 1.0 1.0 5.0
+//! scene scene
+//! instance pair id=7  1.0 0.0 0.0 0.0  0.0 1.0 0.0 0.0  0.0 0.0 1.0 10.0
+//! record generate
+//! record intersect+any_hit+closest_hit
+//! record miss
+//! record callable
+//! trace 2
 //! buffer found 12*_
 //! expect found 1 14.0 101.0 7 1.0 3.0  0 -1.0 5.0 0 0.0 2.0
 

@@ -19,16 +19,23 @@ typedef struct
 } Parser;
 
 static const char *const kinds[] = {
-  "buffer", "texture", "sampler", "constant", "input", "target", "scene", NULL,
+  "buffer", "texture", "sampler", "constant", "input", "target",
+  "scene", "instance", "triangles", "boxes", "record", NULL,
 };
-static const char *const sampler_flags[] = { "linear", "repeat", "less", NULL };
+static const char *const actions[] = { "dispatch", "draw", "mesh", "trace", NULL };
+static const char *const flags[] = { "linear", "repeat", "less", "arrayed", "opaque", NULL };
 static const char *const needs[] = {
-  "waves", "scalar-layout", "geometry", "tessellation", "mesh", "amplification", "library",
-  "interlock", "rays", "ray-queries", NULL,
+  "waves", "scalar-layout", "geometry", "tessellation", "amplification", "vulkan1.1", "library",
+  NULL,
 };
 static const char *const topologies[] = {
   "triangles", "points", "lines", "lines-adjacency", "triangles-adjacency", NULL,
 };
+static const char *const views[] = {
+  "uniform-buffer", "storage-buffer", "sampled-image", "storage-image",
+  "uniform-texel-buffer", "storage-texel-buffer", NULL,
+};
+static const char *const dimensions[] = { "1d", "2d", "3d", "cube", NULL };
 
 #define X(id, name, size) name,
 static const char *const formats[] = { "", TEXEL_FORMATS (X) NULL };
@@ -103,6 +110,7 @@ add_resource (Case        *self,
     .layers = 1,
     .levels = 1,
     .samples = 1,
+    .mask = 0xff,
     .initial = g_array_new (FALSE, FALSE, sizeof (Value)),
     .expected = g_array_new (FALSE, FALSE, sizeof (Value)),
   };
@@ -118,6 +126,31 @@ case_find (const Case *self,
     if (g_str_equal (((Resource *) self->resources->pdata[i])->name, name))
       return self->resources->pdata[i];
   return NULL;
+}
+
+gboolean
+case_has (const Case  *self,
+          ResourceKind kind)
+{
+  for (guint i = 0; i < self->resources->len; i++)
+    if (((Resource *) self->resources->pdata[i])->kind == kind)
+      return TRUE;
+  return FALSE;
+}
+
+gboolean
+case_takes_address (const Case     *self,
+                    const Resource *resource)
+{
+  for (guint i = 0; i < self->resources->len; i++)
+    {
+      const GArray *values = ((Resource *) self->resources->pdata[i])->initial;
+
+      for (guint j = 0; j < values->len; j++)
+        if (g_strcmp0 (g_array_index (values, Value, j).base, resource->name) == 0)
+          return TRUE;
+    }
+  return FALSE;
 }
 
 /* Reads up to @limit positive numbers, with "x" between them. */
@@ -147,9 +180,14 @@ parse_property (Resource   *resource,
     { "layers=", &resource->layers, 1 },
     { "levels=", &resource->levels, 1 },
     { "samples=", &resource->samples, 1 },
+    { "id=", &resource->id, 1 },
+    { "mask=", &resource->mask, 1 },
+    { "offset=", &resource->offset, 1 },
   };
   int format = find_word (formats, word);
-  int flag = find_word (sampler_flags, word);
+  int flag = find_word (flags, word);
+  int view = find_word (views, word);
+  int dimension = find_word (dimensions, word);
 
   for (guint i = 0; i < G_N_ELEMENTS (keys); i++)
     if (g_str_has_prefix (word, keys[i].key))
@@ -158,8 +196,12 @@ parse_property (Resource   *resource,
   if (format >= 0)
     resource->format = format;
   if (flag >= 0)
-    resource->sampler |= 1u << flag;
-  return format >= 0 || flag >= 0;
+    resource->flags |= 1u << flag;
+  if (view >= 0)
+    resource->view = views[view];
+  if (dimension >= 0)
+    resource->dimension = dimensions[dimension];
+  return format >= 0 || flag >= 0 || view >= 0 || dimension >= 0;
 }
 
 static gboolean
@@ -192,14 +234,15 @@ parse_directive (Parser     *parser,
   Resource *named = case_find (self, word);
   int kind = find_word (kinds, verb);
   int need = find_word (needs, word);
+  int action = find_word (actions, verb);
   int topology = find_word (topologies, word);
 
-  if (kind >= 0 && named == NULL)
+  if (kind >= RESOURCE_INSTANCE || (kind >= 0 && named == NULL))
     {
       parser->resource = add_resource (self, kind, word);
       parser->values = parser->resource->initial;
     }
-  else if (g_str_equal (verb, "expect") && named != NULL)
+  else if (g_str_equal (verb, "expect") && named != NULL && named->samples == 1)
     parser->values = named->expected;
   else if (g_str_equal (verb, "option") && strchr (word, '=') != NULL)
     g_ptr_array_add (self->options, g_strdup (word));
@@ -211,12 +254,10 @@ parse_directive (Parser     *parser,
     self->topology = topology;
   else if (g_str_equal (verb, "patch"))
     return parse_counts (word, &self->patch_size, 1);
+  else if (action >= 0 && parse_counts (word, self->counts, action == ACTION_DRAW ? 2 : 3))
+    self->action = action;
   else
-    {
-      self->draws = g_str_equal (verb, "draw");
-      return (self->draws || g_str_equal (verb, "dispatch"))
-             && parse_counts (word, self->counts, self->draws ? 2 : 3);
-    }
+    return FALSE;
   return TRUE;
 }
 
@@ -252,6 +293,53 @@ parse_comment (Parser     *parser,
 }
 
 static gboolean
+values_fit (const Resource *resource)
+{
+  gsize size = resource_get_size (resource);
+
+  if (values_get_size (resource->initial) > size || values_get_size (resource->expected) > size)
+    return FALSE;
+
+  switch (resource->kind)
+    {
+    case RESOURCE_SAMPLER:
+    case RESOURCE_SCENE:
+      return size == 0;
+    case RESOURCE_INSTANCE:
+      return size == 0 || size == TRANSFORM_SIZE;
+    case RESOURCE_TRIANGLES:
+      return size > 0 && size % TRIANGLE_SIZE == 0;
+    case RESOURCE_BOXES:
+      return size > 0 && size % BOX_SIZE == 0;
+    case RESOURCE_RECORD:
+      return size <= MAX_RECORD_SIZE;
+    default:
+      return size > 0;
+    }
+}
+
+/* Returns a name that @resource gives for a buffer or a model, where the case has none; or NULL. */
+static const char *
+find_unknown_name (const Case     *self,
+                   const Resource *resource)
+{
+  ResourceKind first = case_find (self, resource->name)->kind;
+
+  if (resource->kind == RESOURCE_INSTANCE && first != RESOURCE_TRIANGLES && first != RESOURCE_BOXES)
+    return resource->name;
+
+  for (guint i = 0; i < resource->initial->len; i++)
+    {
+      const char *name = g_array_index (resource->initial, Value, i).base;
+      const Resource *base = name != NULL ? case_find (self, name) : NULL;
+
+      if (name != NULL && (base == NULL || base->kind != RESOURCE_BUFFER))
+        return name;
+    }
+  return NULL;
+}
+
+static gboolean
 finish (Case    *self,
         GError **error)
 {
@@ -271,16 +359,17 @@ finish (Case    *self,
   for (guint i = 0; i < self->resources->len; i++)
     {
       const Resource *resource = self->resources->pdata[i];
-      gsize size = resource_get_size (resource);
+      const char *unknown = find_unknown_name (self, resource);
 
       n_checks += resource->expected->len;
-      if (values_get_size (resource->initial) > size || values_get_size (resource->expected) > size
-          || (size == 0 && resource->kind != RESOURCE_SAMPLER))
-        {
-          g_set_error (error, CASE_ERROR, 0, "%s: the values do not fit the %zu bytes of %s",
-                       self->path, size, resource->name);
-          return FALSE;
-        }
+      if (unknown != NULL)
+        g_set_error (error, CASE_ERROR, 0, "%s: %s is not declared", self->path, unknown);
+      else if (!values_fit (resource))
+        g_set_error (error, CASE_ERROR, 0, "%s: the values do not fit the %zu bytes of %s",
+                     self->path, resource_get_size (resource), resource->name);
+      else
+        continue;
+      return FALSE;
     }
 
   if (n_checks == 0)
@@ -288,16 +377,54 @@ finish (Case    *self,
   return n_checks > 0;
 }
 
-Case *
-case_parse (const char *path,
+static gboolean parse_text (Case *self, const char *path, const char *text, GError **error);
+
+/* Cases share their directives, such as those of a scene, as they share code. */
+static gboolean
+parse_header (Case       *self,
+              const char *name,
+              GError    **error)
+{
+  g_autofree char *path = g_build_filename (CASES_DIR, name, NULL);
+  g_autofree char *text = NULL;
+
+  return g_file_get_contents (path, &text, NULL, error) && parse_text (self, path, text, error);
+}
+
+static gboolean
+parse_text (Case       *self,
+            const char *path,
             const char *text,
             GError    **error)
 {
   const char *pattern = g_str_has_suffix (path, ".uir") ? "#([!=])(.*)" : "//([!=])(.*)";
   g_autoptr (GRegex) comment = g_regex_new (pattern, 0, 0, NULL);
+  g_autoptr (GRegex) include = g_regex_new ("^#include \"(.*\\.hlsli)\"", 0, 0, NULL);
   g_auto (GStrv) lines = g_strsplit (text, "\n", -1);
-  g_autoptr (Case) self = g_new0 (Case, 1);
   Parser parser = { self };
+
+  for (char **line = lines; *line != NULL; line++)
+    {
+      g_auto (GStrv) parts = g_regex_split (comment, *line, 0);
+      g_auto (GStrv) header = g_regex_split (include, *line, 0);
+
+      parser.line++;
+      if ((g_strv_length (parts) >= 3 && !parse_comment (&parser, parts[1][0], parts[2], error))
+          || (g_strv_length (header) >= 2 && !parse_header (self, header[1], error)))
+        {
+          g_prefix_error (error, "%s:%u: ", path, parser.line);
+          return FALSE;
+        }
+    }
+  return TRUE;
+}
+
+Case *
+case_parse (const char *path,
+            const char *text,
+            GError    **error)
+{
+  g_autoptr (Case) self = g_new0 (Case, 1);
 
   *self = (Case) {
     .path = g_strdup (path),
@@ -308,19 +435,8 @@ case_parse (const char *path,
     .patch_size = 3,
   };
 
-  for (char **line = lines; *line != NULL; line++)
-    {
-      g_auto (GStrv) parts = g_regex_split (comment, *line, 0);
-
-      parser.line++;
-      if (g_strv_length (parts) >= 3 && !parse_comment (&parser, parts[1][0], parts[2], error))
-        {
-          g_prefix_error (error, "%s:%u: ", path, parser.line);
-          return NULL;
-        }
-    }
-
-  return finish (self, error) ? g_steal_pointer (&self) : NULL;
+  return parse_text (self, path, text, error) && finish (self, error) ? g_steal_pointer (&self)
+                                                                      : NULL;
 }
 
 Case *

@@ -4,6 +4,11 @@
 
 #include "values.h"
 
+#define TRIANGLE_SIZE (9 * sizeof (float))
+#define BOX_SIZE (6 * sizeof (float))
+#define TRANSFORM_SIZE (12 * sizeof (float))
+#define MAX_RECORD_SIZE 192
+
 typedef enum
 {
   RESOURCE_BUFFER,
@@ -13,6 +18,11 @@ typedef enum
   RESOURCE_INPUT,
   RESOURCE_TARGET,
   RESOURCE_SCENE,
+  /* Several of each kind below may have one name. */
+  RESOURCE_INSTANCE,
+  RESOURCE_TRIANGLES,
+  RESOURCE_BOXES,
+  RESOURCE_RECORD,
 } ResourceKind;
 
 /* Each with its name and the bytes of a texel. */
@@ -32,10 +42,12 @@ typedef enum
 
 typedef enum
 {
-  SAMPLER_LINEAR = 1 << 0,
-  SAMPLER_REPEAT = 1 << 1,
-  SAMPLER_LESS = 1 << 2,
-} SamplerFlags;
+  FLAG_LINEAR = 1 << 0,
+  FLAG_REPEAT = 1 << 1,
+  FLAG_LESS = 1 << 2,
+  FLAG_ARRAYED = 1 << 3,
+  FLAG_OPAQUE = 1 << 4,
+} ResourceFlags;
 
 typedef enum
 {
@@ -43,13 +55,18 @@ typedef enum
   NEEDS_SCALAR_LAYOUT = 1 << 1,
   NEEDS_GEOMETRY = 1 << 2,
   NEEDS_TESSELLATION = 1 << 3,
-  NEEDS_MESH = 1 << 4,
-  NEEDS_AMPLIFICATION = 1 << 5,
+  NEEDS_AMPLIFICATION = 1 << 4,
+  NEEDS_VULKAN_1_1 = 1 << 5,
   NEEDS_LIBRARY = 1 << 6,
-  NEEDS_INTERLOCK = 1 << 7,
-  NEEDS_RAYS = 1 << 8,
-  NEEDS_RAY_QUERIES = 1 << 9,
 } Needs;
+
+typedef enum
+{
+  ACTION_DISPATCH,
+  ACTION_DRAW,
+  ACTION_MESH,
+  ACTION_TRACE,
+} Action;
 
 typedef enum
 {
@@ -69,7 +86,12 @@ typedef struct
   guint layers;
   guint levels;
   guint samples;
-  guint sampler; /* SamplerFlags */
+  guint flags;           /* ResourceFlags */
+  const char *view;      /* what an entry of a heap is, in reflection's words */
+  const char *dimension;
+  guint id;              /* of an instance, as are the next two */
+  guint mask;
+  guint offset;
   GArray *initial;
   GArray *expected;
 } Resource;
@@ -81,8 +103,8 @@ typedef struct
   GPtrArray *passes;
   GPtrArray *resources;
   guint needs;
-  gboolean draws;
-  guint counts[3]; /* of workgroups, or of vertices and instances */
+  Action action;
+  guint counts[3]; /* of workgroups or rays, or of vertices and instances */
   Topology topology;
   guint patch_size;
 } Case;
@@ -91,6 +113,8 @@ Case *case_load (const char *path, GError **error);
 Case *case_parse (const char *path, const char *text, GError **error);
 void case_free (Case *self);
 Resource *case_find (const Case *self, const char *name);
+gboolean case_has (const Case *self, ResourceKind kind);
+gboolean case_takes_address (const Case *self, const Resource *resource);
 
 guint format_get_size (Format format);
 /* Of one level, with all its layers. */

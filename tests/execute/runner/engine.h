@@ -4,10 +4,10 @@
 
 #include "program.h"
 
-/* The code of a CASE_ERROR that skips the case: its code is valid, but the device cannot run it. */
-#define CASE_ERROR_DEVICE_LACKS 1
-
 typedef struct Engine Engine;
+
+/* In the domain CASE_ERROR: the device cannot run the case. The message is what it lacks. */
+#define CASE_ERROR_LACKING 1
 
 struct Engine
 {

@@ -42,6 +42,15 @@ try_case (const Test *test,
   return program != NULL && engine->run (engine, program, error) && program_check (program, error);
 }
 
+/* Where UMBER_TEST_MAY_LACK is set, a case is skipped only for the extension that it names. */
+static gboolean
+may_skip (const char *reason)
+{
+  const char *allowed = g_getenv ("UMBER_TEST_MAY_LACK");
+
+  return allowed == NULL || g_str_equal (strrchr (reason, ' ') + 1, allowed);
+}
+
 static void
 test_case (gconstpointer test)
 {
@@ -49,10 +58,15 @@ test_case (gconstpointer test)
 
   if (try_case (test, &error))
     return;
-  if (error->domain == CASE_ERROR && error->code == CASE_ERROR_DEVICE_LACKS)
+
+  if (g_error_matches (error, CASE_ERROR, CASE_ERROR_LACKING))
     {
-      g_test_skip (error->message);
-      return;
+      g_prefix_error_literal (&error, "the device lacks ");
+      if (may_skip (error->message))
+        {
+          g_test_skip (error->message);
+          return;
+        }
     }
 
   g_printerr ("%s: %s\n", g_test_get_path (), g_strchomp (error->message));

@@ -2,17 +2,18 @@
 
 #pragma once
 
+#include <json-glib/json-glib.h>
 #include <umber.h>
 
 #include "case.h"
 
-#define MAX_SHADERS 6
+#define MAX_SHADERS 24
 
 typedef struct
 {
   UmberStage stage;
-  const char *entry;
-  GBytes *code;
+  const char *entry; /* interned */
+  GBytes *code;      /* which the shaders of a library share */
 } Shader;
 
 /* The strings are reflection's words, interned. */
@@ -25,7 +26,7 @@ typedef struct
   guint set;
   guint index;           /* its binding, location or specialization id */
   guint element;
-  guint n_elements;
+  guint n_elements;      /* of an unbounded array, at least up to this one */
   guint8 *memory;        /* its bytes: the initial ones, and after a run the final ones */
   gsize size;
 } Slot;
@@ -44,6 +45,11 @@ typedef struct
 Program *program_compile (const Case *source, UmberPipelineBuilder *builder, const char *define,
                           GError **error);
 void program_free (Program *self);
+
+/* Fills in the slots of what the object @parent of reflection lists under @key. */
+gboolean program_place (Program *self, JsonObject *parent, const char *key, const char *index_key,
+                        GError **error);
+Slot *program_find_slot (const Program *self, const char *name);
 
 /* Compares the slots' memory with what the case expects. */
 gboolean program_check (const Program *self, GError **error);

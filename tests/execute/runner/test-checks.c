@@ -53,6 +53,12 @@ test_bad_cases (void)
     "//= 1\n//! needs waves 1",
     "//! buffer b 1\n//! expect b 1 2",
     "//= 1\n//! texture t r32f size=2 1 2 3",
+    "//! texture t r32f samples=4\n//! expect t 0.0",
+    "//= 1\n//! buffer b &other",
+    "//= 1\n//! buffer b &b+x",
+    "//= 1\n//! instance nothing",
+    "//= 1\n//! triangles t 8*0.0",
+    "//= 1\n//! boxes b 6*0.0\n//! instance b 1.0",
   };
 
   for (guint i = 0; i < G_N_ELEMENTS (texts); i++)

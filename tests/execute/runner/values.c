@@ -87,6 +87,25 @@ parse_number (const char *word,
   return FALSE;
 }
 
+/* @text is NAME or NAME+BYTES. */
+static gboolean
+append_address (GArray     *values,
+                const char *text,
+                Value       value)
+{
+  g_auto (GStrv) parts = g_strsplit (text, "+", 2);
+
+  if (parts[0] == NULL
+      || (parts[1] != NULL
+          && !g_ascii_string_to_unsigned (parts[1], 10, 0, G_MAXUINT32, &value.bits, NULL)))
+    return FALSE;
+
+  value.size = 8;
+  value.base = g_intern_string (parts[0]);
+  g_array_append_val (values, value);
+  return TRUE;
+}
+
 static gboolean
 append_range (GArray     *values,
               const char *word,
@@ -126,6 +145,8 @@ values_parse_word (GArray      *values,
       *tolerance = g_ascii_strtod (word + 1, NULL);
       good = *tolerance > 0;
     }
+  else if (word[0] == '&')
+    good = append_address (values, word + 1, value);
   else if (colon != NULL)
     good = append_range (values, word, colon, value);
   else

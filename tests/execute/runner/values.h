@@ -13,6 +13,7 @@ typedef struct
   guint8 is_any;
   guint line;
   guint64 bits;
+  const char *base; /* interned: the buffer whose address is to be added, or NULL */
   double tolerance;
 } Value;
 

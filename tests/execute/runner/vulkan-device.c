@@ -1,34 +1,48 @@
-/* Opens the CPU's Vulkan device, lavapipe, with every feature that it has. */
+/* Opens a Vulkan device with every feature that it has and a case may want. That is lavapipe,
+ * unless UMBER_TEST_DEVICE is a part of another's name. */
 
 #include "vulkan.h"
 
-#define ALL_RAYS (NEEDS_RAYS | NEEDS_RAY_QUERIES)
+#include <spirv/unified1/spirv.h>
+#include <string.h>
 
-/* What older versions of lavapipe lack. */
-static const struct
-{
-  const char *name;
-  Needs needs;
-  VkStructureType features; /* or 0 */
-} extensions[] = {
-  { "VK_EXT_mesh_shader", NEEDS_MESH, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MESH_SHADER_FEATURES_EXT },
-  { "VK_EXT_fragment_shader_interlock", NEEDS_INTERLOCK,
-    VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FRAGMENT_SHADER_INTERLOCK_FEATURES_EXT },
-  { "VK_KHR_ray_tracing_pipeline", NEEDS_RAYS,
-    VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_RAY_TRACING_PIPELINE_FEATURES_KHR },
-  { "VK_KHR_ray_query", NEEDS_RAY_QUERIES,
-    VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_RAY_QUERY_FEATURES_KHR },
-  { "VK_KHR_acceleration_structure", ALL_RAYS,
-    VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ACCELERATION_STRUCTURE_FEATURES_KHR },
-  { "VK_KHR_deferred_host_operations", ALL_RAYS },
-};
-
-/* Room for the features of any of them. */
 typedef struct
 {
-  VkStructureType type;
-  void *next;
-  VkBool32 features[8];
+  const char *name;
+  const char *spirv;         /* the extension of SPIR-V that it serves */
+  VkStructureType features;
+} Extension;
+
+#define FEATURES(name) VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_##name
+
+/* The numbers are those of structures that are newer than Debian 12's headers. */
+static const Extension extensions[] = {
+  { "VK_KHR_deferred_host_operations" },
+  { "VK_KHR_acceleration_structure", NULL, FEATURES (ACCELERATION_STRUCTURE_FEATURES_KHR) },
+  { "VK_KHR_ray_query", "SPV_KHR_ray_query", FEATURES (RAY_QUERY_FEATURES_KHR) },
+  { "VK_KHR_ray_tracing_pipeline", "SPV_KHR_ray_tracing",
+    FEATURES (RAY_TRACING_PIPELINE_FEATURES_KHR) },
+  { "VK_EXT_mesh_shader", "SPV_EXT_mesh_shader", FEATURES (MESH_SHADER_FEATURES_EXT) },
+  { "VK_EXT_descriptor_indexing", "SPV_EXT_descriptor_indexing" },
+  { "VK_EXT_mutable_descriptor_type", NULL, FEATURES (MUTABLE_DESCRIPTOR_TYPE_FEATURES_EXT) },
+  { "VK_EXT_fragment_shader_interlock", "SPV_EXT_fragment_shader_interlock",
+    FEATURES (FRAGMENT_SHADER_INTERLOCK_FEATURES_EXT) },
+  { "VK_KHR_fragment_shader_barycentric", "SPV_KHR_fragment_shader_barycentric",
+    FEATURES (FRAGMENT_SHADER_BARYCENTRIC_FEATURES_KHR) },
+  { "VK_KHR_shader_clock", "SPV_KHR_shader_clock", FEATURES (SHADER_CLOCK_FEATURES_KHR) },
+  { "VK_EXT_shader_image_atomic_int64", "SPV_EXT_shader_image_int64",
+    FEATURES (SHADER_IMAGE_ATOMIC_INT64_FEATURES_EXT) },
+  { "VK_KHR_compute_shader_derivatives", "SPV_KHR_compute_shader_derivatives",
+    FEATURES (COMPUTE_SHADER_DERIVATIVES_FEATURES_NV) },
+  { "VK_KHR_shader_maximal_reconvergence", "SPV_KHR_maximal_reconvergence", 1000434000 },
+  { "VK_KHR_shader_quad_control", "SPV_KHR_quad_control", 1000235000 },
+};
+
+/* Room for any structure of features. */
+typedef struct
+{
+  VkBaseOutStructure base;
+  VkBool32 features[16];
 } Features;
 
 /* LeakSanitizer calls this. What the driver leaks is not Umber's. */
@@ -41,8 +55,9 @@ __lsan_default_suppressions (void) /* NOLINT */
 }
 
 static VkPhysicalDevice
-find_cpu_device (VkInstance instance)
+find_device (VkInstance instance)
 {
+  const char *wanted = g_getenv ("UMBER_TEST_DEVICE");
   VkPhysicalDevice devices[16];
   guint32 count = G_N_ELEMENTS (devices);
 
@@ -52,47 +67,49 @@ find_cpu_device (VkInstance instance)
       VkPhysicalDeviceProperties properties;
 
       vkGetPhysicalDeviceProperties (devices[i], &properties);
-      if (properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU
+      if ((wanted != NULL ? strstr (properties.deviceName, wanted) != NULL
+                          : properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU)
           && properties.apiVersion >= VK_API_VERSION_1_3)
         return devices[i];
     }
 
+  if (wanted != NULL)
+    g_error ("No Vulkan 1.3 device has '%s' in its name", wanted);
   g_error ("There is no Vulkan 1.3 device on the CPU: install mesa-vulkan-drivers");
 }
 
-static gboolean
-has_extension (VkPhysicalDevice  device,
-               const char       *name)
+/* Adds those that the device has to its set, and returns the chain of their features. */
+static void *
+choose_extensions (Gpu      *gpu,
+                   Features *features)
 {
-  g_autofree VkExtensionProperties *all = NULL;
+  g_autofree VkExtensionProperties *offered = NULL;
+  VkBaseOutStructure *chain = NULL;
   guint32 count;
 
-  VK (vkEnumerateDeviceExtensionProperties (device, NULL, &count, NULL));
-  all = g_new (VkExtensionProperties, count);
-  VK (vkEnumerateDeviceExtensionProperties (device, NULL, &count, all));
-  for (guint32 i = 0; i < count; i++)
-    if (g_str_equal (all[i].extensionName, name))
-      return TRUE;
-  return FALSE;
-}
+  VK (vkEnumerateDeviceExtensionProperties (gpu->physical, NULL, &count, NULL));
+  offered = g_new (VkExtensionProperties, count);
+  VK (vkEnumerateDeviceExtensionProperties (gpu->physical, NULL, &count, offered));
 
-const char *
-gpu_find_lack (const Gpu *gpu,
-               guint      needs)
-{
+  gpu->extensions = g_hash_table_new (g_str_hash, g_str_equal);
   for (guint i = 0; i < G_N_ELEMENTS (extensions); i++)
-    if (extensions[i].needs & needs & gpu->lacks)
-      return extensions[i].name;
-  return NULL;
+    for (guint j = 0; j < count; j++)
+      if (g_str_equal (extensions[i].name, offered[j].extensionName))
+        {
+          g_hash_table_add (gpu->extensions, (char *) extensions[i].name);
+          features[i] = (Features) { { extensions[i].features, chain } };
+          if (extensions[i].features != 0)
+            chain = &features[i].base;
+        }
+  return chain;
 }
 
 static void
 create_device (Gpu *gpu)
 {
-  const char *names[G_N_ELEMENTS (extensions)];
   Features more[G_N_ELEMENTS (extensions)];
   VkPhysicalDeviceVulkan13Features features_1_3 = {
-    VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES,
+    VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES, choose_extensions (gpu, more),
   };
   VkPhysicalDeviceVulkan12Features features_1_2 = {
     VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES, &features_1_3,
@@ -111,21 +128,12 @@ create_device (Gpu *gpu)
       .queueCount = 1,
       .pQueuePriorities = &(float) { 1 },
     },
-    .ppEnabledExtensionNames = names,
   };
   VkCommandPoolCreateInfo pool = { VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO };
+  g_autofree gpointer *names = g_hash_table_get_keys_as_array (gpu->extensions,
+                                                               &info.enabledExtensionCount);
 
-  for (guint i = 0; i < G_N_ELEMENTS (extensions); i++)
-    if (!has_extension (gpu->physical, extensions[i].name))
-      gpu->lacks |= extensions[i].needs;
-    else
-      {
-        names[info.enabledExtensionCount++] = extensions[i].name;
-        more[i] = (Features) { extensions[i].features, features.pNext };
-        if (extensions[i].features != 0)
-          features.pNext = &more[i];
-      }
-
+  info.ppEnabledExtensionNames = (const char *const *) names;
   vkGetPhysicalDeviceFeatures2 (gpu->physical, &features);
   VK (vkCreateDevice (gpu->physical, &info, NULL, &gpu->device));
   VK (vkCreateCommandPool (gpu->device, &pool, NULL, &gpu->pool));
@@ -153,26 +161,30 @@ gpu_get (void)
 
   if (vkCreateInstance (&info, NULL, &gpu.instance) != VK_SUCCESS)
     g_error ("There is no Vulkan driver: install mesa-vulkan-drivers");
-  gpu.physical = find_cpu_device (gpu.instance);
+  gpu.physical = find_device (gpu.instance);
   create_device (&gpu);
   return &gpu;
 }
 
 VkDeviceMemory
 gpu_allocate (const Gpu                  *gpu,
-              const VkMemoryRequirements *requirements)
+              const VkMemoryRequirements *requirements,
+              VkMemoryPropertyFlags       flags)
 {
-  VkMemoryAllocateFlagsInfo flags = {
-    VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO, NULL, VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT,
+  VkMemoryAllocateInfo info = {
+    VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
+    &(VkMemoryAllocateFlagsInfo) {
+      VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO,
+      .flags = VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT,
+    },
+    requirements->size,
   };
-  VkMemoryAllocateInfo info = { VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, &flags, requirements->size };
   VkPhysicalDeviceMemoryProperties properties;
   VkDeviceMemory memory;
 
   vkGetPhysicalDeviceMemoryProperties (gpu->physical, &properties);
   while (!(requirements->memoryTypeBits >> info.memoryTypeIndex & 1)
-         || !(properties.memoryTypes[info.memoryTypeIndex].propertyFlags
-              & VK_MEMORY_PROPERTY_HOST_COHERENT_BIT))
+         || (flags & ~properties.memoryTypes[info.memoryTypeIndex].propertyFlags))
     {
       info.memoryTypeIndex++;
       g_assert_cmpuint (info.memoryTypeIndex, <, properties.memoryTypeCount);
@@ -180,4 +192,50 @@ gpu_allocate (const Gpu                  *gpu,
 
   VK (vkAllocateMemory (gpu->device, &info, NULL, &memory));
   return memory;
+}
+
+static gboolean
+declares_extension (GBytes     *code,
+                    const char *name)
+{
+  gsize size;
+  const guint32 *words = g_bytes_get_data (code, &size);
+
+  /* They follow the header and the capabilities. */
+  for (gsize i = 5; i < size / 4; i += words[i] >> SpvWordCountShift)
+    {
+      SpvOp op = words[i] & SpvOpCodeMask;
+
+      if (op == SpvOpExtension && g_str_equal ((const char *) &words[i + 1], name))
+        return TRUE;
+      if (op != SpvOpExtension && op != SpvOpCapability)
+        break;
+    }
+  return FALSE;
+}
+
+static gboolean
+needs_extension (const Program   *program,
+                 const Extension *extension)
+{
+  for (guint i = 0; i < program->n_shaders; i++)
+    if (extension->spirv != NULL && declares_extension (program->shaders[i].code, extension->spirv))
+      return TRUE;
+
+  for (guint i = 0; i < program->n_slots; i++)
+    if (program->slots[i].resource->view != NULL
+        && extension->features == FEATURES (MUTABLE_DESCRIPTOR_TYPE_FEATURES_EXT))
+      return TRUE;
+  return FALSE;
+}
+
+const char *
+gpu_find_lack (const Gpu     *gpu,
+               const Program *program)
+{
+  for (guint i = 0; i < G_N_ELEMENTS (extensions); i++)
+    if (!g_hash_table_contains (gpu->extensions, extensions[i].name)
+        && needs_extension (program, &extensions[i]))
+      return extensions[i].name;
+  return NULL;
 }

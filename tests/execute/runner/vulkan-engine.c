@@ -5,15 +5,16 @@
 #include "engine.h"
 #include "vulkan.h"
 
+/* The engine for Vulkan 1.0 takes a later environment where the case needs one. */
 static const char *
 get_environment (const Engine *engine,
                  const Case   *source)
 {
   if (engine != &vulkan_1_0_engine)
     return engine->name;
-  if (source->needs & (NEEDS_MESH | NEEDS_RAYS | NEEDS_RAY_QUERIES))
+  if (source->action >= ACTION_MESH || case_has (source, RESOURCE_SCENE))
     return "vulkan1.2";
-  return source->needs & NEEDS_WAVES ? "vulkan1.1" : engine->name;
+  return source->needs & (NEEDS_WAVES | NEEDS_VULKAN_1_1) ? "vulkan1.1" : engine->name;
 }
 
 static gboolean
@@ -38,7 +39,7 @@ validate (const Engine *engine,
   g_autoptr (GBytes) output = NULL;
   g_autoptr (GSubprocess) process = g_subprocess_new (
     G_SUBPROCESS_FLAGS_STDIN_PIPE | G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_MERGE,
-    error, SPIRV_VAL, "--target-env", get_environment (engine, source), layout, "-", NULL);
+    error, "spirv-val", "--target-env", get_environment (engine, source), layout, "-", NULL);
 
   if (process == NULL || !g_subprocess_communicate (process, code, NULL, &output, NULL, error))
     return FALSE;
@@ -64,6 +65,76 @@ job_record_barrier (Job *job)
                         0, NULL, 0, NULL);
 }
 
+void
+job_describe_stages (Job    *job,
+                     Stages *stages)
+{
+  static const VkShaderStageFlagBits stage_bits[] = {
+    [UMBER_STAGE_VERTEX] = VK_SHADER_STAGE_VERTEX_BIT,
+    [UMBER_STAGE_TESS_CONTROL] = VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT,
+    [UMBER_STAGE_TESS_EVALUATION] = VK_SHADER_STAGE_TESSELLATION_EVALUATION_BIT,
+    [UMBER_STAGE_GEOMETRY] = VK_SHADER_STAGE_GEOMETRY_BIT,
+    [UMBER_STAGE_FRAGMENT] = VK_SHADER_STAGE_FRAGMENT_BIT,
+    [UMBER_STAGE_COMPUTE] = VK_SHADER_STAGE_COMPUTE_BIT,
+    [UMBER_STAGE_TASK] = VK_SHADER_STAGE_TASK_BIT_EXT,
+    [UMBER_STAGE_MESH] = VK_SHADER_STAGE_MESH_BIT_EXT,
+    [UMBER_STAGE_RAY_GENERATION] = VK_SHADER_STAGE_RAYGEN_BIT_KHR,
+    [UMBER_STAGE_INTERSECTION] = VK_SHADER_STAGE_INTERSECTION_BIT_KHR,
+    [UMBER_STAGE_ANY_HIT] = VK_SHADER_STAGE_ANY_HIT_BIT_KHR,
+    [UMBER_STAGE_CLOSEST_HIT] = VK_SHADER_STAGE_CLOSEST_HIT_BIT_KHR,
+    [UMBER_STAGE_MISS] = VK_SHADER_STAGE_MISS_BIT_KHR,
+    [UMBER_STAGE_CALLABLE] = VK_SHADER_STAGE_CALLABLE_BIT_KHR,
+  };
+  guint count = 0;
+
+  FOREACH_OBJECT (object, job)
+    if (object->slot->resource->kind == RESOURCE_CONSTANT)
+      {
+        g_assert_cmpuint (object->slot->size, <=, sizeof (guint64));
+        memcpy (&stages->data[count], object->slot->memory, object->slot->size);
+        stages->entries[count] = (VkSpecializationMapEntry) {
+          object->slot->index, count * sizeof (guint64), object->slot->size,
+        };
+        count++;
+      }
+  stages->specialization = (VkSpecializationInfo) {
+    count, stages->entries, count * sizeof (guint64), stages->data,
+  };
+
+  for (guint i = 0; i < job->program->n_shaders; i++)
+    {
+      const Shader *shader = &job->program->shaders[i];
+      VkShaderModuleCreateInfo module = { VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO };
+
+      module.pCode = g_bytes_get_data (shader->code, &module.codeSize);
+      VK (vkCreateShaderModule (job->gpu->device, &module, NULL, &job->modules[i]));
+      stages->stages[i] = (VkPipelineShaderStageCreateInfo) {
+        VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+        .stage = stage_bits[shader->stage],
+        .module = job->modules[i],
+        .pName = shader->entry,
+        .pSpecializationInfo = &stages->specialization,
+      };
+    }
+}
+
+static void
+dispatch (Job *job)
+{
+  const guint *groups = job->program->source->counts;
+  VkComputePipelineCreateInfo info = { VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO };
+  Stages stages = { 0 };
+
+  job_bind_resources (job, VK_PIPELINE_BIND_POINT_COMPUTE);
+  job_describe_stages (job, &stages);
+  info.layout = job->layout;
+  info.stage = stages.stages[0];
+  VK (vkCreateComputePipelines (job->gpu->device, VK_NULL_HANDLE, 1, &info, NULL, &job->pipeline));
+
+  vkCmdBindPipeline (job->commands, VK_PIPELINE_BIND_POINT_COMPUTE, job->pipeline);
+  vkCmdDispatch (job->commands, groups[0], groups[1], groups[2]);
+}
+
 static void
 record (Job *job)
 {
@@ -80,16 +151,13 @@ record (Job *job)
     object_upload (object, job->commands);
   job_record_barrier (job);
 
-  FOREACH_OBJECT (object, job)
-    if (object->slot->resource->kind == RESOURCE_SCENE)
-      job_build_scene (job, object);
-  job_bind_resources (job);
-  if (job->program->source->draws)
-    job_draw (job);
-  else if (job->program->source->needs & NEEDS_RAYS)
+  job_build_scenes (job);
+  if (job->program->source->action == ACTION_DISPATCH)
+    dispatch (job);
+  else if (job->program->source->action == ACTION_TRACE)
     job_trace (job);
   else
-    job_dispatch (job);
+    job_draw (job);
   job_record_barrier (job);
 
   FOREACH_OBJECT (object, job)
@@ -111,10 +179,7 @@ clear_job (Job *job)
   vkDestroyPipelineLayout (device, job->layout, NULL);
   for (guint set = 0; set < MAX_SETS; set++)
     vkDestroyDescriptorSetLayout (device, job->set_layouts[set], NULL);
-  job_clear_rays (job);
-  FOREACH_OBJECT (object, job)
-    object_clear (object, job->gpu);
-  g_free (job->objects);
+  job_destroy_objects (job);
 }
 
 static gboolean
@@ -123,35 +188,34 @@ run (const Engine *engine,
      GError      **error)
 {
   Job job = { gpu_get (), program };
-  const char *lack = gpu_find_lack (job.gpu, program->source->needs);
+  const char *lack = gpu_find_lack (job.gpu, program);
   VkSubmitInfo submission = {
     VK_STRUCTURE_TYPE_SUBMIT_INFO,
     .commandBufferCount = 1,
     .pCommandBuffers = &job.commands,
   };
 
-  for (guint i = 0; i < program->n_shaders; i++)
-    if (!validate (engine, program->source, program->shaders[i].code, error))
-      return FALSE;
+  /* What Debian's driver lacks, its spirv-val may not know either. */
+  if (lack == NULL || g_getenv ("UMBER_TEST_MAY_LACK") != NULL)
+    for (guint i = 0; i < program->n_shaders; i++)
+      if ((i == 0 || program->shaders[i].code != program->shaders[i - 1].code)
+          && !validate (engine, program->source, program->shaders[i].code, error))
+        return FALSE;
 
   if (lack != NULL)
     {
-      g_set_error (error, CASE_ERROR, CASE_ERROR_DEVICE_LACKS, "the device lacks %s", lack);
+      g_set_error_literal (error, CASE_ERROR, CASE_ERROR_LACKING, lack);
       return FALSE;
     }
 
-  job.objects = g_new (Object, program->n_slots);
-  job.objects_end = job.objects + program->n_slots;
-  FOREACH_OBJECT (object, &job)
-    object_init (object, job.gpu, &program->slots[object - job.objects]);
-
+  job_create_objects (&job);
   record (&job);
   VK (vkQueueSubmit (job.gpu->queue, 1, &submission, VK_NULL_HANDLE));
   VK (vkQueueWaitIdle (job.gpu->queue));
 
   FOREACH_OBJECT (object, &job)
-    if (object->mapped != NULL)
-      memcpy (object->slot->memory, object->mapped, object->slot->size);
+    if (object->slot->size > 0)
+      memcpy (object->slot->memory, object->buffer.mapped, object->slot->size);
   clear_job (&job);
   return TRUE;
 }

@@ -36,26 +36,38 @@ whole_range (const Resource *resource)
   };
 }
 
-static void
-create_buffer (Object    *object,
-               const Gpu *gpu)
+Buffer
+job_add_buffer (Job  *job,
+                gsize size)
 {
+  const Gpu *gpu = job->gpu;
   VkBufferCreateInfo info = {
     VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
-    .size = object->slot->size,
+    .size = size,
     .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT
              | VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT
              | VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT
-             | VK_BUFFER_USAGE_VERTEX_BUFFER_BIT,
+             | VK_BUFFER_USAGE_VERTEX_BUFFER_BIT | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT,
   };
+  VkBufferDeviceAddressInfo address = { VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO };
   VkMemoryRequirements requirements;
+  Buffer buffer;
 
-  VK (vkCreateBuffer (gpu->device, &info, NULL, &object->buffer));
-  vkGetBufferMemoryRequirements (gpu->device, object->buffer, &requirements);
-  object->buffer_memory = gpu_allocate (gpu, &requirements);
-  VK (vkBindBufferMemory (gpu->device, object->buffer, object->buffer_memory, 0));
-  VK (vkMapMemory (gpu->device, object->buffer_memory, 0, VK_WHOLE_SIZE, 0, &object->mapped));
-  memcpy (object->mapped, object->slot->memory, object->slot->size);
+  if (case_has (job->program->source, RESOURCE_SCENE))
+    info.usage |= VK_BUFFER_USAGE_ACCELERATION_STRUCTURE_STORAGE_BIT_KHR
+                  | VK_BUFFER_USAGE_ACCELERATION_STRUCTURE_BUILD_INPUT_READ_ONLY_BIT_KHR;
+  if (job->program->source->action == ACTION_TRACE)
+    info.usage |= VK_BUFFER_USAGE_SHADER_BINDING_TABLE_BIT_KHR;
+
+  VK (vkCreateBuffer (gpu->device, &info, NULL, &buffer.handle));
+  vkGetBufferMemoryRequirements (gpu->device, buffer.handle, &requirements);
+  buffer.memory = gpu_allocate (gpu, &requirements, VK_MEMORY_PROPERTY_HOST_COHERENT_BIT);
+  VK (vkBindBufferMemory (gpu->device, buffer.handle, buffer.memory, 0));
+  VK (vkMapMemory (gpu->device, buffer.memory, 0, VK_WHOLE_SIZE, 0, (void **) &buffer.mapped));
+  address.buffer = buffer.handle;
+  buffer.address = vkGetBufferDeviceAddress (gpu->device, &address);
+  g_array_append_val (job->buffers, buffer);
+  return buffer;
 }
 
 static void
@@ -64,7 +76,7 @@ create_buffer_view (Object    *object,
 {
   VkBufferViewCreateInfo info = {
     VK_STRUCTURE_TYPE_BUFFER_VIEW_CREATE_INFO,
-    .buffer = object->buffer,
+    .buffer = object->buffer.handle,
     .format = format_to_vulkan (object->slot->resource->format),
     .range = VK_WHOLE_SIZE,
   };
@@ -126,7 +138,7 @@ create_image (Object    *object,
   image.imageType = shapes[shape].type;
   VK (vkCreateImage (gpu->device, &image, NULL, &object->image));
   vkGetImageMemoryRequirements (gpu->device, object->image, &requirements);
-  object->image_memory = gpu_allocate (gpu, &requirements);
+  object->image_memory = gpu_allocate (gpu, &requirements, 0);
   VK (vkBindImageMemory (gpu->device, object->image, object->image_memory, 0));
 
   view.image = object->image;
@@ -138,20 +150,20 @@ static void
 create_sampler (Object    *object,
                 const Gpu *gpu)
 {
-  guint flags = object->slot->resource->sampler;
-  VkFilter filter = flags & SAMPLER_LINEAR ? VK_FILTER_LINEAR : VK_FILTER_NEAREST;
-  VkSamplerAddressMode address = flags & SAMPLER_REPEAT ? VK_SAMPLER_ADDRESS_MODE_REPEAT
-                                                        : VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE;
+  guint flags = object->slot->resource->flags;
+  VkFilter filter = flags & FLAG_LINEAR ? VK_FILTER_LINEAR : VK_FILTER_NEAREST;
+  VkSamplerAddressMode address = flags & FLAG_REPEAT ? VK_SAMPLER_ADDRESS_MODE_REPEAT
+                                                     : VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE;
   VkSamplerCreateInfo info = {
     VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
     .magFilter = filter,
     .minFilter = filter,
-    .mipmapMode = flags & SAMPLER_LINEAR ? VK_SAMPLER_MIPMAP_MODE_LINEAR
-                                         : VK_SAMPLER_MIPMAP_MODE_NEAREST,
+    .mipmapMode = flags & FLAG_LINEAR ? VK_SAMPLER_MIPMAP_MODE_LINEAR
+                                      : VK_SAMPLER_MIPMAP_MODE_NEAREST,
     .addressModeU = address,
     .addressModeV = address,
     .addressModeW = address,
-    .compareEnable = (flags & SAMPLER_LESS) != 0,
+    .compareEnable = (flags & FLAG_LESS) != 0,
     .compareOp = VK_COMPARE_OP_LESS,
     .maxLod = VK_LOD_CLAMP_NONE,
   };
@@ -159,36 +171,86 @@ create_sampler (Object    *object,
   VK (vkCreateSampler (gpu->device, &info, NULL, &object->sampler));
 }
 
-void
-object_init (Object    *object,
-             const Gpu *gpu,
-             Slot      *slot)
+Object *
+job_find_object (const Job  *job,
+                 const char *name)
 {
-  ResourceKind kind = slot->resource->kind;
+  return &job->objects[program_find_slot (job->program, name) - job->program->slots];
+}
 
-  *object = (Object) { slot };
-  if (kind == RESOURCE_SAMPLER)
-    create_sampler (object, gpu);
-  else
-    create_buffer (object, gpu);
+static void
+resolve_addresses (const Job *job,
+                   Slot      *slot)
+{
+  const GArray *values = slot->resource->initial;
+  guint8 *memory = slot->memory;
 
-  if (g_strcmp0 (slot->dimension, "buffer") == 0)
-    create_buffer_view (object, gpu);
-  else if (kind == RESOURCE_TEXTURE || kind == RESOURCE_TARGET)
-    create_image (object, gpu);
+  for (guint i = 0; i < values->len; i++)
+    {
+      const Value *value = &g_array_index (values, Value, i);
+
+      if (value->base != NULL)
+        memcpy (memory,
+                &(guint64) { job_find_object (job, value->base)->buffer.address + value->bits }, 8);
+      memory += value->size;
+    }
 }
 
 void
-object_clear (Object    *object,
-              const Gpu *gpu)
+job_create_objects (Job *job)
 {
-  vkDestroySampler (gpu->device, object->sampler, NULL);
-  vkDestroyImageView (gpu->device, object->view, NULL);
-  vkDestroyImage (gpu->device, object->image, NULL);
-  vkFreeMemory (gpu->device, object->image_memory, NULL);
-  vkDestroyBufferView (gpu->device, object->buffer_view, NULL);
-  vkDestroyBuffer (gpu->device, object->buffer, NULL);
-  vkFreeMemory (gpu->device, object->buffer_memory, NULL);
+  job->buffers = g_array_new (FALSE, FALSE, sizeof (Buffer));
+  job->objects = g_new0 (Object, job->program->n_slots);
+  job->objects_end = job->objects + job->program->n_slots;
+
+  FOREACH_OBJECT (object, job)
+    {
+      Slot *slot = &job->program->slots[object - job->objects];
+      ResourceKind kind = slot->resource->kind;
+
+      object->slot = slot;
+      if (slot->size > 0)
+        object->buffer = job_add_buffer (job, slot->size);
+      if (kind == RESOURCE_SAMPLER || g_strcmp0 (slot->kind, "combined-image-sampler") == 0)
+        create_sampler (object, job->gpu);
+
+      if (g_strcmp0 (slot->dimension, "buffer") == 0)
+        create_buffer_view (object, job->gpu);
+      else if (kind == RESOURCE_TEXTURE || kind == RESOURCE_TARGET)
+        create_image (object, job->gpu);
+    }
+
+  FOREACH_OBJECT (object, job)
+    if (object->slot->size > 0)
+      {
+        resolve_addresses (job, object->slot);
+        memcpy (object->buffer.mapped, object->slot->memory, object->slot->size);
+      }
+}
+
+void
+job_destroy_objects (Job *job)
+{
+  VkDevice device = job->gpu->device;
+
+  FOREACH_OBJECT (object, job)
+    {
+      if (object->structure != VK_NULL_HANDLE)
+        EXTENSION (job->gpu, vkDestroyAccelerationStructureKHR) (device, object->structure, NULL);
+      vkDestroySampler (device, object->sampler, NULL);
+      vkDestroyImageView (device, object->view, NULL);
+      vkDestroyImage (device, object->image, NULL);
+      vkFreeMemory (device, object->image_memory, NULL);
+      vkDestroyBufferView (device, object->buffer_view, NULL);
+    }
+  g_free (job->objects);
+
+  for (guint i = 0; i < job->buffers->len; i++)
+    {
+      vkDestroyBuffer (device, g_array_index (job->buffers, Buffer, i).handle, NULL);
+      vkFreeMemory (device, g_array_index (job->buffers, Buffer, i).memory, NULL);
+    }
+  g_array_unref (job->buffers);
 }
 
 static void
@@ -197,6 +259,7 @@ copy_levels (const Object   *object,
              gboolean        to_image)
 {
   const Resource *resource = object->slot->resource;
+  VkBuffer buffer = object->buffer.handle;
   VkDeviceSize offset = 0;
 
   for (guint level = 0; level < resource->levels; level++)
@@ -210,11 +273,9 @@ copy_levels (const Object   *object,
       };
 
       if (to_image)
-        vkCmdCopyBufferToImage (commands, object->buffer, object->image, VK_IMAGE_LAYOUT_GENERAL, 1,
-                                &region);
+        vkCmdCopyBufferToImage (commands, buffer, object->image, VK_IMAGE_LAYOUT_GENERAL, 1, &region);
       else
-        vkCmdCopyImageToBuffer (commands, object->image, VK_IMAGE_LAYOUT_GENERAL, object->buffer, 1,
-                                &region);
+        vkCmdCopyImageToBuffer (commands, object->image, VK_IMAGE_LAYOUT_GENERAL, buffer, 1, &region);
       offset += resource_get_level_size (resource, level);
     }
 }
@@ -245,7 +306,7 @@ object_upload (const Object   *object,
     }
 
   /* Nothing can be copied to samples. */
-  memcpy (&texel, object->mapped, format_get_size (resource->format));
+  memcpy (&texel, object->buffer.mapped, format_get_size (resource->format));
   vkCmdClearColorImage (commands, object->image, VK_IMAGE_LAYOUT_GENERAL, &texel, 1,
                         &barrier.subresourceRange);
 }

@@ -1,186 +1,147 @@
-/* Builds a job's scene, which is one instance of some boxes, and traces its rays. */
+/* Makes a ray-tracing pipeline, with a group for each of the case's records, and launches it. */
 
 #include "vulkan.h"
 
 #include <string.h>
 
-/* The shaders come in this order, and the last three are one group. */
-enum { GENERATE, MISS, CALLABLE, CLOSEST_HIT, ANY_HIT, INTERSECT, N_GROUPS = CLOSEST_HIT + 1 };
+/* Vulkan fixes the size of a handle, and lets no device align a table to more than 64 bytes. */
+#define HANDLE_SIZE 32
+#define RECORD_STRIDE 256
+#define MAX_RECURSION 8
 
-#define HANDLE_BYTES 32
-#define RECORD_BYTES 64
-#define CUSTOM_INDEX 7
+G_STATIC_ASSERT (HANDLE_SIZE + MAX_RECORD_SIZE <= RECORD_STRIDE);
 
-/* Its buffer is the job's last. @bytes may be NULL. */
-static VkDeviceAddress
-add_buffer (Job        *job,
-            const void *bytes,
-            gsize       size)
+typedef enum
 {
-  VkDevice device = job->gpu->device;
-  Object *object = &job->ray_buffers[job->n_ray_buffers++];
-  VkBufferCreateInfo info = {
-    VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
-    .size = MAX (size, 1),
-    .usage = VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT
-             | VK_BUFFER_USAGE_ACCELERATION_STRUCTURE_STORAGE_BIT_KHR
-             | VK_BUFFER_USAGE_ACCELERATION_STRUCTURE_BUILD_INPUT_READ_ONLY_BIT_KHR
-             | VK_BUFFER_USAGE_SHADER_BINDING_TABLE_BIT_KHR,
-  };
-  VkBufferDeviceAddressInfo address = { VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO };
-  VkMemoryRequirements requirements;
+  TABLE_GENERATION,
+  TABLE_MISS,
+  TABLE_HIT,
+  TABLE_CALLABLE,
+  N_TABLES,
+} Table;
 
-  g_assert_cmpuint (job->n_ray_buffers, <=, MAX_RAY_BUFFERS);
-  VK (vkCreateBuffer (device, &info, NULL, &object->buffer));
-  vkGetBufferMemoryRequirements (device, object->buffer, &requirements);
-  object->buffer_memory = gpu_allocate (job->gpu, &requirements);
-  VK (vkBindBufferMemory (device, object->buffer, object->buffer_memory, 0));
-  VK (vkMapMemory (device, object->buffer_memory, 0, VK_WHOLE_SIZE, 0, &object->mapped));
-  if (bytes != NULL)
-    memcpy (object->mapped, bytes, size);
+typedef struct
+{
+  guint count;
+  VkRayTracingShaderGroupCreateInfoKHR groups[MAX_SLOTS];
+  Table tables[MAX_SLOTS];
+  const Slot *slots[MAX_SLOTS];
+} Records;
 
-  address.buffer = object->buffer;
-  return vkGetBufferDeviceAddress (device, &address);
+static guint
+find_shader (const Program *program,
+             const char    *name)
+{
+  for (guint i = 0; i < program->n_shaders; i++)
+    if (g_str_equal (program->shaders[i].entry, name))
+      return i;
+  g_error ("%s: a record names '%s', which is no shader", program->source->path, name);
 }
 
-static VkAccelerationStructureKHR
-build (Job                                      *job,
-       VkAccelerationStructureTypeKHR            type,
-       const VkAccelerationStructureGeometryKHR *geometry,
-       guint32                                   count)
+/* Puts a shader in its place in @group, and returns the table of such groups. */
+static Table
+add_shader (VkRayTracingShaderGroupCreateInfoKHR *group,
+            UmberStage                            stage,
+            guint                                 index)
 {
-  const Gpu *gpu = job->gpu;
-  const VkAccelerationStructureBuildRangeInfoKHR *range =
-    &(VkAccelerationStructureBuildRangeInfoKHR) { count };
-  VkAccelerationStructureBuildSizesInfoKHR sizes = {
-    VK_STRUCTURE_TYPE_ACCELERATION_STRUCTURE_BUILD_SIZES_INFO_KHR,
-  };
-  VkAccelerationStructureCreateInfoKHR creation = {
-    VK_STRUCTURE_TYPE_ACCELERATION_STRUCTURE_CREATE_INFO_KHR,
-    .type = type,
-  };
-  VkAccelerationStructureBuildGeometryInfoKHR info = {
-    VK_STRUCTURE_TYPE_ACCELERATION_STRUCTURE_BUILD_GEOMETRY_INFO_KHR,
-    .type = type,
-    .geometryCount = 1,
-    .pGeometries = geometry,
-  };
-
-  EXTENSION (gpu, vkGetAccelerationStructureBuildSizesKHR)
-    (gpu->device, VK_ACCELERATION_STRUCTURE_BUILD_TYPE_DEVICE_KHR, &info, &count, &sizes);
-  info.scratchData.deviceAddress = add_buffer (job, NULL, sizes.buildScratchSize);
-  add_buffer (job, NULL, sizes.accelerationStructureSize);
-  creation.buffer = job->ray_buffers[job->n_ray_buffers - 1].buffer;
-  creation.size = sizes.accelerationStructureSize;
-  VK (EXTENSION (gpu, vkCreateAccelerationStructureKHR) (gpu->device, &creation, NULL,
-                                                         &info.dstAccelerationStructure));
-
-  EXTENSION (gpu, vkCmdBuildAccelerationStructuresKHR) (job->commands, 1, &info, &range);
-  job_record_barrier (job);
-  return info.dstAccelerationStructure;
-}
-
-void
-job_build_scene (Job          *job,
-                 const Object *object)
-{
-  const Slot *slot = object->slot;
-  VkAccelerationStructureGeometryKHR geometry = {
-    VK_STRUCTURE_TYPE_ACCELERATION_STRUCTURE_GEOMETRY_KHR,
-    .geometryType = VK_GEOMETRY_TYPE_AABBS_KHR,
-    .geometry.aabbs = {
-      VK_STRUCTURE_TYPE_ACCELERATION_STRUCTURE_GEOMETRY_AABBS_DATA_KHR,
-      .data.deviceAddress = add_buffer (job, slot->memory, slot->size),
-      .stride = sizeof (VkAabbPositionsKHR),
-    },
-    .flags = VK_GEOMETRY_NO_DUPLICATE_ANY_HIT_INVOCATION_BIT_KHR,
-  };
-  VkAccelerationStructureDeviceAddressInfoKHR boxes = {
-    VK_STRUCTURE_TYPE_ACCELERATION_STRUCTURE_DEVICE_ADDRESS_INFO_KHR,
-  };
-  VkAccelerationStructureInstanceKHR instance = {
-    { { { 1, 0, 0, 0 }, { 0, 1, 0, 0 }, { 0, 0, 1, 10 } } }, CUSTOM_INDEX, 0xff,
-  };
-
-  job->boxes = build (job, VK_ACCELERATION_STRUCTURE_TYPE_BOTTOM_LEVEL_KHR, &geometry,
-                      slot->size / sizeof (VkAabbPositionsKHR));
-  boxes.accelerationStructure = job->boxes;
-  instance.accelerationStructureReference =
-    EXTENSION (job->gpu, vkGetAccelerationStructureDeviceAddressKHR) (job->gpu->device, &boxes);
-
-  geometry.geometryType = VK_GEOMETRY_TYPE_INSTANCES_KHR;
-  geometry.geometry.instances = (VkAccelerationStructureGeometryInstancesDataKHR) {
-    VK_STRUCTURE_TYPE_ACCELERATION_STRUCTURE_GEOMETRY_INSTANCES_DATA_KHR,
-    .data.deviceAddress = add_buffer (job, &instance, sizeof instance),
-  };
-  job->scene = build (job, VK_ACCELERATION_STRUCTURE_TYPE_TOP_LEVEL_KHR, &geometry, 1);
+  switch (stage)
+    {
+    case UMBER_STAGE_INTERSECTION:
+      group->intersectionShader = index;
+      group->type = VK_RAY_TRACING_SHADER_GROUP_TYPE_PROCEDURAL_HIT_GROUP_KHR;
+      return TABLE_HIT;
+    case UMBER_STAGE_ANY_HIT:
+      group->anyHitShader = index;
+      return TABLE_HIT;
+    case UMBER_STAGE_CLOSEST_HIT:
+      group->closestHitShader = index;
+      return TABLE_HIT;
+    default:
+      group->generalShader = index;
+      group->type = VK_RAY_TRACING_SHADER_GROUP_TYPE_GENERAL_KHR;
+      if (stage == UMBER_STAGE_RAY_GENERATION)
+        return TABLE_GENERATION;
+      return stage == UMBER_STAGE_MISS ? TABLE_MISS : TABLE_CALLABLE;
+    }
 }
 
 static void
-create_pipeline (Job *job)
+add_record (Records       *records,
+            const Program *program,
+            const Slot    *slot)
 {
-  VkRayTracingShaderGroupCreateInfoKHR groups[N_GROUPS];
-  Stages stages = { 0 };
-  VkRayTracingPipelineCreateInfoKHR info = {
-    VK_STRUCTURE_TYPE_RAY_TRACING_PIPELINE_CREATE_INFO_KHR,
-    .stageCount = job->program->n_shaders,
-    .pStages = stages.stages,
-    .groupCount = N_GROUPS,
-    .pGroups = groups,
-    .maxPipelineRayRecursionDepth = 2,
-    .layout = job->layout,
-  };
+  g_auto (GStrv) names = g_strsplit (slot->resource->name, "+", -1);
+  guint n = records->count++;
 
-  for (guint i = 0; i < CLOSEST_HIT; i++)
-    groups[i] = (VkRayTracingShaderGroupCreateInfoKHR) {
-      VK_STRUCTURE_TYPE_RAY_TRACING_SHADER_GROUP_CREATE_INFO_KHR, NULL,
-      VK_RAY_TRACING_SHADER_GROUP_TYPE_GENERAL_KHR,
-      i, VK_SHADER_UNUSED_KHR, VK_SHADER_UNUSED_KHR, VK_SHADER_UNUSED_KHR,
-    };
-  groups[CLOSEST_HIT] = (VkRayTracingShaderGroupCreateInfoKHR) {
+  records->slots[n] = slot;
+  records->groups[n] = (VkRayTracingShaderGroupCreateInfoKHR) {
     VK_STRUCTURE_TYPE_RAY_TRACING_SHADER_GROUP_CREATE_INFO_KHR, NULL,
-    VK_RAY_TRACING_SHADER_GROUP_TYPE_PROCEDURAL_HIT_GROUP_KHR,
-    VK_SHADER_UNUSED_KHR, CLOSEST_HIT, ANY_HIT, INTERSECT,
+    VK_RAY_TRACING_SHADER_GROUP_TYPE_TRIANGLES_HIT_GROUP_KHR,
+    VK_SHADER_UNUSED_KHR, VK_SHADER_UNUSED_KHR, VK_SHADER_UNUSED_KHR, VK_SHADER_UNUSED_KHR,
   };
+  for (char **name = names; *name != NULL; name++)
+    {
+      guint index = find_shader (program, *name);
 
-  job_describe_stages (job, &stages);
-  VK (EXTENSION (job->gpu, vkCreateRayTracingPipelinesKHR) (job->gpu->device, VK_NULL_HANDLE,
-                                                            VK_NULL_HANDLE, 1, &info, NULL,
-                                                            &job->pipeline));
+      records->tables[n] = add_shader (&records->groups[n], program->shaders[index].stage, index);
+    }
+}
+
+static VkStridedDeviceAddressRegionKHR
+fill_table (Job           *job,
+            const Records *records,
+            Table          table)
+{
+  Buffer buffer = job_add_buffer (job, (gsize) records->count * RECORD_STRIDE);
+  VkStridedDeviceAddressRegionKHR region = { buffer.address, RECORD_STRIDE };
+
+  for (guint i = 0; i < records->count; i++)
+    if (records->tables[i] == table)
+      {
+        const Slot *slot = records->slots[i];
+        guint8 *record = buffer.mapped + region.size;
+
+        VK (EXTENSION (job->gpu, vkGetRayTracingShaderGroupHandlesKHR) (
+          job->gpu->device, job->pipeline, i, 1, HANDLE_SIZE, record));
+        if (slot->size > 0)
+          memcpy (record + HANDLE_SIZE, slot->memory, slot->size);
+        region.size += RECORD_STRIDE;
+      }
+  return region;
 }
 
 void
 job_trace (Job *job)
 {
   const guint *counts = job->program->source->counts;
-  guint8 records[N_GROUPS][RECORD_BYTES] = { 0 };
-  VkStridedDeviceAddressRegionKHR regions[N_GROUPS];
-  VkDeviceAddress table;
+  VkStridedDeviceAddressRegionKHR tables[N_TABLES];
+  Records records = { 0 };
+  Stages stages = { 0 };
+  VkRayTracingPipelineCreateInfoKHR info = {
+    VK_STRUCTURE_TYPE_RAY_TRACING_PIPELINE_CREATE_INFO_KHR,
+    .stageCount = job->program->n_shaders,
+    .pStages = stages.stages,
+    .pGroups = records.groups,
+    .maxPipelineRayRecursionDepth = MAX_RECURSION,
+  };
 
-  create_pipeline (job);
-  for (guint i = 0; i < N_GROUPS; i++)
-    VK (EXTENSION (job->gpu, vkGetRayTracingShaderGroupHandlesKHR) (job->gpu->device, job->pipeline,
-                                                                    i, 1, HANDLE_BYTES, records[i]));
-  table = add_buffer (job, records, sizeof records);
-  for (gsize i = 0; i < N_GROUPS; i++)
-    regions[i] = (VkStridedDeviceAddressRegionKHR) {
-      table + i * RECORD_BYTES, RECORD_BYTES, RECORD_BYTES,
-    };
+  job_bind_resources (job, VK_PIPELINE_BIND_POINT_RAY_TRACING_KHR);
+  job_describe_stages (job, &stages);
+  FOREACH_OBJECT (object, job)
+    if (object->slot->resource->kind == RESOURCE_RECORD)
+      add_record (&records, job->program, object->slot);
+
+  info.groupCount = records.count;
+  info.layout = job->layout;
+  VK (EXTENSION (job->gpu, vkCreateRayTracingPipelinesKHR) (
+    job->gpu->device, VK_NULL_HANDLE, VK_NULL_HANDLE, 1, &info, NULL, &job->pipeline));
+
+  for (Table table = 0; table < N_TABLES; table++)
+    tables[table] = fill_table (job, &records, table);
+  g_assert_cmpuint (tables[TABLE_GENERATION].size, ==, RECORD_STRIDE);
 
   vkCmdBindPipeline (job->commands, VK_PIPELINE_BIND_POINT_RAY_TRACING_KHR, job->pipeline);
-  EXTENSION (job->gpu, vkCmdTraceRaysKHR) (job->commands, &regions[GENERATE], &regions[MISS],
-                                           &regions[CLOSEST_HIT], &regions[CALLABLE], counts[0],
-                                           counts[1], counts[2]);
-}
-
-void
-job_clear_rays (Job *job)
-{
-  if (job->scene != VK_NULL_HANDLE)
-    {
-      EXTENSION (job->gpu, vkDestroyAccelerationStructureKHR) (job->gpu->device, job->scene, NULL);
-      EXTENSION (job->gpu, vkDestroyAccelerationStructureKHR) (job->gpu->device, job->boxes, NULL);
-    }
-  for (guint i = 0; i < job->n_ray_buffers; i++)
-    object_clear (&job->ray_buffers[i], job->gpu);
+  EXTENSION (job->gpu, vkCmdTraceRaysKHR) (job->commands, &tables[TABLE_GENERATION],
+                                           &tables[TABLE_MISS], &tables[TABLE_HIT],
+                                           &tables[TABLE_CALLABLE], counts[0], counts[1], counts[2]);
 }

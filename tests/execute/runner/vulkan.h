@@ -8,10 +8,11 @@
 
 #define MAX_SETS 4
 #define MAX_SLOTS 64
-#define MAX_RAY_BUFFERS 8
 
-#define EXTENSION(gpu, name) ((PFN_##name) vkGetDeviceProcAddr ((gpu)->device, #name))
 #define VK(call) g_assert_cmpint ((call), ==, VK_SUCCESS)
+
+/* The loader exports no function of an extension. */
+#define EXTENSION(gpu, name) ((PFN_##name) vkGetDeviceProcAddr ((gpu)->device, #name))
 
 typedef struct
 {
@@ -20,21 +21,28 @@ typedef struct
   VkDevice device;
   VkQueue queue;
   VkCommandPool pool;
-  guint lacks; /* Needs */
+  GHashTable *extensions; /* the names of those that are on */
 } Gpu;
+
+typedef struct
+{
+  VkBuffer handle;
+  VkDeviceMemory memory;
+  guint8 *mapped;
+  VkDeviceAddress address;
+} Buffer;
 
 /* A slot on the device. An image's bytes pass through its buffer, both ways. */
 typedef struct
 {
   Slot *slot;
-  VkBuffer buffer;
-  VkDeviceMemory buffer_memory;
-  void *mapped;
+  Buffer buffer;
   VkBufferView buffer_view;
   VkImage image;
   VkDeviceMemory image_memory;
   VkImageView view;
   VkSampler sampler;
+  VkAccelerationStructureKHR structure; /* of a scene, or in the first geometry of a model */
 } Object;
 
 typedef struct
@@ -43,6 +51,7 @@ typedef struct
   Program *program;
   Object *objects; /* one for each slot */
   Object *objects_end;
+  GArray *buffers; /* every Buffer, which the job frees */
   VkCommandBuffer commands;
   VkDescriptorPool descriptor_pool;
   VkDescriptorSetLayout set_layouts[MAX_SETS];
@@ -50,11 +59,6 @@ typedef struct
   VkPipelineLayout layout;
   VkShaderModule modules[MAX_SHADERS];
   VkPipeline pipeline;
-
-  VkAccelerationStructureKHR boxes;
-  VkAccelerationStructureKHR scene;
-  Object ray_buffers[MAX_RAY_BUFFERS];
-  guint n_ray_buffers;
 } Job;
 
 typedef struct
@@ -70,27 +74,30 @@ typedef struct
 
 /* vulkan-device.c. The device is opened once, and stays open. */
 const Gpu *gpu_get (void);
-/* An extension that the device lacks for these Needs, or NULL. */
-const char *gpu_find_lack (const Gpu *gpu, guint needs);
-VkDeviceMemory gpu_allocate (const Gpu *gpu, const VkMemoryRequirements *requirements);
+VkDeviceMemory gpu_allocate (const Gpu *gpu, const VkMemoryRequirements *requirements,
+                             VkMemoryPropertyFlags flags);
+/* Returns an extension that @program needs and the device lacks, or NULL. */
+const char *gpu_find_lack (const Gpu *gpu, const Program *program);
 
 /* vulkan-objects.c */
 VkFormat format_to_vulkan (Format format);
-void object_init (Object *object, const Gpu *gpu, Slot *slot);
-void object_clear (Object *object, const Gpu *gpu);
+Buffer job_add_buffer (Job *job, gsize size);
+Object *job_find_object (const Job *job, const char *name);
+void job_create_objects (Job *job);
+void job_destroy_objects (Job *job);
 void object_upload (const Object *object, VkCommandBuffer commands);
 void object_download (const Object *object, VkCommandBuffer commands);
 
-/* vulkan-pipeline.c */
-void job_bind_resources (Job *job);
-void job_describe_stages (Job *job, Stages *stages);
-void job_dispatch (Job *job);
-void job_draw (Job *job);
+/* vulkan-scene.c */
+void job_build_scenes (Job *job);
 
-/* vulkan-rays.c */
-void job_build_scene (Job *job, const Object *object);
-void job_trace (Job *job);
-void job_clear_rays (Job *job);
+/* vulkan-descriptors.c */
+void job_bind_resources (Job *job, VkPipelineBindPoint point);
 
 /* vulkan-engine.c */
 void job_record_barrier (Job *job);
+void job_describe_stages (Job *job, Stages *stages);
+
+/* vulkan-draw.c and vulkan-rays.c */
+void job_draw (Job *job);
+void job_trace (Job *job);
