@@ -19,6 +19,13 @@ float main() : A { return 1; }
 //--- its own patch constant function: hs_6_0
 [patchconstantfunc("main")] // error: cannot be its own
 void main() { }
+//--- the overload that gives factors: hs_6_0
+struct C { float edges[2] : SV_TessFactor; };
+C constants() { return (C) 5; }
+float constants(float a) { return a; }
+[domain("isoline")] [partitioning("integer")] [outputtopology("line")] [outputcontrolpoints(1)]
+[patchconstantfunc("constants")] void main() { }
+//+ %float_5
 //--- patches: hs_6_0
 struct V { float a : A; };
 void constants(InputPatch<V, 2> a, // error: this patch has 3 points of 'V'

@@ -30,7 +30,8 @@ static const Row vulkan_rows[] = {
   { "aliased_pointer" }, /* every buffer pointer may be an alias */
   { "counter_binding", HLSL_ATTRIBUTE_COUNTER_BINDING, ON_GLOBAL, 1, 1 },
   { "depth_unchanged", HLSL_ATTRIBUTE_DEPTH_UNCHANGED, ON_FUNCTION },
-  { "image_format", HLSL_ATTRIBUTE_IMAGE_FORMAT, ON_GLOBAL | ON_FIELD | ON_LOCAL | ON_PARAMETER, TEXT },
+  { "image_format", HLSL_ATTRIBUTE_IMAGE_FORMAT, ON_GLOBAL | ON_FIELD | ON_LOCAL | ON_PARAMETER,
+    TEXT },
   { "index", HLSL_ATTRIBUTE_INDEX, ON_STAGE_DATA, 1, 1 },
   { "input_attachment_index", HLSL_ATTRIBUTE_INPUT_ATTACHMENT, ON_GLOBAL, 1, 1 },
   { "post_depth_coverage", HLSL_ATTRIBUTE_POST_DEPTH_COVERAGE, ON_FUNCTION },

@@ -25,8 +25,8 @@ hlsl_stage_name (UmberStage stage)
   return stage_names[stage];
 }
 
-/* Finds a function that the shader starts from, and notes that it is called. @name may be
- * qualified, as in "effects::main". */
+/* The overloads of a function that a shader starts from. @name may be qualified, as in
+ * "effects::main". */
 static HlslFunction *
 find_root (Checker    *c,
            const char *name,
@@ -48,24 +48,41 @@ find_root (Checker    *c,
     }
 
   symbol = check_find_member (scope, hlsl_intern (c->unit, rest));
-  if (symbol != NULL && symbol->overloads != NULL && symbol->overloads->next_overload != NULL)
-    hlsl_error (c->unit, symbol->overloads->result.span, "the %s '%s' is overloaded", role, name);
-  else if (symbol != NULL && symbol->overloads != NULL)
-    {
-      check_note_call (c, symbol->overloads, symbol->overloads->result.span);
-      return symbol->overloads;
-    }
-  else
-    {
-      for (symbol = scope->symbols; symbol != NULL; symbol = symbol->sibling)
-        if (symbol->overloads != NULL)
-          umber_suggestion_consider (&suggestion, symbol->name->text);
-      hlsl_error (c->unit, span, "there is no function '%s' to be the %s%s", name, role,
-                  hlsl_suggest (c->unit, &suggestion));
-    }
+  if (symbol != NULL && symbol->overloads != NULL)
+    return symbol->overloads;
+
+  for (symbol = scope->symbols; symbol != NULL; symbol = symbol->sibling)
+    if (symbol->overloads != NULL)
+      umber_suggestion_consider (&suggestion, symbol->name->text);
+  hlsl_error (c->unit, span, "there is no function '%s' to be the %s%s", name, role,
+              hlsl_suggest (c->unit, &suggestion));
   return NULL;
 }
 
+static gboolean
+holds_factors (const HlslVariable *variable)
+{
+  const HlslName *semantic = variable->annotations->semantic;
+  const HlslType *type = variable->type;
+
+  for (guint i = 0; type->kind == HLSL_TYPE_STRUCT && i < type->record->n_fields; i++)
+    if (holds_factors (type->record->fields[i]))
+      return TRUE;
+  return semantic != NULL &&
+         g_ascii_strncasecmp (semantic->text, "SV_TessFactor", strlen ("SV_TessFactor")) == 0;
+}
+
+static gboolean
+gives_factors (const HlslFunction *function)
+{
+  for (guint i = 0; i < function->n_parameters; i++)
+    if (function->parameters[i]->modifiers & HLSL_MODIFIER_OUT &&
+        holds_factors (function->parameters[i]))
+      return TRUE;
+  return holds_factors (&function->result);
+}
+
+/* Of several overloads, it is the last that gives tessellation factors. */
 static HlslFunction *
 find_patch_function (Checker            *c,
                      const HlslFunction *hull)
@@ -81,8 +98,18 @@ find_patch_function (Checker            *c,
     }
 
   found = find_root (c, named->text, "patch constant function", named->span);
+  if (found != NULL && found->next_overload != NULL)
+    {
+      while (found != NULL && !gives_factors (found))
+        found = found->next_overload;
+      if (found == NULL)
+        hlsl_error (c->unit, named->span, "no overload of '%s' gives an SV_TessFactor", named->text);
+    }
+
   if (found == hull)
     hlsl_error (c->unit, named->span, "a hull shader cannot be its own patch constant function");
+  else if (found != NULL)
+    check_note_call (c, found, found->result.span);
   return found;
 }
 
@@ -135,11 +162,24 @@ add_entry (Checker      *c,
   const char *other_name = is_named ? c->unit->options->entry_point_name : NULL;
   HlslEntry entry = { function, find_stage (c, function), function->result.name->text };
 
+  check_note_call (c, function, function->result.span);
   if (other_name != NULL && entry.stage != UMBER_STAGE_NONE)
     entry.name = other_name;
   if (entry.stage == UMBER_STAGE_TESS_CONTROL)
     entry.patch_function = find_patch_function (c, function);
   umber_arena_append (c->unit->arena, c->program->entries, c->program->n_entries, entry);
+}
+
+static void
+check_shader (Checker    *c,
+              const char *name)
+{
+  HlslFunction *function = find_root (c, name, "entry point", (HlslSpan) { 0 });
+
+  if (function != NULL && function->next_overload != NULL)
+    hlsl_error (c->unit, function->result.span, "the entry point '%s' is overloaded", name);
+  else if (function != NULL)
+    add_entry (c, function, TRUE);
 }
 
 /* Libraries */
@@ -156,10 +196,7 @@ add_library_entries (Checker         *c,
       for (HlslFunction *each = symbol->overloads; each != NULL; each = each->next_overload)
         if (hlsl_find_attribute (each->result.attributes, HLSL_ATTRIBUTE_SHADER) != NULL ||
             (each->result.modifiers & HLSL_MODIFIER_EXPORT && each->is_defined))
-          {
-            check_note_call (c, each, each->result.span);
-            add_entry (c, each, strcmp (symbol->name->text, named) == 0);
-          }
+          add_entry (c, each, strcmp (symbol->name->text, named) == 0);
 }
 
 static int
@@ -211,7 +248,6 @@ hlsl_check (HlslUnit      *unit,
 {
   g_autoptr (HlslEvaluator) evaluator = hlsl_evaluator_new (unit);
   Checker checker = { unit, program, evaluator }, *c = &checker;
-  HlslFunction *function;
 
   c->scope = c->global = check_new_scope (c);
   check_declarations (c, declarations);
@@ -221,10 +257,12 @@ hlsl_check (HlslUnit      *unit,
 
   if (unit->stage == UMBER_STAGE_NONE)
     check_library (c, entry);
-  else if ((function = find_root (c, entry, "entry point", (HlslSpan) { 0 })) != NULL)
-    add_entry (c, function, TRUE);
+  else
+    check_shader (c, entry);
 
   if (unit->n_errors == 0)
     check_reach (c, &c->initializers, 0);
+  if (unit->n_errors == 0 && program->is_precise)
+    check_precise (c);
   return unit->n_errors == 0;
 }

@@ -59,8 +59,7 @@ hlsl_lower (HlslUnit    *unit,
   g_autoptr (UmberBuilder) functions = umber_builder_new (unit->module);
   Lowerer lowerer = { unit, program, unit->module, b, globals, functions }, *l = &lowerer;
 
-  /* One "precise" covers all that feeds it. Marking the whole shader is more, and so is enough. */
-  l->is_precise = program->is_precise || unit->options->ieee_strict;
+  l->is_precise = unit->options->ieee_strict;
   umber_builder_set_precise (b, l->is_precise);
 
   for (guint i = 0; i < program->n_entries; i++)

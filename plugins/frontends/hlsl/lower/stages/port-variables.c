@@ -103,8 +103,8 @@ check_builtin (Side       *side,
     fits = fits && port->type->kind == HLSL_TYPE_VECTOR && hlsl_scalar_bits (given->scalar) == 32;
 
   if (!shares_array (port) && (!fits || port->index > (is_barycentric ? 1 : 0)))
-    hlsl_error (unit, span, "'%s' is %s '%s'", meaning->name, is_barycentric ? "one or two of" : "one",
-                hlsl_type_name (unit, natural_type (port)));
+    hlsl_error (unit, span, "'%s' is %s '%s'", meaning->name,
+                is_barycentric ? "one or two of" : "one", hlsl_type_name (unit, natural_type (port)));
   else if (hlsl_is_float (given->scalar) != hlsl_is_float (meaning->scalar) &&
            meaning->builtin != UMBER_BUILTIN_FRONT_FACING)
     hlsl_error (unit, span, "'%s' cannot be a '%s'", meaning->name,
@@ -178,8 +178,13 @@ find_interpolation (Lowerer    *l,
     return 0;
 
   if (!hlsl_is_float (scalar) && modifiers & ~HLSL_MODIFIER_NOINTERPOLATION)
-    (port->side == HLSL_PIXEL_IN ? hlsl_error : hlsl_warn) (l->unit, port->declaration->span,
-                                                            "an integer cannot be interpolated");
+    {
+      if (port->side == HLSL_PIXEL_IN)
+        hlsl_error (l->unit, port->declaration->span, "an integer cannot be interpolated");
+      else
+        hlsl_warn_as (l->unit, "ignored-attributes", port->declaration->span,
+                      "an integer cannot be interpolated, so it is flat");
+    }
   if (modifiers & HLSL_MODIFIER_NOINTERPOLATION || !hlsl_is_float (scalar) || scalar == HLSL_DOUBLE)
     return has_location (port) ? UMBER_INTERPOLATION_FLAT : 0;
 

@@ -4,14 +4,16 @@
 
 #define VALUE(name, sides, builtin, scalar, lanes, kind) \
   { name, sides, UMBER_BUILTIN_##builtin, HLSL_##scalar, lanes, HLSL_VALUE_##kind }
-#define BUILTIN(name, sides, builtin, scalar, lanes) VALUE (name, sides, builtin, scalar, lanes, BUILTIN)
+#define BUILTIN(name, sides, builtin, scalar, lanes) \
+  VALUE (name, sides, builtin, scalar, lanes, BUILTIN)
 #define OTHER(name, sides, what) { name, sides, .kind = HLSL_VALUE_##what }
 #define RASTERIZED (HLSL_VERTEX_OUT | HLSL_GEOMETRY_OUT)
 #define BETWEEN (RASTERIZED | HLSL_PIXEL_IN)
 #define ANY_VERTEX (RASTERIZED | HLSL_CONTROL_POINT | HLSL_MESH_VERTEX)
 #define GROUP_IN (HLSL_COMPUTE_IN | HLSL_TASK_IN | HLSL_MESH_IN)
 #define CONSTANTS (HLSL_PATCH_OUT | HLSL_DOMAIN_IN)
-#define PRIMITIVE_IN (HLSL_HULL_IN | HLSL_PATCH_IN | HLSL_DOMAIN_IN | HLSL_GEOMETRY_IN | HLSL_PIXEL_IN)
+#define PRIMITIVE_IN \
+  (HLSL_HULL_IN | HLSL_PATCH_IN | HLSL_DOMAIN_IN | HLSL_GEOMETRY_IN | HLSL_PIXEL_IN)
 #define PASSED_ON (HLSL_VERTEX_IN | HLSL_CONTROL_POINT | CONSTANTS)
 
 static const HlslSystemValue system_values[] = {

@@ -36,7 +36,7 @@ void lower_initialize_statics (Lowerer *l);
 /* stage.c and export.c */
 /* Each fills the entry's outermost function, where the cursor is. */
 void lower_stage (Lowerer *l);
-void lower_export (Lowerer *l, UmberValue function);
+void lower_export (Lowerer *l, UmberValue exported);
 
 /* stage-modes.c */
 void lower_declare_entry_point (Lowerer *l, UmberValue function);

@@ -66,7 +66,8 @@ read_topology (Lowerer      *l,
     hlsl_warn_as (l->unit, "ignored-attributes", attribute->span,
                   "the domain '%s' gives triangles or points, not lines", domain->text);
   else if (topology->number != LINES && domain->number == UMBER_PRIMITIVE_ISOLINES)
-    hlsl_error (l->unit, attribute->span, "the domain 'isoline' gives lines or points, not triangles");
+    hlsl_error (l->unit, attribute->span,
+                "the domain 'isoline' gives lines or points, not triangles");
   else if (topology->number != LINES)
     stage_set_mode (l, UMBER_ATTRIBUTE_WINDING,
                     topology->number == CLOCKWISE ? UMBER_WINDING_CLOCKWISE
