@@ -28,6 +28,7 @@ umber_attribute_get_value_type (UmberAttribute attribute)
     case UMBER_ATTRIBUTE_OUTPUT_PRIMITIVES:
     case UMBER_ATTRIBUTE_STREAM:
     case UMBER_ATTRIBUTE_COUNTER_BINDING:
+    case UMBER_ATTRIBUTE_SPIRV_VERSION:
       return G_TYPE_UINT;
     case UMBER_ATTRIBUTE_READ_ONLY:
     case UMBER_ATTRIBUTE_COHERENT:
@@ -40,9 +41,12 @@ umber_attribute_get_value_type (UmberAttribute attribute)
     case UMBER_ATTRIBUTE_PER_PRIMITIVE:
     case UMBER_ATTRIBUTE_PER_VERTEX:
     case UMBER_ATTRIBUTE_EXPORTED:
+    case UMBER_ATTRIBUTE_WRITE_ONLY:
       return G_TYPE_BOOLEAN;
     case UMBER_ATTRIBUTE_SEMANTIC:
     case UMBER_ATTRIBUTE_SOURCE_TYPE:
+    case UMBER_ATTRIBUTE_SPIRV:
+    case UMBER_ATTRIBUTE_SPIRV_REQUIRES:
       return G_TYPE_STRING;
     case UMBER_ATTRIBUTE_BUILTIN:
       return UMBER_TYPE_BUILTIN;

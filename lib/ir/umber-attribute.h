@@ -58,6 +58,14 @@ typedef enum
 
   /* Functions */
   UMBER_ATTRIBUTE_EXPORTED, /* it stays in the output, by its name, for a linker */
+
+  /* Resource variables */
+  UMBER_ATTRIBUTE_WRITE_ONLY,
+
+  /* What passes through from SPIR-V; docs/spirv-frontend.md has the notation */
+  UMBER_ATTRIBUTE_SPIRV,          /* a variable's decorations, or an entry point's modes */
+  UMBER_ATTRIBUTE_SPIRV_REQUIRES, /* an entry point's capabilities and extensions */
+  UMBER_ATTRIBUTE_SPIRV_VERSION,  /* the minor version that an entry point was written for */
 } UmberAttribute;
 
 /* What the number means: G_TYPE_UINT for itself, an enum or flags type, G_TYPE_STRING for the

@@ -205,6 +205,14 @@ typedef enum
   UMBER_BUILTIN_OBJECT_TO_WORLD,
   UMBER_BUILTIN_WORLD_TO_OBJECT,
   UMBER_BUILTIN_HIT_KIND,
+  UMBER_BUILTIN_NUM_WORKGROUPS,
+  UMBER_BUILTIN_POINT_COORD,
+  UMBER_BUILTIN_PATCH_VERTICES,
+  UMBER_BUILTIN_SUBGROUP_EQ_MASK,
+  UMBER_BUILTIN_SUBGROUP_GE_MASK,
+  UMBER_BUILTIN_SUBGROUP_GT_MASK,
+  UMBER_BUILTIN_SUBGROUP_LE_MASK,
+  UMBER_BUILTIN_SUBGROUP_LT_MASK,
 } UmberBuiltin;
 
 typedef enum /*< flags >*/
@@ -341,10 +349,13 @@ typedef enum /*< flags >*/
   UMBER_FLAG_PRECISE = 1 << 0,  /* float arithmetic: no rewrite may change a bit of it */
   UMBER_FLAG_SPARSE = 1 << 1,   /* image reads: the result is { u32 residency, texel } */
   UMBER_FLAG_VOLATILE = 1 << 2, /* load and store: never shared, moved or removed */
-  UMBER_FLAG_UNROLL = 1 << 3,   /* this and the rest are hints, on loops and branches */
+  UMBER_FLAG_UNROLL = 1 << 3,   /* this and the next three are hints, on loops and branches */
   UMBER_FLAG_DONT_UNROLL = 1 << 4,
   UMBER_FLAG_FLATTEN = 1 << 5,
   UMBER_FLAG_DONT_FLATTEN = 1 << 6,
+  UMBER_FLAG_RELAXED = 1 << 7,  /* 16 bits of precision are enough; a pass may drop it */
+  UMBER_FLAG_STOP = 1 << 8,     /* discard: the invocation ends there */
+  UMBER_FLAG_DEMOTE = 1 << 9,   /* discard: the invocation runs on as a helper */
 } UmberValueFlags;
 
 G_END_DECLS

@@ -87,7 +87,7 @@ compute_lanewise (const Problem    *problem,
 
   for (guint lane = 0; lane < info->length; lane++)
     {
-      UmberLane in[3], out;
+      UmberLane in[4], out;
 
       for (guint i = 0; i < problem->n_operands; i++)
         if (umber_info_of (module, problem->operands[i])->traits & UMBER_TRAIT_FLOAT)
@@ -129,6 +129,52 @@ compute_bitcast (const Problem *problem)
   return from_lanes (problem, lanes);
 }
 
+/* The number that stands for 1 in each field of a packed word. */
+static double
+get_packed_unit (guint    n_lanes,
+                 gboolean is_signed)
+{
+  return (1u << (32 / n_lanes - is_signed)) - 1;
+}
+
+static UmberValue
+compute_pack (const Problem *problem,
+              gboolean       is_signed)
+{
+  guint n_lanes = umber_info_of (problem->module, problem->operands[0])->length;
+  guint width = 32 / n_lanes;
+  guint32 word = 0;
+
+  for (guint i = 0; i < n_lanes; i++)
+    {
+      double clamped = fmin (fmax (float_of (problem, 0, i), -is_signed), 1);
+      int field = (int) nearbyint (clamped * get_packed_unit (n_lanes, is_signed));
+
+      word |= ((guint32) field & ((1u << width) - 1)) << i * width;
+    }
+
+  return umber_constant_u32 (problem->module, word);
+}
+
+static UmberValue
+compute_unpack (const Problem *problem,
+                gboolean       is_signed)
+{
+  guint n_lanes = problem->info->length, spare = 32 - 32 / n_lanes;
+  double numbers[4] = { 0 };
+
+  for (guint i = 0; i < n_lanes; i++)
+    {
+      guint32 top = (guint32) (bits_of (problem->module, problem->operands[0]) >> i * 32 / n_lanes)
+                    << spare;
+      double field = is_signed ? (double) ((gint32) top >> spare) : (double) (top >> spare);
+
+      numbers[i] = fmax (field / get_packed_unit (n_lanes, is_signed), -1);
+    }
+
+  return from_floats (problem, numbers);
+}
+
 static double
 dot_product (const Problem *problem,
              guint          a,
@@ -166,6 +212,14 @@ compute_across_lanes (const Problem *problem,
       return umber_constant_u32 (module, half_from_double (float_of (problem, 0, 0)) |
                                            (guint32) half_from_double (float_of (problem, 0, 1))
                                              << 16);
+
+    case UMBER_OP_PACK_UNORM:
+    case UMBER_OP_PACK_SNORM:
+      return compute_pack (problem, op == UMBER_OP_PACK_SNORM);
+
+    case UMBER_OP_UNPACK_UNORM:
+    case UMBER_OP_UNPACK_SNORM:
+      return compute_unpack (problem, op == UMBER_OP_UNPACK_SNORM);
 
     case UMBER_OP_UNPACK_HALF:
       numbers[0] = half_to_double ((guint16) bits_of (module, first));

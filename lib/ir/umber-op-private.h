@@ -61,6 +61,7 @@ UmberRule umber_rule_array_length, umber_rule_atomic, umber_rule_bitcast, umber_
   umber_rule_construct, umber_rule_copy, umber_rule_deref_array, umber_rule_deref_cast,
   umber_rule_deref_member, umber_rule_deref_pointer_as_array, umber_rule_deref_wildcard,
   umber_rule_determinant, umber_rule_extract, umber_rule_fetch, umber_rule_gather,
+  umber_rule_inverse, umber_rule_pack,
   umber_rule_image_atomic, umber_rule_image_load, umber_rule_image_size, umber_rule_image_store,
   umber_rule_insert, umber_rule_load, umber_rule_matrix_times_matrix,
   umber_rule_matrix_times_scalar, umber_rule_matrix_times_vector, umber_rule_sample,

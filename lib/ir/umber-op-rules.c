@@ -16,8 +16,8 @@ umber_rule_variable (UmberCandidate *it)
   REQUIRE (held->kind != UMBER_KIND_VOID, "it holds nothing");
   if (it->operands[0] != UMBER_NONE)
     {
-      REQUIRE (pointer->mode == UMBER_MODE_LOCAL || pointer->mode == UMBER_MODE_PRIVATE,
-               "only a local or a private variable has an initializer");
+      REQUIRE (pointer->mode <= UMBER_MODE_WORKGROUP || pointer->mode == UMBER_MODE_OUTPUT,
+               "only a local, private, workgroup or output variable has an initializer");
       REQUIRE (umber_op_of (it->module, it->operands[0]) == UMBER_OP_CONSTANT &&
                  type_of (it, 0) == pointer->element,
                "its initializer must be a constant of its type");
@@ -304,6 +304,14 @@ umber_rule_bitcast (UmberCandidate *it)
   return NULL;
 }
 
+const char *
+umber_rule_pack (UmberCandidate *it)
+{
+  REQUIRE (info_of (it, 0)->length != 3 && describe (it, it->type)->length != 3,
+           "a word holds two lanes or four");
+  return NULL;
+}
+
 /* Matrices */
 
 /* A product's operands have one base, and the length that they share agrees. */
@@ -362,6 +370,13 @@ const char *
 umber_rule_determinant (UmberCandidate *it)
 {
   it->type = UMBER_SCALAR (info_of (it, 0)->base);
+  REQUIRE (info_of (it, 0)->length == rows_of (it, 0), "its matrix must be square");
+  return NULL;
+}
+
+const char *
+umber_rule_inverse (UmberCandidate *it)
+{
   REQUIRE (info_of (it, 0)->length == rows_of (it, 0), "its matrix must be square");
   return NULL;
 }

@@ -218,6 +218,8 @@ operand_matches (const UmberCandidate *it,
     }
 }
 
+#define ANYWHERE (UMBER_FLAG_PRECISE | UMBER_FLAG_RELAXED)
+
 static UmberValueFlags
 allowed_flags (UmberOp op)
 {
@@ -231,11 +233,14 @@ allowed_flags (UmberOp op)
     case UMBER_OP_LOAD:
     case UMBER_OP_STORE:
     case UMBER_OP_COPY:
-      return UMBER_FLAG_PRECISE | UMBER_FLAG_VOLATILE;
+      return ANYWHERE | UMBER_FLAG_VOLATILE;
     case UMBER_OP_SAMPLE ... UMBER_OP_IMAGE_LOAD:
-      return UMBER_FLAG_PRECISE | UMBER_FLAG_SPARSE;
+      return ANYWHERE | UMBER_FLAG_SPARSE;
+
+    case UMBER_OP_DISCARD:
+      return ANYWHERE | UMBER_FLAG_STOP | UMBER_FLAG_DEMOTE;
     default:
-      return UMBER_FLAG_PRECISE;
+      return ANYWHERE;
     }
 }
 
@@ -294,7 +299,8 @@ umber_op_check (UmberModule       *module,
 
   if (row->info.properties & UMBER_PROPERTY_STATES_TYPE)
     {
-      gboolean may_be_void = op == UMBER_OP_FUNCTION || op >= UMBER_OP_FIRST_REGISTERED;
+      gboolean may_be_void = op == UMBER_OP_FUNCTION || op == UMBER_OP_SPIRV ||
+                             op >= UMBER_OP_FIRST_REGISTERED;
 
       if (!(may_be_void && it.type == UMBER_NONE) && !type_matches (&it, &row->result, it.type))
         return refuse (error, op, "its type must match '%s'", row->result.text);

@@ -1,6 +1,21 @@
-/* Writes what is only for tools: source lines, and what HLSL called things. */
+/* Writes what is only for tools: source lines and what HLSL called things; and hints. */
 
 #include "writer.h"
+
+/* Only 32-bit numbers have a precision to relax, and what holds or samples them. */
+void
+spirv_relax (SpirvWriter *w,
+             guint32      id,
+             UmberType    type)
+{
+  const UmberTypeInfo *info = umber_module_describe (w->module, type);
+
+  while (info->kind == UMBER_KIND_ARRAY)
+    info = umber_module_describe (w->module, info->element);
+
+  if (info->bits == 32 || info->kind == UMBER_KIND_SAMPLER)
+    spirv_decorate (w, id, SpvDecorationRelaxedPrecision);
+}
 
 /* Lines */
 

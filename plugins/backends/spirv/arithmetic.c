@@ -13,7 +13,7 @@ guint32
 spirv_emit_core (SpirvWriter            *w,
                  const SpirvInstruction *in)
 {
-  guint32 operands[3];
+  guint32 operands[4];
 
   for (guint i = 0; i < in->n_operands; i++)
     operands[i] = spirv_value (w, in->operands[i]);
@@ -21,11 +21,11 @@ spirv_emit_core (SpirvWriter            *w,
   return spirv_compute_list (w, in->code, spirv_type (w, in->type), operands, in->n_operands);
 }
 
-static guint32
-import_set (SpirvWriter *w,
-            guint32     *id,
-            const char  *name)
+guint32
+spirv_import (SpirvWriter *w,
+              const char  *name)
 {
+  guint32 *id = spirv_memo (w, SpvOpExtInstImport, umber_constant_string (w->module, name), 0, 0);
   gsize mark = spirv_mark (w);
 
   if (!*id)
@@ -42,7 +42,10 @@ import_set (SpirvWriter *w,
 guint32
 spirv_import_glsl (SpirvWriter *w)
 {
-  return import_set (w, &w->glsl_set, "GLSL.std.450");
+  if (!w->glsl_set)
+    w->glsl_set = spirv_import (w, "GLSL.std.450");
+
+  return w->glsl_set;
 }
 
 static guint32
@@ -66,13 +69,54 @@ spirv_emit_glsl (SpirvWriter            *w,
   return write_extended (w, in, spirv_import_glsl (w), in->code);
 }
 
+/* The row has the instruction for four lanes, and the one for two is near it. */
+guint32
+spirv_emit_pack (SpirvWriter            *w,
+                 const SpirvInstruction *in)
+{
+  gboolean packs = in->type == UMBER_U32;
+  UmberType vector = packs ? umber_value_get_type (w->module, in->operands[0]) : in->type;
+  int to_two_lanes = packs ? GLSLstd450PackSnorm2x16 - GLSLstd450PackSnorm4x8
+                           : GLSLstd450UnpackSnorm2x16 - GLSLstd450UnpackSnorm4x8;
+
+  return write_extended (w, in, spirv_import_glsl (w),
+                         in->code + (vector == UMBER_VECTOR (UMBER_BASE_F32, 2) ? to_two_lanes : 0));
+}
+
+/* For the ops whose result SPIR-V gives as a member of a struct of two. */
+guint32
+spirv_emit_half_of_pair (SpirvWriter            *w,
+                         const SpirvInstruction *in)
+{
+  const UmberTypeInfo *info = umber_value_describe_type (w->module, in->operands[0]);
+  gboolean is_frexp = in->code == SpvOpExtInst;
+  guint32 first = spirv_type (w, info->bare);
+  guint32 second = is_frexp ? spirv_type (w, UMBER_VECTOR (UMBER_BASE_I32, info->length)) : first;
+  guint32 *known = spirv_memo (w, SpvOpCompositeExtract, first, second, 0);
+  guint32 type, pair, a;
+
+  if (!*known)
+    {
+      *known = spirv_new_id (w);
+      spirv_write (w, SPIRV_GLOBALS, SpvOpTypeStruct, *known, first, second);
+    }
+
+  type = *known;
+  a = spirv_value (w, in->operands[0]);
+  pair = is_frexp
+           ? spirv_compute (w, in->code, type, spirv_import_glsl (w), GLSLstd450FrexpStruct, a)
+           : spirv_compute (w, in->code, type, a, spirv_value (w, in->operands[1]));
+  return spirv_compute (w, SpvOpCompositeExtract, spirv_type (w, in->type), pair,
+                        in->op != UMBER_OP_FREXP_FRACTION);
+}
+
 guint32
 spirv_emit_debug_print (SpirvWriter            *w,
                         const SpirvInstruction *in)
 {
   spirv_require_extension (w, SPIRV_EXTENSION_NON_SEMANTIC_INFO);
 
-  return write_extended (w, in, import_set (w, &w->printf_set, "NonSemantic.DebugPrintf"),
+  return write_extended (w, in, spirv_import (w, "NonSemantic.DebugPrintf"),
                          NonSemanticDebugPrintfDebugPrintf);
 }
 
@@ -82,7 +126,7 @@ spirv_emit_debug_break (SpirvWriter            *w,
 {
   spirv_require_extension (w, SPIRV_EXTENSION_NON_SEMANTIC_INFO);
 
-  return write_extended (w, in, import_set (w, &w->break_set, "NonSemantic.DebugBreak"),
+  return write_extended (w, in, spirv_import (w, "NonSemantic.DebugBreak"),
                          DEBUG_BREAK);
 }
 

@@ -42,6 +42,7 @@ static const struct
 #define VERSION_MASK (~0xffu)
 #define UNIVERSAL_1_5 (SPIRV_1_5 + 1)
 #define VULKAN_1_4 (SPIRV_1_6 + 1)
+#define AUTOMATIC (SPIRV_1_5 + 2)
 
 static const GEnumValue environments[] = {
   { SPIRV_1_0, "VULKAN_1_0", "vulkan1.0" },
@@ -51,6 +52,7 @@ static const GEnumValue environments[] = {
   { SPIRV_1_6, "VULKAN_1_3", "vulkan1.3" },
   { VULKAN_1_4, "VULKAN_1_4", "vulkan1.4" },
   { UNIVERSAL_1_5, "UNIVERSAL_1_5", "universal1.5" },
+  { AUTOMATIC, "AUTO", "auto" },
   { 0 },
 };
 
@@ -59,8 +61,11 @@ umber_spirv_backend_emit (UmberBackend  *backend,
                           UmberContext  *context,
                           GError       **error)
 {
-  g_autoptr (GBytes) code = spirv_write_module (context, &UMBER_SPIRV_BACKEND (backend)->options);
+  SpirvOptions options = UMBER_SPIRV_BACKEND (backend)->options;
+  g_autoptr (GBytes) code = NULL;
 
+  spirv_follow_source (umber_context_get_module (context), &options);
+  code = spirv_write_module (context, &options);
   if (code)
     umber_context_set_code (context, code);
 
@@ -163,6 +168,7 @@ umber_spirv_backend_set_property (GObject      *object,
       self->environment = g_value_get_enum (value);
       self->options.version = self->environment & VERSION_MASK;
       self->options.can_link = self->environment == UNIVERSAL_1_5;
+      self->options.follows_source = self->environment == AUTOMATIC;
       break;
     case PROP_EXTENSIONS:
       g_strfreev (self->extensions);

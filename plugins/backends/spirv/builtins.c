@@ -24,6 +24,7 @@ typedef enum
   INT,
   INT2,
   INT3,
+  INT4,
   INTS,
   FLOAT,
   FLOAT2,
@@ -44,6 +45,7 @@ static const struct
   [INT] = { "a 32-bit integer", UMBER_TRAIT_INTEGER, 1 },
   [INT2] = { "two 32-bit integers", UMBER_TRAIT_INTEGER, 2 },
   [INT3] = { "three 32-bit integers", UMBER_TRAIT_INTEGER, 3 },
+  [INT4] = { "four 32-bit integers", UMBER_TRAIT_INTEGER, 4 },
   [INTS] = { "an array of 32-bit integers", UMBER_TRAIT_INTEGER, 1, TRUE },
   [FLOAT] = { "a 32-bit float", UMBER_TRAIT_FLOAT, 1 },
   [FLOAT2] = { "two 32-bit floats", UMBER_TRAIT_FLOAT, 2 },
@@ -139,6 +141,15 @@ static const Builtin builtins[] = {
   ROW (OBJECT_TO_WORLD, ObjectToWorldKHR, RayTracingKHR, TRANSFORM, HITS),
   ROW (WORLD_TO_OBJECT, WorldToObjectKHR, RayTracingKHR, TRANSFORM, HITS),
   ROW (HIT_KIND, HitKindKHR, RayTracingKHR, INT, HITS & ~SPIRV_STAGE (INTERSECTION)),
+
+  ROW (NUM_WORKGROUPS, NumWorkgroups, Shader, INT3, COMP),
+  ROW (POINT_COORD, PointCoord, Shader, FLOAT2, FRAG),
+  ROW (PATCH_VERTICES, PatchVertices, Shader, INT, TESC | TESE),
+  ROW (SUBGROUP_EQ_MASK, SubgroupEqMask, GroupNonUniformBallot, INT4, ALL),
+  ROW (SUBGROUP_GE_MASK, SubgroupGeMask, GroupNonUniformBallot, INT4, ALL),
+  ROW (SUBGROUP_GT_MASK, SubgroupGtMask, GroupNonUniformBallot, INT4, ALL),
+  ROW (SUBGROUP_LE_MASK, SubgroupLeMask, GroupNonUniformBallot, INT4, ALL),
+  ROW (SUBGROUP_LT_MASK, SubgroupLtMask, GroupNonUniformBallot, INT4, ALL),
 };
 
 /* One that is newer than this table is in no stage. */
@@ -213,7 +224,8 @@ static gboolean
 is_volatile (SpirvWriter  *w,
              UmberBuiltin  builtin)
 {
-  if (builtin == UMBER_BUILTIN_SUBGROUP_SIZE || builtin == UMBER_BUILTIN_SUBGROUP_INVOCATION_ID)
+  if (builtin == UMBER_BUILTIN_SUBGROUP_SIZE || builtin == UMBER_BUILTIN_SUBGROUP_INVOCATION_ID
+      || (builtin >= UMBER_BUILTIN_SUBGROUP_EQ_MASK && builtin <= UMBER_BUILTIN_SUBGROUP_LT_MASK))
     return spirv_is_stage (w, RAYS & ~SPIRV_STAGE (ANY_HIT));
   if (builtin == UMBER_BUILTIN_RAY_TMAX)
     return w->entry.stage == UMBER_STAGE_INTERSECTION;
@@ -276,5 +288,5 @@ spirv_decorate_builtin (SpirvWriter  *w,
   /* In Vulkan's memory model, each load says so instead. */
   w->values[variable].is_volatile = is_volatile (w, builtin);
   if (w->values[variable].is_volatile && !w->options->vulkan_memory_model)
-    spirv_decorate (w, id, SpvDecorationVolatile);
+    spirv_decorate_once (w, id, SpvDecorationVolatile);
 }

@@ -118,6 +118,7 @@ spirv_options_set_extensions (SpirvOptions      *options,
   gboolean has_names = names && names[0];
 
   options->named_extensions = 0;
+  options->extension_names = has_names ? names : NULL;
   options->allowed_extensions = has_names ? 0 : G_MAXUINT32;
 
   for (guint i = 1; has_names && i < SPIRV_N_EXTENSIONS; i++)
@@ -153,6 +154,33 @@ spirv_declare_extension (SpirvWriter    *w,
 
   w->extensions |= 1u << extension;
   spirv_push_string (w, extensions[extension].name);
+  spirv_pop_write (w, mark, SPIRV_EXTENSIONS, SpvOpExtension);
+}
+
+void
+spirv_declare_named_extension (SpirvWriter *w,
+                               const char  *name)
+{
+  const char *const *allowed = w->options->extension_names;
+  gsize mark = spirv_mark (w);
+
+  for (guint i = 1; i < SPIRV_N_EXTENSIONS; i++)
+    {
+      if (g_str_equal (name, extensions[i].name))
+        {
+          spirv_declare_extension (w, i);
+          return;
+        }
+    }
+
+  if ((*spirv_memo (w, SpvOpExtension, umber_constant_string (w->module, name), 0, 0))++)
+    return;
+
+  if (allowed && !g_strv_contains (allowed, name)
+      && !(g_strv_contains (allowed, "KHR") && g_str_has_prefix (name, "SPV_KHR_")))
+    spirv_refuse (w, "this needs %s, which is not among the allowed extensions", name);
+
+  spirv_push_string (w, name);
   spirv_pop_write (w, mark, SPIRV_EXTENSIONS, SpvOpExtension);
 }
 

@@ -36,9 +36,8 @@ note_alias (SpirvWriter *w,
       return;
     }
 
-  spirv_decorate (w, id, SpvDecorationAliased);
-  if (!(*spirv_memo (w, SpvOpDecorate, first, SpvDecorationAliased, 0))++)
-    spirv_decorate (w, first, SpvDecorationAliased);
+  spirv_decorate_once (w, id, SpvDecorationAliased);
+  spirv_decorate_once (w, first, SpvDecorationAliased);
 }
 
 void
@@ -72,6 +71,9 @@ spirv_decorate_descriptor (SpirvWriter *w,
   note_alias (w, id, set, binding);
   if (is_storage_image && spirv_has (w, variable, UMBER_ATTRIBUTE_READ_ONLY))
     spirv_decorate (w, id, SpvDecorationNonWritable);
+  if (spirv_has (w, variable, UMBER_ATTRIBUTE_WRITE_ONLY))
+    spirv_decorate (w, id, SpvDecorationNonReadable);
+
   /* In Vulkan's memory model, each access says so instead. */
   if (spirv_has (w, variable, UMBER_ATTRIBUTE_COHERENT) && !w->options->vulkan_memory_model)
     spirv_decorate (w, id, SpvDecorationCoherent);

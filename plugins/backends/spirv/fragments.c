@@ -8,14 +8,15 @@ spirv_emit_discard (SpirvWriter            *w,
 {
   spirv_require_stage (w, SPIRV_STAGE (FRAGMENT), "'discard'");
 
-  if (w->entry.demotes)
+  if (in->flags & UMBER_FLAG_DEMOTE || (w->entry.demotes && !(in->flags & UMBER_FLAG_STOP)))
     {
       spirv_require (w, SpvCapabilityDemoteToHelperInvocation);
       spirv_write_list (w, SPIRV_BODY, SpvOpDemoteToHelperInvocation, NULL, 0);
     }
   else
     {
-      spirv_pop_stop (w, spirv_mark (w), SpvOpKill);
+      spirv_pop_stop (w, spirv_mark (w),
+                      w->options->version >= SPIRV_1_6 ? SpvOpTerminateInvocation : SpvOpKill);
     }
 
   return 0;

@@ -28,10 +28,9 @@ static const Access accesses[] = {
   ROW (IMAGE_STORE, { { SpvOpImageWrite } }, .coordinate = 1, .sample = 2, .texel = 3),
 };
 
-/* The image by itself, even if it came with a sampler. */
-static guint32
-get_plain_image (SpirvWriter *w,
-                 UmberValue   image)
+guint32
+spirv_plain_image (SpirvWriter *w,
+                   UmberValue   image)
 {
   UmberType type = umber_value_get_type (w->module, image);
   guint32 id = spirv_value (w, image);
@@ -41,7 +40,7 @@ get_plain_image (SpirvWriter *w,
 
   id = spirv_compute (w, SpvOpImage, spirv_plain_image_type (w, type), id);
   if (w->values[image].is_non_uniform)
-    spirv_decorate_non_uniform (w, id);
+    spirv_decorate_once (w, id, SpvDecorationNonUniform);
 
   return id;
 }
@@ -73,10 +72,10 @@ is_same_descriptor (SpirvWriter *w,
 }
 
 /* SPIR-V wants this in the block that uses it. It cannot take a combined image's sampler out. */
-static guint32
-combine (SpirvWriter *w,
-         UmberValue   image,
-         UmberValue   sampler)
+guint32
+spirv_sampled_image (SpirvWriter *w,
+                     UmberValue   image,
+                     UmberValue   sampler)
 {
   guint32 type = spirv_sampled_image_type (w, umber_value_get_type (w->module, image));
   guint32 operands[2], id, *known;
@@ -88,7 +87,7 @@ combine (SpirvWriter *w,
       return spirv_value (w, image);
     }
 
-  operands[0] = get_plain_image (w, image);
+  operands[0] = spirv_plain_image (w, image);
   operands[1] = spirv_value (w, sampler);
   known = spirv_memo (w, SpvOpSampledImage, operands[0], operands[1], w->flow.block);
   if (*known)
@@ -96,7 +95,7 @@ combine (SpirvWriter *w,
 
   id = *known = spirv_compute_list (w, SpvOpSampledImage, type, operands, 2);
   if (w->values[image].is_non_uniform || w->values[sampler].is_non_uniform)
-    spirv_decorate_non_uniform (w, id);
+    spirv_decorate_once (w, id, SpvDecorationNonUniform);
 
   return id;
 }
@@ -227,8 +226,8 @@ spirv_emit_image_access (SpirvWriter            *w,
 
   require_access (w, in, access, info);
 
-  spirv_push (w, access->sampler ? combine (w, image, in->operands[access->sampler])
-                                 : get_plain_image (w, image));
+  spirv_push (w, access->sampler ? spirv_sampled_image (w, image, in->operands[access->sampler])
+                                 : spirv_plain_image (w, image));
   push_operand (w, in, access->coordinate);
   compares = push_operand (w, in, access->compare);
   if (!compares)
@@ -261,7 +260,7 @@ spirv_emit_image_query (SpirvWriter            *w,
                         const SpirvInstruction *in)
 {
   const UmberTypeInfo *info = umber_value_describe_type (w->module, in->operands[0]);
-  guint32 image = get_plain_image (w, in->operands[0]);
+  guint32 image = spirv_plain_image (w, in->operands[0]);
   guint32 type = spirv_type (w, in->type);
 
   if (in->op == UMBER_OP_IMAGE_LEVELS && !has_levels (info))
@@ -294,7 +293,8 @@ spirv_emit_image_lod (SpirvWriter            *w,
   spirv_require_derivatives (w, in->op);
   spirv_require (w, SpvCapabilityImageQuery);
 
-  return spirv_compute (w, SpvOpImageQueryLod, type, combine (w, in->operands[0], in->operands[1]),
+  return spirv_compute (w, SpvOpImageQueryLod, type,
+                        spirv_sampled_image (w, in->operands[0], in->operands[1]),
                         spirv_value (w, in->operands[2]));
 }
 

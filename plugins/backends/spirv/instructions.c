@@ -22,6 +22,7 @@ static const Row rows[] = {
   ROW (DEBUG_PRINT, debug_print, 0),
   ROW (DEBUG_BREAK, debug_break, 0),
   ROW (READ_CLOCK, clock, 0),
+  ROW (SPIRV, verbatim, 0),
 
   ROW (DEREF_MEMBER, deref, 0),
   ROW (DEREF_ARRAY, deref, 0),
@@ -53,6 +54,11 @@ static const Row rows[] = {
   CORE (UINT_TO_FLOAT, ConvertUToF),
   GLSL (PACK_HALF, PackHalf2x16),
   GLSL (UNPACK_HALF, UnpackHalf2x16),
+  ROW (PACK_UNORM, pack, GLSLstd450PackUnorm4x8),
+  ROW (PACK_SNORM, pack, GLSLstd450PackSnorm4x8),
+  ROW (UNPACK_UNORM, pack, GLSLstd450UnpackUnorm4x8),
+  ROW (UNPACK_SNORM, pack, GLSLstd450UnpackSnorm4x8),
+  SPEC (QUANTIZE_HALF, QuantizeToF16),
 
   SPEC (NOT, LogicalNot),
   SPEC (AND, LogicalAnd),
@@ -69,6 +75,9 @@ static const Row rows[] = {
   SPEC (UDIV, UDiv),
   SPEC (UREM, UMod),
   ROW (SREM, srem, 0, TRUE),
+  SPEC (SMOD, SMod),
+  ROW (SMUL_HIGH, half_of_pair, SpvOpSMulExtended),
+  ROW (UMUL_HIGH, half_of_pair, SpvOpUMulExtended),
   GLSL (SABS, SAbs),
   GLSL (SSIGN, SSign),
   GLSL (SMIN, SMin),
@@ -96,6 +105,9 @@ static const Row rows[] = {
   GLSL (FIND_LSB, FindILsb),
   GLSL (FIND_UMSB, FindUMsb),
   GLSL (FIND_SMSB, FindSMsb),
+  CORE (SBIT_EXTRACT, BitFieldSExtract),
+  CORE (UBIT_EXTRACT, BitFieldUExtract),
+  CORE (BIT_INSERT, BitFieldInsert),
 
   CORE (FNEG, FNegate),
   CORE (FADD, FAdd),
@@ -126,6 +138,11 @@ static const Row rows[] = {
   CORE (FLE, FOrdLessThanEqual),
   CORE (IS_NAN, IsNan),
   CORE (IS_INF, IsInf),
+  CORE (FMOD, FMod),
+  CORE (FNE_ORDERED, FOrdNotEqual),
+  GLSL (LDEXP, Ldexp),
+  ROW (FREXP_FRACTION, half_of_pair, SpvOpExtInst),
+  ROW (FREXP_EXPONENT, half_of_pair, SpvOpExtInst),
 
   GLSL (EXP, Exp),
   GLSL (EXP2, Exp2),
@@ -142,6 +159,9 @@ static const Row rows[] = {
   GLSL (SINH, Sinh),
   GLSL (COSH, Cosh),
   GLSL (TANH, Tanh),
+  GLSL (ASINH, Asinh),
+  GLSL (ACOSH, Acosh),
+  GLSL (ATANH, Atanh),
 
   CORE (VECTOR_TIMES_SCALAR, VectorTimesScalar),
   CORE (DOT, Dot),
@@ -157,6 +177,7 @@ static const Row rows[] = {
   CORE (MATRIX_TIMES_MATRIX, MatrixTimesMatrix),
   CORE (TRANSPOSE, Transpose),
   GLSL (DETERMINANT, Determinant),
+  GLSL (INVERSE, MatrixInverse),
 
   ROW (DDX, derivative, SpvOpDPdx),
   ROW (DDY, derivative, SpvOpDPdy),
@@ -272,6 +293,7 @@ spirv_emit (SpirvWriter *w,
     .flags = umber_value_get_flags (w->module, value),
   };
   const Row *row = find_row (in.op);
+  guint32 first_new_id = w->id_bound;
   guint32 id;
 
   w->culprit = value;
@@ -289,4 +311,6 @@ spirv_emit (SpirvWriter *w,
   if ((in.flags & UMBER_FLAG_PRECISE) && !w->specializing
       && (row->emit == spirv_emit_core || row->emit == spirv_emit_glsl))
     spirv_decorate (w, id, SpvDecorationNoContraction);
+  if ((in.flags & UMBER_FLAG_RELAXED) && id >= first_new_id && in.op != UMBER_OP_VARIABLE)
+    spirv_relax (w, id, in.type);
 }

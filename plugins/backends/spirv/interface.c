@@ -251,7 +251,7 @@ spirv_decorate_interface (SpirvWriter *w,
                               spirv_builtin_is_arrayed (w, builtin) ? get_element_type (w, &port)
                                                                     : port.type);
     }
-  else
+  else if (!spirv_has_verbatim (w, variable, SpvDecorationBuiltIn))
     {
       decorate_location (w, &port);
     }

@@ -35,14 +35,6 @@ get_indexing (UmberMode            mode,
   return is_storage ? INDEXING (StorageImage) : INDEXING (SampledImage);
 }
 
-void
-spirv_decorate_non_uniform (SpirvWriter *w,
-                            guint32      id)
-{
-  if (!(*spirv_memo (w, SpvOpDecorate, id, SpvDecorationNonUniform, 0))++)
-    spirv_decorate (w, id, SpvDecorationNonUniform);
-}
-
 /* @deref picks from an array of descriptors. Returns whether lanes may pick different ones. */
 static gboolean
 pick_descriptor (SpirvWriter *w,
@@ -64,7 +56,7 @@ pick_descriptor (SpirvWriter *w,
 
   spirv_require (w, SpvCapabilityShaderNonUniform);
   spirv_require (w, indexing.non_uniform);
-  spirv_decorate_non_uniform (w, spirv_value (w, index));
+  spirv_decorate_once (w, spirv_value (w, index), SpvDecorationNonUniform);
 
   return TRUE;
 }
@@ -114,7 +106,7 @@ spirv_emit_deref (SpirvWriter            *w,
   type = spirv_pointer_type (w, storage, spirv_pointee_type (w, in->value));
   id = spirv_pop_compute (w, mark, SpvOpAccessChain, type);
   if (known->is_non_uniform)
-    spirv_decorate_non_uniform (w, id);
+    spirv_decorate_once (w, id, SpvDecorationNonUniform);
 
   return id;
 }
@@ -236,7 +228,7 @@ spirv_emit_load (SpirvWriter            *w,
 
       w->values[in->value].is_non_uniform = w->values[source].is_non_uniform;
       if (w->values[source].is_non_uniform)
-        spirv_decorate_non_uniform (w, id);
+        spirv_decorate_once (w, id, SpvDecorationNonUniform);
     }
 
   return change_layout (w, id, stored, in->type, type);

@@ -28,6 +28,7 @@ plugins += {
     'synchronization.c',
     'types.c',
     'variables.c',
+    'verbatim.c',
     'waves.c',
     'words.c',
   ),

@@ -280,4 +280,5 @@ spirv_add_modes (SpirvWriter *w)
 
   add_denormal_mode (w);
   add_wave_modes (w);
+  spirv_add_verbatim_modes (w);
 }

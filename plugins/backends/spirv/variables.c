@@ -101,6 +101,8 @@ declare_variable (SpirvWriter *w,
   spirv_pop_write (w, mark, mode == UMBER_MODE_LOCAL ? SPIRV_FUNCTIONS : SPIRV_GLOBALS,
                    SpvOpVariable);
   spirv_name (w, id, umber_value_get_name (w->module, variable));
+  if (umber_value_get_flags (w->module, variable) & UMBER_FLAG_RELAXED)
+    spirv_relax (w, id, umber_deref_get_pointee (w->module, variable));
 
   return id;
 }
@@ -220,6 +222,7 @@ spirv_declare_global (SpirvWriter *w,
 
   if (mode == UMBER_MODE_INPUT || mode == UMBER_MODE_OUTPUT)
     spirv_decorate_interface (w, variable, id);
+  spirv_add_verbatim_decorations (w, variable, id);
   if (w->options->reflect)
     spirv_reflect (w, variable, id, counter);
 

@@ -184,6 +184,15 @@ spirv_name (SpirvWriter *w,
   spirv_pop_write (w, mark, SPIRV_NAMES, SpvOpName);
 }
 
+void
+spirv_decorate_once (SpirvWriter   *w,
+                     guint32        id,
+                     SpvDecoration  decoration)
+{
+  if (!(*spirv_memo (w, SpvOpDecorate, id, decoration, 0))++)
+    spirv_decorate (w, id, decoration);
+}
+
 /* The slot that has @key, or the empty one where it belongs. */
 static inline SpirvMemo *
 find_memo (SpirvWriter   *w,

@@ -70,6 +70,8 @@ typedef enum
 typedef struct
 {
   guint32 version;
+  gboolean follows_source;    /* SPIR-V of a later version raises that */
+  const char *const *extension_names;
   guint32 allowed_extensions; /* a bit for each SpirvExtension */
   guint32 named_extensions;   /* those that were allowed one by one */
   gboolean preserve_bindings;
@@ -190,8 +192,6 @@ typedef struct
   SpirvType *types;
   guint32 extensions;
   guint32 glsl_set;
-  guint32 printf_set;
-  guint32 break_set;
   const char *last_file;      /* that a line was in, and its string */
   guint32 last_file_id;
   gboolean uses_addresses;
@@ -286,6 +286,8 @@ void spirv_write_list (SpirvWriter *w, SpirvBuffer buffer, SpvOp op, const guint
 #define spirv_write(w, buffer, op, ...) spirv_write_list (w, buffer, op, SPIRV_LIST (__VA_ARGS__))
 #define spirv_decorate(w, ...) spirv_write (w, SPIRV_DECORATIONS, SpvOpDecorate, __VA_ARGS__)
 
+void spirv_decorate_once (SpirvWriter *w, guint32 id, SpvDecoration decoration);
+
 /* Writes an instruction with a type and a new id, into the body or as a specialization constant. */
 guint32 spirv_compute_list (SpirvWriter *w, SpvOp op, guint32 type, const guint32 *operands,
                             gsize n_operands);
@@ -316,6 +318,7 @@ guint32 *spirv_memo (SpirvWriter *w, SpvOp op, guint32 a, guint32 b, guint32 c);
 gboolean spirv_is_extension_name (const char *name);
 void spirv_options_set_extensions (SpirvOptions *options, const char *const *names);
 gboolean spirv_allows_extension (SpirvWriter *w, SpirvExtension extension);
+void spirv_declare_named_extension (SpirvWriter *w, const char *name);
 void spirv_declare_extension (SpirvWriter *w, SpirvExtension extension);
 /* Declares it, unless the version has taken it in. */
 void spirv_require_extension (SpirvWriter *w, SpirvExtension extension);
@@ -432,6 +435,7 @@ SpirvEmitter spirv_emit_discard, spirv_emit_is_helper, spirv_emit_interlock, spi
 /* annotations.c */
 
 void spirv_describe_source (SpirvWriter *w);
+void spirv_relax (SpirvWriter *w, guint32 id, UmberType type);
 void spirv_mark_line (SpirvWriter *w, UmberValue value);
 void spirv_find_counters (SpirvWriter *w);
 /* The id of @variable's counter, or 0. SPIR-V wants it declared before its buffer. */
@@ -464,7 +468,8 @@ void spirv_emit (SpirvWriter *w, UmberValue value);
 SpirvEmitter spirv_emit_core, spirv_emit_glsl, spirv_emit_conversion, spirv_emit_construct,
   spirv_emit_extract, spirv_emit_insert, spirv_emit_shuffle, spirv_emit_select, spirv_emit_srem,
   spirv_emit_fsat, spirv_emit_derivative, spirv_emit_same, spirv_emit_debug_print,
-  spirv_emit_debug_break;
+  spirv_emit_debug_break, spirv_emit_pack, spirv_emit_half_of_pair;
+guint32 spirv_import (SpirvWriter *w, const char *name);
 guint32 spirv_import_glsl (SpirvWriter *w);
 guint32 spirv_select (SpirvWriter *w, UmberType type, guint32 condition, guint32 a, guint32 b);
 
@@ -473,7 +478,6 @@ guint32 spirv_select (SpirvWriter *w, UmberType type, guint32 condition, guint32
 SpirvEmitter spirv_emit_deref, spirv_emit_load, spirv_emit_store, spirv_emit_array_length;
 /* The id of a variable or a deref. */
 guint32 spirv_pointer (SpirvWriter *w, UmberValue pointer);
-void spirv_decorate_non_uniform (SpirvWriter *w, guint32 id);
 /* Refuses a write to memory that the stage at hand may only read. */
 void spirv_check_write (SpirvWriter *w, UmberMode mode);
 
@@ -492,10 +496,28 @@ SpirvEmitter spirv_emit_atomic, spirv_emit_image_atomic, spirv_emit_barrier, spi
 SpirvEmitter spirv_emit_image_access, spirv_emit_image_query, spirv_emit_image_lod,
   spirv_emit_is_resident;
 
+/* The image by itself, even if it came with a sampler. */
+guint32 spirv_plain_image (SpirvWriter *w, UmberValue image);
+guint32 spirv_sampled_image (SpirvWriter *w, UmberValue image, UmberValue sampler);
+
 /* waves.c */
 
 SpirvEmitter spirv_emit_wave, spirv_emit_wave_read, spirv_emit_wave_count_bits,
   spirv_emit_wave_combine, spirv_emit_quad_read;
+
+/* verbatim.c */
+
+SpirvEmitter spirv_emit_verbatim;
+
+/* Fits @options to what the module's entry points say of the SPIR-V that they were read from. */
+void spirv_follow_source (UmberModule *module, SpirvOptions *options);
+
+/* For the entry point at hand. */
+void spirv_add_verbatim_modes (SpirvWriter *w);
+void spirv_add_verbatim_decorations (SpirvWriter *w, UmberValue variable, guint32 id);
+
+/* Whether @value has the decoration or the mode @number among those that pass through. */
+gboolean spirv_has_verbatim (SpirvWriter *w, UmberValue value, guint32 number);
 
 /* module.c */
 
