@@ -44,7 +44,6 @@ ir_enums = gnome.mkenums_simple('umber-enum-types',
 ir_generated_headers = [op_headers, ir_enums[1]]
 
 ir_sources = [op_sources, ir_enums[0]] + files(
-  'umber-anonymize.c',
   'umber-arena.c',
   'umber-attribute.c',
   'umber-builder.c',
@@ -56,9 +55,11 @@ ir_sources = [op_sources, ir_enums[0]] + files(
   'umber-location.c',
   'umber-module.c',
   'umber-op.c',
+  'umber-offset-rules.c',
   'umber-op-rules.c',
   'umber-region.c',
   'umber-resource-rules.c',
+  'umber-retype.c',
   'umber-type-cache.c',
   'umber-validate.c',
   'umber-value.c',

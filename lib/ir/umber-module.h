@@ -44,6 +44,9 @@ const UmberTypeInfo *umber_module_describe (UmberModule *module, UmberType type)
 /* Gives every value a type in which no struct or member has a name. */
 UMBER_AVAILABLE_IN_1_0
 void umber_module_anonymize_types (UmberModule *module);
+/* Gives every value a type in which the lengths that were replaced with constants are fixed. */
+UMBER_AVAILABLE_IN_1_0
+void umber_module_resolve_lengths (UmberModule *module);
 
 /* As umber_module_validate(), and says which instruction is at fault. */
 UMBER_AVAILABLE_IN_1_0

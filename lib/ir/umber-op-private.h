@@ -70,6 +70,10 @@ UmberRule umber_rule_array_length, umber_rule_atomic, umber_rule_bitcast, umber_
   umber_rule_call_shader, umber_rule_launch_meshes, umber_rule_query, umber_rule_query_get,
   umber_rule_sampler_of, umber_rule_trace_ray;
 
+UmberRule umber_rule_access_at_address, umber_rule_atomic_at_address, umber_rule_atomic_at_offset,
+  umber_rule_buffer_size, umber_rule_load_at_offset, umber_rule_resource_at_index,
+  umber_rule_store_at_offset;
+
 typedef struct
 {
   UmberOpInfo info;

@@ -217,18 +217,27 @@ umber_rule_array_length (UmberCandidate *it)
 }
 
 const char *
+umber_check_atomic_value (const UmberCandidate *it,
+                          guint                 operand)
+{
+  const UmberTypeInfo *value = info_of (it, operand);
+
+  REQUIRE (value->bits >= 32, "it needs a 32- or 64-bit scalar");
+  REQUIRE (value->traits & UMBER_TRAIT_INTEGER || immediate_of (it, 0) == UMBER_COMBINER_EXCHANGE,
+           "a float can only be exchanged");
+  return check_combiner (it, operand + 1);
+}
+
+const char *
 umber_rule_atomic (UmberCandidate *it)
 {
   const UmberTypeInfo *target = pointee_of (it, 1), *value = info_of (it, 2);
   const char *fault = check_target (it, 1);
 
-  REQUIRE (value->bits >= 32, "it needs a 32- or 64-bit scalar");
   REQUIRE (target->kind == UMBER_KIND_SCALAR && target->bits == value->bits &&
              !((target->traits ^ value->traits) & UMBER_TRAIT_FLOAT),
            "its value does not fit its target");
-  REQUIRE (value->traits & UMBER_TRAIT_INTEGER || immediate_of (it, 0) == UMBER_COMBINER_EXCHANGE,
-           "a float can only be exchanged");
-  return fault != NULL ? fault : check_combiner (it, 3);
+  return fault != NULL ? fault : umber_check_atomic_value (it, 2);
 }
 
 /* Composites */

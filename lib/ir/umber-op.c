@@ -233,6 +233,10 @@ allowed_flags (UmberOp op)
     case UMBER_OP_LOAD:
     case UMBER_OP_STORE:
     case UMBER_OP_COPY:
+    case UMBER_OP_LOAD_AT_OFFSET:
+    case UMBER_OP_STORE_AT_OFFSET:
+    case UMBER_OP_LOAD_AT_ADDRESS:
+    case UMBER_OP_STORE_AT_ADDRESS:
       return ANYWHERE | UMBER_FLAG_VOLATILE;
     case UMBER_OP_SAMPLE ... UMBER_OP_IMAGE_LOAD:
       return ANYWHERE | UMBER_FLAG_SPARSE;

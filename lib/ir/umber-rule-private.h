@@ -58,3 +58,6 @@ check_combiner (const UmberCandidate *it,
            "compare-exchange, and nothing else, has a comparand");
   return NULL;
 }
+
+/* What all atomics on memory ask of their value, which is @operand, and of the comparand after it. */
+const char *umber_check_atomic_value (const UmberCandidate *it, guint operand);

@@ -46,11 +46,14 @@ umber_effects_of (UmberModule     *module,
                   UmberValueFlags  flags,
                   UmberValue       first_operand)
 {
-  if (op == UMBER_OP_IMAGE_LOAD && umber_op_of (module, first_operand) == UMBER_OP_LOAD &&
+  if (op == UMBER_OP_IMAGE_LOAD &&
+      (umber_op_of (module, first_operand) == UMBER_OP_LOAD ||
+       umber_op_of (module, first_operand) == UMBER_OP_RESOURCE_AT_INDEX) &&
       is_coherent (module, umber_operand_of (module, first_operand, 0)))
     return UMBER_EFFECT_READS | UMBER_EFFECT_WRITES;
-  if (op != UMBER_OP_LOAD)
-    return umber_op_row (op)->info.effects;
+  if (op != UMBER_OP_LOAD && op != UMBER_OP_LOAD_AT_OFFSET)
+    return umber_op_row (op)->info.effects |
+           (flags & UMBER_FLAG_VOLATILE ? UMBER_EFFECT_WRITES : 0);
 
   if (!(flags & UMBER_FLAG_VOLATILE) && umber_deref_is_read_only (module, first_operand))
     return 0;

@@ -108,6 +108,17 @@ static const char *const faults[][2] = {
   { "matrix_times_matrix %m, %m", "its operands do not fit together" },
   { "determinant %m", "its matrix must be square" },
 
+  { "%r: f32 = load_at_offset %float, 0u, 1", "its base must be a variable" },
+  { "%r: f32 = load_at_offset @laid, element: 0, 0u, 4", "and nothing else, needs an element" },
+  { "%r: bool = load_at_offset @laid, 0u, 4", "a block holds no bool" },
+  { "%r: f32 = load_at_offset @laid, 0u, 3", "an alignment is a power of two" },
+  { "store_at_offset @laid, 0u, 4, %x", "its target is read-only" },
+  { "store_at_address u64(0), 0, %x", "an alignment is a power of two" },
+  { "atomic_at_offset mul, @open, 0u, 1u" RELAXED, "there is no atomic product" },
+  { "atomic_at_address add, u64(0), u16(1)" RELAXED, "it needs a 32- or 64-bit scalar" },
+  { "buffer_size @laid", "it needs a storage buffer" },
+  { "resource_at_index @laid", "it needs a resource variable" },
+
   { "sample %many, %s, %v", "such an image cannot be sampled" },
   { "sample %flat, %s, %w", "its coordinate does not fit the image" },
   { "sample %deep, %s, %w, compare: %x", "a 3D image cannot be compared" },

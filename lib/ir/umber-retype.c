@@ -1,15 +1,25 @@
-/* Names are part of a struct's identity, so dropping them means new types for a whole module. The
- * parts of a type or a constant are older than it is, so one pass over the handles is enough. */
+/* Names and lengths are part of a type's identity, so changing them means new types for a whole
+ * module. The parts of a type or a constant are older than it is, so one pass over the handles is
+ * enough. */
 
 #include "umber-constant.h"
 #include "umber-module-private.h"
 
-static UmberType
-get_anonymous_twin (UmberTypeCache  *cache,
-                    UmberType        type,
-                    const UmberType *twins)
+typedef enum
 {
+  CHANGE_NAMES,
+  CHANGE_LENGTHS,
+} Change;
+
+static UmberType
+get_twin (UmberModule     *module,
+          UmberType        type,
+          const UmberType *twins,
+          Change           change)
+{
+  UmberTypeCache *cache = module->types;
   const UmberTypeInfo *info = umber_type_info (cache, type);
+  UmberValue length = umber_resolve (module, info->length_value);
   g_autofree UmberMember *members = NULL;
 
   switch (info->kind)
@@ -18,6 +28,10 @@ get_anonymous_twin (UmberTypeCache  *cache,
       return umber_type_cache_get_pointer (cache, info->mode, twins[info->element]);
 
     case UMBER_KIND_ARRAY:
+      if (change == CHANGE_LENGTHS && umber_op_of (module, length) == UMBER_OP_CONSTANT)
+        return umber_type_cache_get_array (cache, twins[info->element],
+                                           (guint) umber_constant_get_bits (module, length),
+                                           info->stride);
       if (twins[info->element] == info->element)
         return type;
       if (info->length_value || (info->length == 0 && info->traits & UMBER_TRAIT_UNSIZED))
@@ -30,10 +44,12 @@ get_anonymous_twin (UmberTypeCache  *cache,
       for (guint i = 0; i < info->length; i++)
         {
           members[i] = info->members[i];
-          members[i].name = NULL;
           members[i].type = twins[members[i].type];
+          if (change == CHANGE_NAMES)
+            members[i].name = NULL;
         }
-      return umber_type_cache_get_struct (cache, NULL, members, info->length,
+      return umber_type_cache_get_struct (cache, change == CHANGE_NAMES ? NULL : info->name,
+                                          members, info->length,
                                           (info->traits & UMBER_TRAIT_BLOCK) != 0);
 
     default:
@@ -41,15 +57,16 @@ get_anonymous_twin (UmberTypeCache  *cache,
     }
 }
 
-void
-umber_module_anonymize_types (UmberModule *module)
+static void
+change_types (UmberModule *module,
+              Change       change)
 {
   guint n_types = umber_type_cache_get_bound (module->types);
   guint n_values = module->n_values;
   g_autofree UmberType *twins = g_new0 (UmberType, n_types);
 
   for (UmberType type = 0; type < n_types; type++)
-    twins[type] = get_anonymous_twin (module->types, type, twins);
+    twins[type] = get_twin (module, type, twins, change);
 
   for (UmberValue value = 1; value < n_values; value++)
     {
@@ -71,4 +88,16 @@ umber_module_anonymize_types (UmberModule *module)
       module->instructions[value].replacement = replacement;
       module->revision++;
     }
+}
+
+void
+umber_module_anonymize_types (UmberModule *module)
+{
+  change_types (module, CHANGE_NAMES);
+}
+
+void
+umber_module_resolve_lengths (UmberModule *module)
+{
+  change_types (module, CHANGE_LENGTHS);
 }
