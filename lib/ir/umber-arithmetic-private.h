@@ -68,3 +68,30 @@ rounded (double number,
          : bits == 32 ? (float) number
                       : number;
 }
+
+typedef union
+{
+  guint64 bits64;
+  double f64;
+  guint32 bits32;
+  float f32;
+} FloatBits;
+
+/* These two are for floats of 16, 32 or 64 bits. */
+static inline guint64
+encode_float (double number,
+              guint  width)
+{
+  return width == 16   ? half_from_double (number)
+         : width == 32 ? (FloatBits) { .f32 = (float) number }.bits32
+                       : (FloatBits) { .f64 = number }.bits64;
+}
+
+static inline double
+decode_float (guint64 bits,
+              guint   width)
+{
+  return width == 16   ? half_to_double ((guint16) bits)
+         : width == 32 ? (FloatBits) { .bits32 = (guint32) bits }.f32
+                       : (FloatBits) { .bits64 = bits }.f64;
+}

@@ -4,14 +4,6 @@
 #include "umber-constant.h"
 #include "umber-module-private.h"
 
-typedef union
-{
-  guint64 bits64;
-  double f64;
-  guint32 bits32;
-  float f32;
-} FloatBits;
-
 static UmberValue
 intern (UmberModule      *module,
         UmberOp           op,
@@ -62,17 +54,11 @@ umber_constant_from_float (UmberModule *module,
                            UmberType    type,
                            double       number)
 {
-  switch (umber_type_info (module->types, type)->base)
-    {
-    case UMBER_BASE_F16:
-      return umber_constant_from_bits (module, type, half_from_double (number));
-    case UMBER_BASE_F32:
-      return umber_constant_from_bits (module, type, (FloatBits) { .f32 = (float) number }.bits32);
-    case UMBER_BASE_F64:
-      return umber_constant_from_bits (module, type, (FloatBits) { .f64 = number }.bits64);
-    default:
-      g_return_val_if_reached (UMBER_NONE);
-    }
+  const UmberTypeInfo *info = umber_type_info (module->types, type);
+
+  g_return_val_if_fail (info->traits & UMBER_TRAIT_FLOAT, UMBER_NONE);
+
+  return umber_constant_from_bits (module, type, encode_float (number, info->bits));
 }
 
 UmberValue
@@ -183,11 +169,9 @@ umber_constant_get_float (UmberModule *module,
   switch (umber_info_of (module, constant)->base)
     {
     case UMBER_BASE_F16:
-      return half_to_double ((guint16) bits);
     case UMBER_BASE_F32:
-      return (FloatBits) { .bits32 = (guint32) bits }.f32;
     case UMBER_BASE_F64:
-      return (FloatBits) { .bits64 = bits }.f64;
+      return decode_float (bits, umber_info_of (module, constant)->bits);
     case UMBER_BASE_U64:
       return (double) bits;
     default:

@@ -77,31 +77,69 @@ from_floats (const Problem *problem,
 
 /* Constants */
 
+gboolean
+umber_op_has_arithmetic (UmberOp op)
+{
+  return umber_op_row (op)->compute != NULL;
+}
+
+gboolean
+umber_op_compute (UmberOp          op,
+                  UmberBase        base,
+                  const UmberBase *bases,
+                  const guint64   *operands,
+                  guint64         *result)
+{
+  const UmberOpRow *row = umber_op_row (op);
+  const UmberTypeInfo *info = &umber_shared_types[UMBER_SCALAR (base)];
+  UmberLane in[UMBER_MAX_ARITHMETIC_OPERANDS], out;
+
+  g_return_val_if_fail (row->compute != NULL, FALSE);
+
+  for (guint i = 0; i < row->info.n_operands; i++)
+    {
+      const UmberTypeInfo *operand = &umber_shared_types[UMBER_SCALAR (bases[i])];
+      guint spare = 64 - operand->bits;
+
+      if (operand->traits & UMBER_TRAIT_FLOAT)
+        in[i].f = decode_float (operands[i], operand->bits);
+      else if (operand->traits & UMBER_TRAIT_SIGNED)
+        in[i].i = (gint64) (operands[i] << spare) >> spare;
+      else
+        in[i].u = operands[i] << spare >> spare;
+    }
+
+  if (!row->compute (in, (int) info->bits, &out))
+    return FALSE;
+
+  if (info->traits & UMBER_TRAIT_FLOAT)
+    *result = encode_float (out.f, info->bits);
+  else
+    *result = base == UMBER_BASE_BOOL ? out.u != 0 : out.u & G_MAXUINT64 >> (64 - info->bits);
+  return TRUE;
+}
+
 static UmberValue
-compute_lanewise (const Problem    *problem,
-                  const UmberOpRow *row)
+compute_lanewise (const Problem *problem,
+                  UmberOp        op)
 {
   UmberModule *module = problem->module;
-  const UmberTypeInfo *info = problem->info;
   UmberValue lanes[4] = { 0 };
 
-  for (guint lane = 0; lane < info->length; lane++)
+  for (guint lane = 0; lane < problem->info->length; lane++)
     {
-      UmberLane in[4], out;
+      UmberBase bases[UMBER_MAX_ARITHMETIC_OPERANDS] = { 0 };
+      guint64 operands[UMBER_MAX_ARITHMETIC_OPERANDS] = { 0 }, result;
 
       for (guint i = 0; i < problem->n_operands; i++)
-        if (umber_info_of (module, problem->operands[i])->traits & UMBER_TRAIT_FLOAT)
-          in[i].f = float_of (problem, i, lane);
-        else
-          in[i].i = umber_constant_get_int (module, part_of (module, problem->operands[i], lane));
+        {
+          bases[i] = umber_info_of (module, problem->operands[i])->base;
+          operands[i] = bits_of (module, part_of (module, problem->operands[i], lane));
+        }
 
-      if (!row->compute (in, (int) info->bits, &out))
+      if (!umber_op_compute (op, problem->info->base, bases, operands, &result))
         return UMBER_NONE;
-
-      if (info->traits & UMBER_TRAIT_FLOAT)
-        lanes[lane] = umber_constant_from_float (module, info->element, out.f);
-      else
-        lanes[lane] = umber_constant_from_int (module, info->element, out.i);
+      lanes[lane] = umber_constant_from_bits (module, problem->info->element, result);
     }
   return from_lanes (problem, lanes);
 }
@@ -478,6 +516,6 @@ umber_evaluate (UmberModule      *module,
 
   if (!all_constant || n_operands == 0)
     return UMBER_NONE;
-  return row->compute != NULL ? compute_lanewise (&problem, row)
+  return row->compute != NULL ? compute_lanewise (&problem, op)
                               : compute_across_lanes (&problem, op);
 }
