@@ -16,6 +16,8 @@ static const char usage[] =
   "  --target NAME            The back end or serializer; see 'umber inspect'\n"
   "  --pipeline NAME|FILE     A stock pipeline or a JSON file (" DEFAULT_PIPELINE ")\n"
   "  --set FEATURE.KEY=VALUE  Set an option; see 'umber inspect FEATURE'\n"
+  "  --specialize KEY=VALUE   Fix a specialization constant, by its name or id, and all others\n"
+  "  --zero-initialize        Start variables at zero\n"
   "  --strip                  Leave names out of the code\n"
   "  --reflect OUT.json       Describe the shader's interface\n"
   "  --depfile FILE           List the files that were read, for Make or Ninja\n"
@@ -26,6 +28,8 @@ enum
   OPTION_TARGET = 0x100,
   OPTION_PIPELINE,
   OPTION_SET,
+  OPTION_SPECIALIZE,
+  OPTION_ZERO_INITIALIZE,
   OPTION_STRIP,
   OPTION_REFLECT,
   OPTION_DEPFILE,
@@ -38,6 +42,8 @@ static const struct option long_options[] = {
   { "target", required_argument, NULL, OPTION_TARGET },
   { "pipeline", required_argument, NULL, OPTION_PIPELINE },
   { "set", required_argument, NULL, OPTION_SET },
+  { "specialize", required_argument, NULL, OPTION_SPECIALIZE },
+  { "zero-initialize", no_argument, NULL, OPTION_ZERO_INITIALIZE },
   { "strip", no_argument, NULL, OPTION_STRIP },
   { "reflect", required_argument, NULL, OPTION_REFLECT },
   { "depfile", required_argument, NULL, OPTION_DEPFILE },
@@ -58,8 +64,9 @@ typedef struct
   const char *pipeline;
   const char *target;
   const char *level;
-  gboolean strip;
+  Also also;
   GPtrArray *defines;
+  GPtrArray *specializations;
   GPtrArray *include_dirs;
   GPtrArray *settings;
 } Arguments;
@@ -105,8 +112,16 @@ read_option (Arguments  *arguments,
         return fail_usage ("--set takes FEATURE.KEY=VALUE, not '%s'", optarg);
       g_ptr_array_add (arguments->settings, optarg);
       break;
+    case OPTION_SPECIALIZE:
+      if (strchr (optarg, '=') == NULL)
+        return fail_usage ("--specialize takes KEY=VALUE, not '%s'", optarg);
+      g_ptr_array_add (arguments->specializations, optarg);
+      break;
+    case OPTION_ZERO_INITIALIZE:
+      arguments->also |= ALSO_ZERO_INITIALIZE;
+      break;
     case OPTION_STRIP:
-      arguments->strip = TRUE;
+      arguments->also |= ALSO_STRIP;
       break;
     case OPTION_REFLECT:
       arguments->reflect = optarg;
@@ -156,6 +171,12 @@ make_request (const Arguments *arguments)
   umber_request_set_entry (request, arguments->entry);
   for (guint i = 0; i < arguments->defines->len; i++)
     request_add_define_word (request, arguments->defines->pdata[i]);
+  for (guint i = 0; i < arguments->specializations->len; i++)
+    {
+      g_auto (GStrv) parts = g_strsplit (arguments->specializations->pdata[i], "=", 2);
+
+      umber_request_add_specialization (request, parts[0], parts[1]);
+    }
   for (guint i = 0; i < arguments->include_dirs->len; i++)
     umber_request_add_include_dir (request, arguments->include_dirs->pdata[i]);
   return request;
@@ -187,7 +208,7 @@ make_pipelines (Job              *job,
         }
     }
 
-  return job_build_pipelines (job, builder, arguments->strip, error);
+  return job_build_pipelines (job, builder, arguments->also, error);
 }
 
 Status
@@ -195,11 +216,13 @@ run_compile (int    argc,
              char **argv)
 {
   g_autoptr (GPtrArray) defines = g_ptr_array_new ();
+  g_autoptr (GPtrArray) specializations = g_ptr_array_new ();
   g_autoptr (GPtrArray) include_dirs = g_ptr_array_new ();
   g_autoptr (GPtrArray) settings = g_ptr_array_new ();
   Arguments arguments = {
     .pipeline = DEFAULT_PIPELINE,
     .defines = defines,
+    .specializations = specializations,
     .include_dirs = include_dirs,
     .settings = settings,
   };

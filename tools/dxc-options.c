@@ -310,7 +310,7 @@ dxc_configure (Job               *job,
   else
     g_datalist_foreach (&setup.warnings, request_treatment, job->request);
 
-  if (setup.error != NULL || !job_build_pipelines (job, setup.builder, FALSE, &setup.error))
+  if (setup.error != NULL || !job_build_pipelines (job, setup.builder, 0, &setup.error))
     return fail ("%s", setup.error->message);
   return STATUS_DONE;
 }

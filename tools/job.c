@@ -94,9 +94,16 @@ job_outputs_collide (const Job *job)
 gboolean
 job_build_pipelines (Job                   *job,
                      UmberPipelineBuilder  *builder,
-                     gboolean               strip,
+                     Also                   also,
                      GError               **error)
 {
+  gboolean strip = (also & ALSO_STRIP) != 0;
+
+  if (also & ALSO_ZERO_INITIALIZE)
+    umber_pipeline_builder_add_first_pass (builder, "zero-initialize");
+  if (umber_request_get_specializations (job->request)[0] != NULL)
+    umber_pipeline_builder_add_first_pass (builder, "specialize");
+
   if (strip && job->reflect != NULL &&
       (job->unstripped = umber_pipeline_builder_build (builder, error)) == NULL)
     return FALSE;

@@ -44,7 +44,14 @@ void request_add_define_word (UmberRequest *request, const char *word);
 /* The target whose extension the output has, or NULL. */
 const char *job_guess_target (const Job *job);
 gboolean job_outputs_collide (const Job *job);
-gboolean job_build_pipelines (Job *job, UmberPipelineBuilder *builder, gboolean strip,
+/* The passes that a command's own words add to any pipeline. */
+typedef enum
+{
+  ALSO_STRIP = 1 << 0,
+  ALSO_ZERO_INITIALIZE = 1 << 1,
+} Also;
+
+gboolean job_build_pipelines (Job *job, UmberPipelineBuilder *builder, Also also,
                               GError **error);
 
 /* Any thread may take either step. All jobs compile before any writes, since only then is it known

@@ -12,6 +12,8 @@
   { "target", UMBER_JSON_STRING },         \
   { "optimize", UMBER_JSON_BOOLEAN },      \
   { "strip", UMBER_JSON_BOOLEAN },         \
+  { "zero-initialize", UMBER_JSON_BOOLEAN }, \
+  { "specialize", UMBER_JSON_OBJECT },     \
   { "set", UMBER_JSON_OBJECT },            \
   { "profile", UMBER_JSON_STRING },        \
   { "entry", UMBER_JSON_STRING },          \
@@ -37,7 +39,9 @@ static const UmberJsonField shader_fields[] = {
 };
 
 /* Shaders that agree on these share a pipeline. */
-static const char *const pipeline_keys[] = { "pipeline", "target", "optimize", "strip", "set" };
+static const char *const pipeline_keys[] = {
+  "pipeline", "target", "optimize", "strip", "zero-initialize", "set",
+};
 
 #define SCALARS (UMBER_JSON_BOOLEAN | UMBER_JSON_INTEGER | UMBER_JSON_REAL | UMBER_JSON_STRING)
 
@@ -69,6 +73,14 @@ inherit_string (const Reader    *reader,
                 const char      *key)
 {
   return umber_json_get_string (inherit (reader, shader, key).parent, key);
+}
+
+static gboolean
+inherit_boolean (const Reader    *reader,
+                 const UmberJson *shader,
+                 const char      *key)
+{
+  return umber_json_get_boolean (inherit (reader, shader, key).parent, key, FALSE);
 }
 
 /* A string as it is, and anything else as JSON writes it. */
@@ -121,6 +133,26 @@ add_defines (const Reader    *reader,
          umber_json_locate_error (&defines, reader->error);
 }
 
+static gboolean
+add_specializations (const Reader    *reader,
+                     const UmberJson *owner,
+                     UmberRequest    *request)
+{
+  UmberJson values = umber_json_member (owner, "specialize");
+  g_autoptr (GList) keys = umber_json_keys (&values);
+
+  for (GList *key = keys; key != NULL; key = key->next)
+    {
+      UmberJson value = umber_json_member (&values, key->data);
+      g_autofree char *text = NULL;
+
+      if (!umber_json_check (&value, SCALARS, reader->error))
+        return FALSE;
+      umber_request_add_specialization (request, key->data, text = spell (&value));
+    }
+  return TRUE;
+}
+
 static void
 add_include_dirs (const UmberJson *owner,
                   UmberRequest    *request)
@@ -155,7 +187,9 @@ read_request (const Reader    *reader,
   add_include_dirs (shader, job->request);
   add_include_dirs (&reader->top, job->request);
   return add_defines (reader, &reader->top, job->request) &&
-         add_defines (reader, shader, job->request);
+         add_defines (reader, shader, job->request) &&
+         add_specializations (reader, &reader->top, job->request) &&
+         add_specializations (reader, shader, job->request);
 }
 
 static gboolean
@@ -205,7 +239,8 @@ build_pipelines (const Reader    *reader,
   g_autoptr (UmberPipelineBuilder) builder = umber_pipeline_builder_new (NULL);
   UmberJson target = inherit (reader, shader, "target");
   UmberJson optimize = inherit (reader, shader, "optimize");
-  UmberJson strip = inherit (reader, shader, "strip");
+  Also also = (inherit_boolean (reader, shader, "strip") ? ALSO_STRIP : 0) |
+              (inherit_boolean (reader, shader, "zero-initialize") ? ALSO_ZERO_INITIALIZE : 0);
   const char *target_name = target.node != NULL ? json_node_get_string (target.node)
                                                 : job_guess_target (job);
 
@@ -218,8 +253,7 @@ build_pipelines (const Reader    *reader,
   if (optimize.node != NULL)
     umber_pipeline_builder_set_optimize (builder, json_node_get_boolean (optimize.node));
 
-  return job_build_pipelines (job, builder, umber_json_get_boolean (strip.parent, "strip", FALSE),
-                              reader->error) ||
+  return job_build_pipelines (job, builder, also, reader->error) ||
          umber_json_locate_error (target.node != NULL ? &target : shader, reader->error);
 }
 
@@ -230,6 +264,8 @@ describe_pipelines (const UmberJson *shader,
   GString *description = g_string_new (job_guess_target (job));
 
   g_string_append (description, job->reflect != NULL ? " reflect" : "");
+  if (umber_request_get_specializations (job->request)[0] != NULL)
+    g_string_append (description, " specialize");
   for (guint i = 0; i < G_N_ELEMENTS (pipeline_keys); i++)
     {
       JsonNode *node = umber_json_member (shader, pipeline_keys[i]).node;

@@ -21,7 +21,9 @@ def spell_feature(feature: dict[str, Any]) -> str:
     lists = ["(char *[]) { " + "".join(f"{quote(word)}, " for word in feature.get(key, []))
              + "NULL }" for key in ("extensions", "lowers", "acts-on")]
     fields = [quote(feature["name"]), "UMBER_FEATURE_" + feature["kind"].upper(),
-              quote(feature.get("summary", "")), *lists, str(int(feature.get("default", False)))]
+              quote(feature.get("summary", "")), *lists, str(int(feature.get("default", False))),
+              quote(feature["opens-with"]) if "opens-with" in feature else "NULL",
+              str(int(feature.get("has-options", True)))]
     return "{ " + ", ".join(fields) + " }"
 
 
@@ -35,11 +37,10 @@ def main() -> None:
 
     print("\nconst UmberBundledPlugin umber_bundled_plugins[] = {")
     for path in sys.argv[2:]:
-        text = Path(path).read_bytes().decode()
-        manifest = json.loads(text)
+        manifest = json.loads(Path(path).read_bytes())
         name = manifest["name"]
         print(f"  {{ {quote(name)}, {'&' + entries[name] if name in entries else 'NULL'},")
-        print(f"    {quote(text)},\n    (const UmberFeatureRecord[]) {{")
+        print("    (const UmberFeatureRecord[]) {")
         for feature in manifest["features"]:
             print(f"      {spell_feature(feature)},")
         print("      { NULL } } },")

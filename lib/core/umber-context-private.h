@@ -6,6 +6,7 @@
 #include "umber-pipeline.h"
 
 /* For its settings, and its choice of what to do with warnings. */
+gboolean umber_context_has_untaken_specializations (UmberContext *self);
 void umber_context_set_pipeline (UmberContext *self, UmberPipeline *pipeline);
 guint umber_context_count_diagnostics (UmberContext *self);
 

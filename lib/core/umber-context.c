@@ -3,8 +3,9 @@
 #include "umber-context-private.h"
 
 #include "umber-diagnostic-private.h"
-#include "umber-pipeline-private.h"
+#include "umber-frontend.h"
 #include "umber-request-private.h"
+#include "umber-run-private.h"
 #include "umber-sources-private.h"
 
 #define MAX_ERRORS 20
@@ -25,6 +26,8 @@ struct _UmberContext
   UmberRequest *request;
   GCancellable *cancellable;
   UmberSources *sources;
+  GBytes *inner_source; /* while one front end has called another */
+  gboolean took_specializations;
   UmberModule *module;
   GBytes *code;
 
@@ -156,7 +159,71 @@ umber_context_get_source (UmberContext *self)
 {
   g_return_val_if_fail (UMBER_IS_CONTEXT (self) && self->sources != NULL, NULL);
 
-  return umber_sources_get_main (self->sources);
+  return self->inner_source != NULL ? self->inner_source : umber_sources_get_main (self->sources);
+}
+
+/**
+ * umber_context_translate:
+ * @self: a context
+ * @frontend: the name of a front end
+ * @source: what it gets in place of the request's source
+ * @error: return location for an error
+ *
+ * Has another front end fill the module. It may not call a third.
+ *
+ * Returns: `FALSE` if the source was bad, which is reported; or with @error set
+ * Since: 1.0
+ */
+gboolean
+umber_context_translate (UmberContext  *self,
+                         const char    *frontend,
+                         GBytes        *source,
+                         GError       **error)
+{
+  UmberInstance inner;
+  GError *cause = NULL;
+  gboolean succeeded;
+
+  g_return_val_if_fail (UMBER_IS_CONTEXT (self) && self->pipeline != NULL, FALSE);
+  g_return_val_if_fail (frontend != NULL && source != NULL && self->inner_source == NULL, FALSE);
+
+  inner.feature = umber_registry_find (self->pipeline->registry, UMBER_KINDS (FRONTEND), "front end",
+                                       frontend, error);
+  if (inner.feature == NULL ||
+      !umber_pipeline_get_instance (self->pipeline, inner.feature, &inner, error))
+    return FALSE;
+
+  self->inner_source = umber_copy_terminated (source);
+  succeeded = umber_run_work (&(UmberRun) { self->pipeline, self, &cause }, &inner,
+                              (UmberWork) UMBER_FRONTEND_GET_IFACE (inner.object)->translate);
+  g_clear_pointer (&self->inner_source, g_bytes_unref);
+  if (cause != NULL)
+    g_propagate_error (error, cause);
+  return succeeded;
+}
+
+/**
+ * umber_context_take_specializations:
+ * @self: a context
+ *
+ * For the feature that gives specialization constants their values.
+ *
+ * Returns: (transfer none) (array zero-terminated=1): the request's, each as `KEY=VALUE`
+ * Since: 1.0
+ */
+const char *const *
+umber_context_take_specializations (UmberContext *self)
+{
+  g_return_val_if_fail (UMBER_IS_CONTEXT (self), NULL);
+
+  self->took_specializations = TRUE;
+  return umber_request_get_specializations (self->request);
+}
+
+gboolean
+umber_context_has_untaken_specializations (UmberContext *self)
+{
+  return !self->took_specializations && umber_request_get_specializations (self->request)[0] != NULL;
 }
 
 /**

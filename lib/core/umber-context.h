@@ -45,6 +45,16 @@ GBytes *umber_context_read_include (UmberContext *self, const char *name, const 
                                     gboolean angled, guint32 location, const char **path,
                                     GError **error);
 
+/* Has the front end of that name fill the module from @source, for a front end whose language
+ * goes by way of another. It fails as that front end's own function does. */
+UMBER_AVAILABLE_IN_1_0
+gboolean umber_context_translate (UmberContext *self, const char *frontend, GBytes *source,
+                                  GError **error);
+
+/* The request's specializations. A compile in which no feature takes them fails. */
+UMBER_AVAILABLE_IN_1_0
+const char *const *umber_context_take_specializations (UmberContext *self);
+
 /* The value that the pipeline gives a feature's option, or NULL if it leaves the default. */
 UMBER_AVAILABLE_IN_1_0
 const GValue *umber_context_get_setting (UmberContext *self, const char *feature,

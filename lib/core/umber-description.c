@@ -31,6 +31,7 @@ static const UmberJsonField layer_fields[] = {
   { "summary", UMBER_JSON_STRING },
   { "extends", UMBER_JSON_PATH },
   { "frontend", UMBER_JSON_STRING | UMBER_JSON_OBJECT },
+  { "first-passes", UMBER_JSON_ARRAY },
   { "passes", UMBER_JSON_ARRAY },
   { "backend", UMBER_JSON_STRING | UMBER_JSON_OBJECT },
   { "set", UMBER_JSON_OBJECT },
@@ -267,6 +268,15 @@ umber_description_build (UmberRegistry     *registry,
       UmberJson layer = get_layer (&reader, i);
 
       reader.optimize = umber_json_get_boolean (&layer, "optimize", reader.optimize);
+    }
+
+  for (guint i = n_layers; i-- > 0;)
+    {
+      UmberJson layer = get_layer (&reader, i);
+      UmberJson passes = umber_json_member (&layer, "first-passes");
+
+      if (!read_steps (&reader, &passes, pipeline->steps))
+        return NULL;
     }
 
   for (guint i = 0; i < n_layers; i++)

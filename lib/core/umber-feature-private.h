@@ -22,6 +22,8 @@ struct _UmberFeature
   char **extensions;
   char **lowers;       /* the names of the ops that a pass removes */
   char **acts_on;      /* if there are any: the ops without which a pass does nothing */
+  char *opening; /* what a source that it reads starts with, or NULL */
+  gboolean lacks_options; /* so its plugin need not be opened to look for one */
   gboolean is_default; /* the front end for extensions that nobody claims */
 
   /* It comes either from a plugin, or from the application. */

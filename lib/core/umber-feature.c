@@ -36,6 +36,7 @@ umber_feature_finalize (GObject *object)
   g_strfreev (self->extensions);
   g_strfreev (self->lowers);
   g_strfreev (self->acts_on);
+  g_free (self->opening);
   g_clear_pointer (&self->plugin, umber_plugin_unref);
   g_clear_pointer (&self->home, g_main_context_unref);
   g_clear_pointer (&self->home_thread, g_thread_unref);
@@ -190,6 +191,9 @@ umber_feature_list_options (UmberFeature  *self,
   guint n_properties;
 
   g_return_val_if_fail (UMBER_IS_FEATURE (self) && self->name != NULL, NULL);
+
+  if (self->lacks_options)
+    return g_ptr_array_new ();
 
   klass = umber_feature_load (self, error);
   if (klass == NULL)

@@ -227,6 +227,17 @@ umber_pipeline_builder_set_frontend (UmberPipelineBuilder *self,
   json_object_set_string_member (add_change (self), "frontend", name);
 }
 
+static void
+add_to_list (UmberPipelineBuilder *self,
+             const char           *key,
+             const char           *name)
+{
+  JsonArray *passes = json_array_new ();
+
+  json_array_add_string_element (passes, name);
+  json_object_set_array_member (add_change (self), key, passes);
+}
+
 /**
  * umber_pipeline_builder_add_pass:
  * @self: a builder
@@ -238,14 +249,27 @@ void
 umber_pipeline_builder_add_pass (UmberPipelineBuilder *self,
                                  const char           *name)
 {
-  JsonArray *passes;
-
   g_return_if_fail (UMBER_IS_PIPELINE_BUILDER (self));
   g_return_if_fail (name != NULL);
 
-  passes = json_array_new ();
-  json_array_add_string_element (passes, name);
-  json_object_set_array_member (add_change (self), "passes", passes);
+  add_to_list (self, "passes", name);
+}
+
+/**
+ * umber_pipeline_builder_add_first_pass:
+ * @self: a builder
+ * @name: a pass, to run before those so far
+ *
+ * Since: 1.0
+ */
+void
+umber_pipeline_builder_add_first_pass (UmberPipelineBuilder *self,
+                                       const char           *name)
+{
+  g_return_if_fail (UMBER_IS_PIPELINE_BUILDER (self));
+  g_return_if_fail (name != NULL);
+
+  add_to_list (self, "first-passes", name);
 }
 
 /**

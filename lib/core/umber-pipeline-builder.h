@@ -29,6 +29,8 @@ void umber_pipeline_builder_set_frontend (UmberPipelineBuilder *self, const char
 UMBER_AVAILABLE_IN_1_0
 void umber_pipeline_builder_add_pass (UmberPipelineBuilder *self, const char *name);
 UMBER_AVAILABLE_IN_1_0
+void umber_pipeline_builder_add_first_pass (UmberPipelineBuilder *self, const char *name);
+UMBER_AVAILABLE_IN_1_0
 void umber_pipeline_builder_set_target (UmberPipelineBuilder *self, const char *name);
 UMBER_AVAILABLE_IN_1_0
 void umber_pipeline_builder_set_optimize (UmberPipelineBuilder *self, gboolean optimize);

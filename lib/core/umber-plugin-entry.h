@@ -29,6 +29,9 @@ typedef struct
 /* @type implements UmberFrontend, UmberPass, UmberBackend or UmberSerializer. */
 UMBER_AVAILABLE_IN_1_0
 void umber_plugin_add_feature (UmberPlugin *plugin, const char *name, GType type);
+/* The same, but the class is not registered until a pipeline uses the feature. */
+UMBER_AVAILABLE_IN_1_0
+void umber_plugin_add_lazy_feature (UmberPlugin *plugin, const char *name, GType (*get_type) (void));
 UMBER_AVAILABLE_IN_1_0
 void umber_plugin_add_pass (UmberPlugin *plugin, const UmberPassInfo *info);
 

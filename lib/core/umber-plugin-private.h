@@ -15,6 +15,8 @@ typedef struct
   char **lowers;
   char **acts_on;
   gboolean is_default;
+  const char *opening;
+  gboolean has_options;
 } UmberFeatureRecord;
 
 /* A plugin that was built with the library. The build has parsed its manifest, which spares each
@@ -23,14 +25,15 @@ typedef struct
 {
   const char *name;
   const UmberPluginEntry *entry; /* NULL unless it is linked in */
-  const char *manifest;
   const UmberFeatureRecord *features;
 } UmberBundledPlugin;
 
 extern const UmberBundledPlugin umber_bundled_plugins[];
 
-/* Both give the UmberFeatures that a manifest lists, and open no module. */
+/* These give the UmberFeatures that a manifest lists, and open no module. */
 GPtrArray *umber_plugin_read_manifest (const char *path, GError **error);
+/* NULL unless the library was built with a plugin of that name. */
+GPtrArray *umber_plugin_read_bundled (const char *name, const char *manifest_path);
 GPtrArray *umber_plugin_read_static (const UmberBundledPlugin *plugin);
 
 void umber_plugin_unref (UmberPlugin *self);

@@ -11,10 +11,13 @@
 #include "umber-file.h"
 #include "umber-json.h"
 
+/* A class is registered when it is first asked for, if it comes as a pass or as a function. */
 typedef struct
 {
-  const char *name; /* interned */
+  const char *name; /* lives as long as the process */
   GType type;
+  const UmberPassInfo *pass;
+  GType (*get_type) (void);
 } NamedType;
 
 struct _UmberPlugin
@@ -42,6 +45,8 @@ static const UmberJsonField feature_fields[] = {
   { "lowers", UMBER_JSON_STRINGS },
   { "acts-on", UMBER_JSON_STRINGS },
   { "default", UMBER_JSON_BOOLEAN },
+  { "opens-with", UMBER_JSON_STRING },
+  { "has-options", UMBER_JSON_BOOLEAN },
   { NULL },
 };
 
@@ -97,6 +102,8 @@ new_feature (UmberPlugin              *self,
   feature->lowers = g_strdupv (record->lowers);
   feature->acts_on = g_strdupv (record->acts_on);
   feature->is_default = record->is_default;
+  feature->lacks_options = !record->has_options;
+  feature->opening = g_strdup (record->opening);
   feature->plugin = g_atomic_rc_box_acquire (self);
   return feature;
 }
@@ -132,6 +139,7 @@ read_feature (UmberPlugin      *self,
   return new_feature (self, &(UmberFeatureRecord) {
     umber_json_get_string (json, "name"), kind_number, umber_json_get_string (json, "summary"),
     extensions, lowers, acts_on, umber_json_get_boolean (json, "default", FALSE),
+    umber_json_get_string (json, "opens-with"), umber_json_get_boolean (json, "has-options", TRUE),
   });
 }
 
@@ -182,15 +190,17 @@ umber_plugin_read_manifest (const char  *path,
 {
   g_autoptr (GBytes) text = umber_read_file (path, NULL, error);
 
-  if (text == NULL)
-    return NULL;
+  return text != NULL ? parse_manifest (text, path, error) : NULL;
+}
 
+GPtrArray *
+umber_plugin_read_bundled (const char *name,
+                           const char *manifest_path)
+{
   for (const UmberBundledPlugin *bundled = umber_bundled_plugins; bundled->name != NULL; bundled++)
-    if (g_bytes_get_size (text) == strlen (bundled->manifest) &&
-        g_str_equal (g_bytes_get_data (text, NULL), bundled->manifest))
-      return list_bundled_features (bundled, path, NULL);
-
-  return parse_manifest (text, path, error);
+    if (g_str_equal (bundled->name, name))
+      return list_bundled_features (bundled, manifest_path, NULL);
+  return NULL;
 }
 
 GPtrArray *
@@ -216,7 +226,19 @@ void
 umber_plugin_add_pass (UmberPlugin         *plugin,
                        const UmberPassInfo *info)
 {
-  umber_plugin_add_feature (plugin, info->name, umber_pass_register_type (info));
+  g_return_if_fail (plugin != NULL && info != NULL && info->name != NULL);
+
+  g_array_append_vals (plugin->types, &(NamedType) { info->name, .pass = info }, 1);
+}
+
+void
+umber_plugin_add_lazy_feature (UmberPlugin *plugin,
+                               const char  *name,
+                               GType      (*get_type) (void))
+{
+  g_return_if_fail (plugin != NULL && name != NULL && get_type != NULL);
+
+  g_array_append_vals (plugin->types, &(NamedType) { g_intern_string (name), .get_type = get_type }, 1);
 }
 
 static const UmberPluginEntry *
@@ -272,9 +294,13 @@ umber_plugin_find_type (UmberPlugin  *self,
 
   for (guint i = 0; i < self->types->len; i++)
     {
-      const NamedType *named = &g_array_index (self->types, NamedType, i);
+      NamedType *named = &g_array_index (self->types, NamedType, i);
 
-      if (g_str_equal (named->name, name) && g_type_is_a (named->type, interface))
+      if (!g_str_equal (named->name, name))
+        continue;
+      if (named->type == G_TYPE_INVALID)
+        named->type = named->pass != NULL ? umber_pass_register_type (named->pass) : named->get_type ();
+      if (g_type_is_a (named->type, interface))
         return named->type;
     }
 

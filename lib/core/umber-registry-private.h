@@ -9,7 +9,8 @@
 UmberFeature *umber_registry_find (UmberRegistry *self, guint kinds, const char *noun,
                                    const char *name, GError **error);
 /* The front end or serializer for a source. */
-UmberFeature *umber_registry_find_input (UmberRegistry *self, const char *name, GError **error);
+UmberFeature *umber_registry_find_input (UmberRegistry *self, const char *name, GBytes *source,
+                                         GError **error);
 /* The pass that removes an op, or NULL. */
 UmberFeature *umber_registry_find_lowering (UmberRegistry *self, const char *op);
 

@@ -101,6 +101,31 @@ list_json_files (const char *folder)
   return (char **) g_ptr_array_free (names, FALSE);
 }
 
+/* In the library's own folder, the plugins that were built with it are known by their names. */
+static void
+add_folder (UmberRegistry *self,
+            const char    *path,
+            gboolean       is_own)
+{
+  /* Modules are opened later, perhaps from another working directory. */
+  g_autofree char *folder = g_path_is_absolute (path) ? g_strdup (path)
+                                                      : g_canonicalize_filename (path, NULL);
+  g_auto (GStrv) names = list_json_files (folder);
+
+  for (guint i = 0; names[i] != NULL; i++)
+    {
+      g_autofree char *manifest = g_strconcat (folder, "/", names[i], ".json", NULL);
+      g_autoptr (GPtrArray) features = is_own ? umber_plugin_read_bundled (names[i], manifest) : NULL;
+      g_autoptr (GError) error = NULL;
+
+      if (features == NULL)
+        features = umber_plugin_read_manifest (manifest, &error);
+      if (umber_debug_is_on (UMBER_DEBUG_REGISTRY))
+        umber_debug_print ("reading %s", manifest);
+      add_plugin (self, features, error);
+    }
+}
+
 /**
  * umber_registry_add_plugin_dir:
  * @self: a registry
@@ -115,26 +140,10 @@ void
 umber_registry_add_plugin_dir (UmberRegistry *self,
                                const char    *path)
 {
-  g_autofree char *folder = NULL;
-  g_auto (GStrv) names = NULL;
-
   g_return_if_fail (UMBER_IS_REGISTRY (self));
   g_return_if_fail (path != NULL);
 
-  /* Modules are opened later, perhaps from another working directory. */
-  folder = g_path_is_absolute (path) ? g_strdup (path) : g_canonicalize_filename (path, NULL);
-  names = list_json_files (folder);
-
-  for (guint i = 0; names[i] != NULL; i++)
-    {
-      g_autofree char *manifest = g_strconcat (folder, "/", names[i], ".json", NULL);
-      g_autoptr (GError) error = NULL;
-      g_autoptr (GPtrArray) features = umber_plugin_read_manifest (manifest, &error);
-
-      if (umber_debug_is_on (UMBER_DEBUG_REGISTRY))
-        umber_debug_print ("reading %s", manifest);
-      add_plugin (self, features, error);
-    }
+  add_folder (self, path, FALSE);
 }
 
 /* The library finds its files from where it lies, so an installed tree can be moved. A marker file
@@ -170,7 +179,7 @@ umber_registry_init (UmberRegistry *self)
   self->problems = g_ptr_array_new_null_terminated (1, g_free, TRUE);
 
   find_own_folders (&plugin_dir, &self->pipeline_dir);
-  umber_registry_add_plugin_dir (self, plugin_dir);
+  add_folder (self, plugin_dir, TRUE);
 
   for (const UmberBundledPlugin *plugin = umber_bundled_plugins; plugin->name != NULL; plugin++)
     if (plugin->entry != NULL)
@@ -335,6 +344,36 @@ lowers (const UmberFeature *feature,
   return feature->lowers != NULL && g_strv_contains ((const char *const *) feature->lowers, op);
 }
 
+/* Blanks in the source do not count, so that "# version" is "#version". */
+static gboolean
+has_opening (const UmberFeature *feature,
+             const char         *text)
+{
+  for (const char *wanted = feature->opening; wanted != NULL && *wanted != '\0'; wanted++, text++)
+    if (*(text += strspn (text, " \t")) != *wanted)
+      return FALSE;
+  return feature->opening != NULL;
+}
+
+/* Passes over a byte order mark, white space and comments in the manner of C. */
+static const char *
+find_first_word (const char *text)
+{
+  const char *end;
+
+  text += g_str_has_prefix (text, "\xef\xbb\xbf") ? 3 : 0;
+  for (;;)
+    {
+      text += strspn (text, " \t\r\n");
+      if (text[0] == '/' && text[1] == '/')
+        text += strcspn (text, "\r\n");
+      else if (text[0] == '/' && text[1] == '*' && (end = strstr (text + 2, "*/")) != NULL)
+        text = end + 2;
+      else
+        return text;
+    }
+}
+
 static gboolean
 is_default (const UmberFeature *feature,
             const char         *unused)
@@ -389,6 +428,7 @@ umber_registry_find (UmberRegistry  *self,
 UmberFeature *
 umber_registry_find_input (UmberRegistry  *self,
                            const char     *name,
+                           GBytes         *source,
                            GError        **error)
 {
   const char *extension = umber_path_get_extension (name);
@@ -396,6 +436,9 @@ umber_registry_find_input (UmberRegistry  *self,
   UmberFeature *writer = NULL;
   g_autofree char *message = NULL;
 
+  if (found == NULL)
+    found = find_match (self, UMBER_KINDS_INPUT, has_opening,
+                        find_first_word (g_bytes_get_data (source, NULL)));
   if (found != NULL)
     return found;
 

@@ -33,6 +33,7 @@ struct _UmberRequest
   char *profile;
   UmberStage stage;
   GPtrArray *defines;
+  GPtrArray *specializations;
   GPtrArray *include_dirs;
   Resolver *resolver;
   GData *warnings; /* a policy plus one, by its code; "" stands for the rest */
@@ -76,6 +77,7 @@ umber_request_finalize (GObject *object)
   g_free (self->entry);
   g_free (self->profile);
   g_ptr_array_unref (self->defines);
+  g_ptr_array_unref (self->specializations);
   g_ptr_array_unref (self->include_dirs);
   g_clear_pointer (&self->resolver, release_resolver);
   g_datalist_clear (&self->warnings);
@@ -155,6 +157,7 @@ static void
 umber_request_init (UmberRequest *self)
 {
   self->defines = g_ptr_array_new_null_terminated (1, g_free, TRUE);
+  self->specializations = g_ptr_array_new_null_terminated (1, g_free, TRUE);
   self->include_dirs = g_ptr_array_new_null_terminated (1, g_free, TRUE);
 }
 
@@ -247,6 +250,7 @@ umber_request_copy (UmberRequest *self)
   copy->profile = g_strdup (self->profile);
   copy->stage = self->stage;
   copy_strings (copy->defines, self->defines);
+  copy_strings (copy->specializations, self->specializations);
   copy_strings (copy->include_dirs, self->include_dirs);
   copy->resolver = self->resolver != NULL ? g_atomic_rc_box_acquire (self->resolver) : NULL;
   g_datalist_foreach (&self->warnings, copy_policy, &copy->warnings);
@@ -446,6 +450,43 @@ umber_request_add_define (UmberRequest *self,
   g_return_if_fail (name != NULL);
 
   g_ptr_array_add (self->defines, g_strconcat (name, "=", value != NULL ? value : "1", NULL));
+}
+
+/**
+ * umber_request_get_specializations:
+ * @self: a request
+ *
+ * Returns: (transfer none) (array zero-terminated=1): the values, each as `KEY=VALUE`
+ * Since: 1.0
+ */
+const char *const *
+umber_request_get_specializations (UmberRequest *self)
+{
+  g_return_val_if_fail (UMBER_IS_REQUEST (self), NULL);
+
+  return (const char *const *) self->specializations->pdata;
+}
+
+/**
+ * umber_request_add_specialization:
+ * @self: a request
+ * @key: a specialization constant's name, or its id in decimal
+ * @value: `true`, `false` or a number
+ *
+ * Gives the constant a value. A later one for the same constant wins. The pipeline needs a pass
+ * that takes such values, as `specialize` does; without one, the compile fails.
+ *
+ * Since: 1.0
+ */
+void
+umber_request_add_specialization (UmberRequest *self,
+                                  const char   *key,
+                                  const char   *value)
+{
+  g_return_if_fail (UMBER_IS_REQUEST (self));
+  g_return_if_fail (key != NULL && value != NULL);
+
+  g_ptr_array_add (self->specializations, g_strconcat (key, "=", value, NULL));
 }
 
 /**

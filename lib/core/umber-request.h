@@ -67,6 +67,12 @@ UMBER_AVAILABLE_IN_1_0
 const char *const *umber_request_get_defines (UmberRequest *self);
 UMBER_AVAILABLE_IN_1_0
 void umber_request_add_define (UmberRequest *self, const char *name, const char *value);
+/* Likewise, each reads "KEY=VALUE". */
+UMBER_AVAILABLE_IN_1_0
+const char *const *umber_request_get_specializations (UmberRequest *self);
+UMBER_AVAILABLE_IN_1_0
+void umber_request_add_specialization (UmberRequest *self, const char *key, const char *value);
+
 UMBER_AVAILABLE_IN_1_0
 const char *const *umber_request_get_include_dirs (UmberRequest *self);
 UMBER_AVAILABLE_IN_1_0

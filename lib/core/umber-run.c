@@ -195,7 +195,8 @@ read_source (const UmberRun *run)
   gboolean was_read;
 
   if (feature == NULL)
-    feature = umber_registry_find_input (run->pipeline->registry, name, run->error);
+    feature = umber_registry_find_input (run->pipeline->registry, name,
+                                         umber_context_get_source (run->context), run->error);
   if (feature == NULL || !umber_pipeline_get_instance (run->pipeline, feature, &input, run->error))
     return FALSE;
 
@@ -223,7 +224,11 @@ write_code (const UmberRun *run)
   else
     return FALSE;
 
-  if (!umber_run_work (run, target, write))
+  if (umber_context_has_untaken_specializations (run->context))
+    umber_context_report_literal (run->context, UMBER_SEVERITY_ERROR, UMBER_NONE, 0,
+                                  "values are given for specialization constants, but no pass of "
+                                  "the pipeline takes them");
+  if (umber_context_has_errors (run->context) || !umber_run_work (run, target, write))
     return FALSE;
   return umber_context_get_code (run->context) != NULL ||
          blame (run, target->feature, "gave no code");

@@ -18,3 +18,6 @@ GBytes *umber_sources_include (UmberSources *self, const char *name, const char 
 
 /* Each file that was read, once, in the order of reading. */
 char **umber_sources_dup_dependencies (UmberSources *self);
+
+/* A copy with a zero byte after its data, as every source has. */
+GBytes *umber_copy_terminated (GBytes *bytes);

@@ -17,8 +17,8 @@ struct _UmberSources
   GPtrArray *stack;        /* the paths of the includes that are open, outermost first */
 };
 
-static GBytes *
-copy_terminated (GBytes *bytes)
+GBytes *
+umber_copy_terminated (GBytes *bytes)
 {
   gsize size;
   const char *data = g_bytes_get_data (bytes, &size);
@@ -41,7 +41,7 @@ umber_sources_new (UmberRequest  *request,
   const char *name = umber_request_get_name (request);
   GBytes *given = umber_request_get_bytes (request);
   struct stat status;
-  GBytes *source = given != NULL ? copy_terminated (given) : umber_read_file (name, &status, error);
+  GBytes *source = given != NULL ? umber_copy_terminated (given) : umber_read_file (name, &status, error);
   UmberSources *self;
 
   if (source == NULL)
@@ -95,7 +95,7 @@ read_include (UmberSources  *self,
 
   resolved = umber_request_resolve (self->request, path, error);
   g_prefix_error (error, "cannot read '%s': ", path);
-  return resolved != NULL ? copy_terminated (resolved) : NULL;
+  return resolved != NULL ? umber_copy_terminated (resolved) : NULL;
 }
 
 /* Opens the include at @path. NULL without an error means that there is none. */
