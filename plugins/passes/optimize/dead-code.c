@@ -3,16 +3,20 @@
  * An instruction needs its operands and the construct around it. A construct needs the jumps to it,
  * but what they carry is needed only by a receiver. A variable that only this shader can read needs
  * its stores, rather than they it, so one that is never read goes with them.
+ * Of a composite, only some parts may be needed: see dead-components.c.
  *
  * A shader must finish, so a loop that computes nothing goes too, unless it has no exit at all. */
 
+#include "dead-components.h"
 #include "jumps.h"
 #include "passes.h"
+
+#define IS_QUEUED (ALL_PARTS + 1)
 
 typedef struct
 {
   UmberModule *module;
-  guint8 *is_live;
+  Parts *needed;      /* by value; none if it is dead */
   guint32 *links;     /* a receiver's index; a variable's last store; a store's previous one */
   UmberValue *marked; /* and not yet followed */
   guint n_marked;
@@ -20,14 +24,23 @@ typedef struct
 } Marker;
 
 static inline void
+mark_parts (Marker     *self,
+            UmberValue  value,
+            Parts       parts)
+{
+  if (parts & ~self->needed[value])
+    {
+      if (!(self->needed[value] & IS_QUEUED))
+        self->marked[self->n_marked++] = value;
+      self->needed[value] |= parts | IS_QUEUED;
+    }
+}
+
+static inline void
 mark (Marker     *self,
       UmberValue  value)
 {
-  if (!self->is_live[value])
-    {
-      self->is_live[value] = TRUE;
-      self->marked[self->n_marked++] = value;
-    }
+  mark_parts (self, value, ALL_PARTS);
 }
 
 static gboolean
@@ -40,7 +53,8 @@ is_internal_variable (UmberModule *module,
     return FALSE;
 
   mode = umber_deref_get_mode (module, value);
-  return mode == UMBER_MODE_LOCAL || mode == UMBER_MODE_PRIVATE || mode == UMBER_MODE_WORKGROUP;
+  return mode == UMBER_MODE_LOCAL || mode == UMBER_MODE_PRIVATE
+         || (mode == UMBER_MODE_WORKGROUP && !points_to_block (module, value));
 }
 
 static void
@@ -119,10 +133,13 @@ mark_all (Marker           *self,
 static void
 mark_carried (Marker          *self,
               const ValueList *jumps,
-              guint            index)
+              UmberValue       receiver)
 {
+  guint index = self->links[receiver] + 1;
+  Parts parts = self->needed[receiver] & ALL_PARTS;
+
   for (guint i = 0; i < jumps->length; i++)
-    mark (self, umber_value_get_operand (self->module, jumps->items[i], index + 1));
+    mark_parts (self, umber_value_get_operand (self->module, jumps->items[i], index), parts);
 }
 
 static void
@@ -134,17 +151,18 @@ follow_parameter (Marker     *self,
   UmberValue owner = umber_region_get_owner (module, region);
   UmberOp op = umber_value_get_op (module, owner);
   guint index = self->links[parameter];
+  Parts parts = self->needed[parameter];
 
   if (op == UMBER_OP_FUNCTION)
     return;
 
   if (umber_region_get_index (module, region) == 0)
     {
-      mark (self, umber_value_get_operand (module, owner, get_first_initial (module, owner) + index));
-      mark_carried (self, &jumps_get (&self->jumps, owner)->entries, index);
+      mark_parts (self, get_operands (module, owner)[get_first_initial (module, owner) + index], parts);
+      mark_carried (self, &jumps_get (&self->jumps, owner)->entries, parameter);
     }
   else if (op == UMBER_OP_LOOP)
-    mark_carried (self, &jumps_get (&self->jumps, owner)->continues, index);
+    mark_carried (self, &jumps_get (&self->jumps, owner)->continues, parameter);
 
   /* All cases have the same parameters, so each one keeps the next case's alive. */
   if (op == UMBER_OP_SWITCH)
@@ -153,7 +171,7 @@ follow_parameter (Marker     *self,
                    % umber_construct_get_n_regions (module, owner);
 
       region = umber_construct_get_region (module, owner, next);
-      mark (self, umber_region_get_parameters (module, region, NULL)[index]);
+      mark_parts (self, umber_region_get_parameters (module, region, NULL)[index], parts);
     }
 }
 
@@ -164,6 +182,7 @@ follow (Marker     *self,
   UmberModule *module = self->module;
   UmberOp op = umber_value_get_op (module, value);
   const UmberValue *operands;
+  Parts parts = self->needed[value] &= ALL_PARTS;
   guint n_operands;
 
   if (op == UMBER_OP_CONSTANT || op == UMBER_OP_UNDEFINED || op == UMBER_OP_STRING)
@@ -179,7 +198,7 @@ follow (Marker     *self,
       UmberValue construct = umber_value_get_construct (module, value);
 
       mark (self, construct);
-      mark_carried (self, &jumps_get (&self->jumps, construct)->exits, self->links[value]);
+      mark_carried (self, &jumps_get (&self->jumps, construct)->exits, value);
     }
   else if (op == UMBER_OP_VARIABLE)
     for (UmberValue store = self->links[value]; store; store = self->links[store])
@@ -194,6 +213,9 @@ follow (Marker     *self,
       mark_all (self, jumps->continues.items, jumps->continues.length);
       mark_all (self, jumps->entries.items, jumps->entries.length);
     }
+  else if (parts != ALL_PARTS || op == UMBER_OP_EXTRACT || is_gather_op (op))
+    for (guint i = 0; i < n_operands; i++)
+      mark_parts (self, operands[i], get_needed_parts (module, value, op, i, parts));
   else if (!is_jump_op (op))
     mark_all (self, operands, n_operands);
 }
@@ -206,7 +228,7 @@ sweep_receivers (Marker           *self,
   gboolean any = FALSE;
 
   for (guint i = 0; i < n_receivers; i++)
-    if (!self->is_live[receivers[i]])
+    if (!self->needed[receivers[i]])
       {
         umber_value_remove (self->module, receivers[i]);
         any = TRUE;
@@ -236,10 +258,12 @@ sweep_construct (Marker     *self,
 
       for (UmberValue value = umber_region_get_first (module, region); value != last;
            value = umber_value_get_next (module, value))
-        if (!self->is_live[value])
+        if (!self->needed[value])
           umber_value_remove (module, value);
         else if (note_map_get (&self->jumps, value))
           sweep_construct (self, value);
+        else if (is_gather_op (umber_value_get_op (module, value)))
+          drop_dead_components (module, value, self->needed);
     }
 
   if (lost_receivers)
@@ -254,13 +278,13 @@ remove_dead_code (UmberModule *module)
   UmberRegion root = umber_module_get_root (module);
   Marker self = {
     .module = module,
-    .is_live = umber_arena_new0 (arena, guint8, bound),
+    .needed = umber_arena_new0 (arena, Parts, bound),
     .links = umber_arena_new0 (arena, guint32, bound),
     .marked = umber_arena_new0 (arena, UmberValue, bound),
     .jumps = note_map_new (arena),
   };
 
-  self.is_live[UMBER_NONE] = TRUE;
+  self.needed[UMBER_NONE] = ALL_PARTS;
   UMBER_FOREACH_IN (value, module, root)
     if (!is_internal_variable (module, value))
       mark (&self, value);
@@ -271,10 +295,10 @@ remove_dead_code (UmberModule *module)
     follow (&self, self.marked[--self.n_marked]);
 
   UMBER_FOREACH_IN (value, module, root)
-    if (!self.is_live[value])
+    if (!self.needed[value])
       umber_value_remove (module, value);
-    else if (umber_value_get_op (module, value) == UMBER_OP_FUNCTION)
-      sweep_construct (&self, value);
+  FOREACH_FUNCTION (function, module)
+    sweep_construct (&self, function);
 }
 
 static gboolean

@@ -96,6 +96,8 @@ is_resolved (UmberModule *module,
     case UMBER_OP_DEREF_POINTER_AS_ARRAY:
     case UMBER_OP_DEREF_CAST:
     case UMBER_OP_SAMPLER_OF:
+    case UMBER_OP_RESOURCE_AT_INDEX:
+    case UMBER_OP_SPIRV:
       return TRUE;
 
     case UMBER_OP_PARAMETER:

@@ -5,18 +5,25 @@
 #include <umber-plugin.h>
 
 extern const UmberPassInfo optimize_dead_code_pass;
+extern const UmberPassInfo optimize_dead_stores_pass;
+extern const UmberPassInfo optimize_dead_variables_pass;
 extern const UmberPassInfo optimize_flatten_resource_arrays_pass;
 extern const UmberPassInfo optimize_fold_pass;
+extern const UmberPassInfo optimize_hoist_invariants_pass;
 extern const UmberPassInfo optimize_inline_pass;
 extern const UmberPassInfo optimize_legalize_pass;
 extern const UmberPassInfo optimize_lower_copies_pass;
 extern const UmberPassInfo optimize_lower_exits_pass;
 extern const UmberPassInfo optimize_promote_variables_pass;
 extern const UmberPassInfo optimize_share_values_pass;
+extern const UmberPassInfo optimize_simplify_loops_pass;
 extern const UmberPassInfo optimize_simplify_pass;
+extern const UmberPassInfo optimize_specialize_pass;
 extern const UmberPassInfo optimize_split_variables_pass;
 extern const UmberPassInfo optimize_strip_pass;
 extern const UmberPassInfo optimize_unroll_pass;
+
+GType optimize_zero_initialize_get_type (void);
 
 /* These two touch only the variables whose types have all the @required traits. */
 void split_variables (UmberModule *module, UmberTraits required);
@@ -27,3 +34,5 @@ void remove_dead_code (UmberModule *module);
 
 /* Unrolls the loops with UMBER_FLAG_UNROLL, and those of @also. */
 void unroll_loops (UmberModule *module, const UmberValue *also, guint n_also);
+/* Unrolls the loops that take no more instructions that way. */
+void unroll_shrinking_loops (UmberModule *module);

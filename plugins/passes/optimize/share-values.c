@@ -1,111 +1,96 @@
-/* Value numbering, in one walk. The builder's table shares pure values. A load takes what was last
- * loaded from or stored to the same deref, if that is visible and nothing may have written there.
- *
- * Time is the order of the text. Every path from an instruction to one that can see it stays
- * between the two, unless it goes round a loop: so entering a loop counts as writing everywhere. */
+/* Value numbering, in one walk. The builder's table shares pure values, and forward-loads.c knows
+ * what is in memory. Each helps the other: equal indices make equal places, and a load that is
+ * forwarded makes equal operands. */
 
+#include "forward-loads.h"
 #include "passes.h"
-#include "tree.h"
 
 typedef struct
 {
-  UmberModule *module;
-  guint clock;
-  ValueMap accesses; /* by deref: its last load or store */
-  ValueMap times;    /* by access: when that was; by variable: when it was last written */
-  guint wrote_anywhere;
-  guint wrote_buffers; /* which may overlap one another, and images */
+  Arrivals exits;
+  Arrivals continues;
+  Arrivals entries; /* the construct's own, and then a fallthrough to the case at hand */
+} Meetings;
+
+typedef struct
+{
+  Forwarder forwarder;
+  NoteMap meetings; /* by construct */
 } Sharer;
 
-static gboolean
-is_in_buffer (UmberModule *module,
-              UmberValue   pointer)
-{
-  UmberMode mode = umber_deref_get_mode (module, pointer);
-
-  return mode == UMBER_MODE_STORAGE || mode == UMBER_MODE_DEVICE_ADDRESS;
-}
+static void share_region (Sharer *self, UmberRegion region);
 
 static void
-note_write (Sharer    *self,
-            UmberValue pointer)
+share_construct (Sharer     *self,
+                 UmberValue  construct,
+                 UmberOp     op)
 {
-  UmberValue root = umber_deref_get_root (self->module, pointer);
+  Forwarder *forwarder = &self->forwarder;
+  guint n_regions = umber_construct_get_n_regions (forwarder->module, construct);
+  Meetings *meetings = umber_arena_new0 (forwarder->arena, Meetings, 1);
 
-  self->clock++;
-  if (umber_value_get_op (self->module, root) != UMBER_OP_VARIABLE)
-    self->wrote_anywhere = self->clock;
-  else if (is_in_buffer (self->module, root))
-    self->wrote_buffers = self->clock;
-  else
-    value_map_set (&self->times, root, self->clock);
-}
+  note_map_set (&self->meetings, construct, meetings);
+  if (op == UMBER_OP_LOOP)
+    forwarder_enter_loop (forwarder, construct);
+  forwarder_depart (forwarder, UMBER_NONE, &meetings->entries);
 
-static void
-note_access (Sharer    *self,
-             UmberValue pointer,
-             UmberValue access)
-{
-  value_map_set (&self->accesses, pointer, access);
-  value_map_set (&self->times, access, self->clock);
-}
-
-/* What @load is certain to give, or UMBER_NONE. */
-static UmberValue
-find_loaded (Sharer    *self,
-             UmberValue load,
-             UmberValue pointer)
-{
-  UmberModule *module = self->module;
-  UmberValue access = value_map_get (&self->accesses, pointer);
-  UmberValue root;
-  guint written;
-
-  if (!access || !is_visible_at (module, access, load))
-    return UMBER_NONE;
-
-  root = umber_deref_get_root (module, pointer);
-  if (umber_value_get_op (module, root) != UMBER_OP_VARIABLE
-      || umber_value_get_attribute (module, root, UMBER_ATTRIBUTE_COHERENT, NULL))
-    return UMBER_NONE;
-
-  written = is_in_buffer (module, root) ? self->wrote_buffers : value_map_get (&self->times, root);
-  if (MAX (written, self->wrote_anywhere) > value_map_get (&self->times, access))
-    return UMBER_NONE;
-
-  if (umber_value_get_op (module, access) == UMBER_OP_STORE)
-    return umber_value_get_operand (module, access, 1);
-  return access;
-}
-
-static void
-visit_effects (Sharer      *self,
-               UmberValue   value,
-               UmberEffects effects)
-{
-  UmberModule *module = self->module;
-  UmberOp op = umber_value_get_op (module, value);
-  UmberValue pointer, known;
-
-  if (op == UMBER_OP_LOAD && !(effects & UMBER_EFFECT_WRITES))
+  for (guint i = 0; i < n_regions; i++)
     {
-      pointer = umber_value_get_operand (module, value, 0);
-      known = find_loaded (self, value, pointer);
-      if (known)
-        umber_value_replace (module, value, known);
+      if (op == UMBER_OP_LOOP && i == UMBER_REGION_CONTINUING)
+        forwarder_meet (forwarder, construct, &meetings->continues, FALSE);
+      else if (meetings->entries.length > 1)
+        forwarder_meet (forwarder, construct, &meetings->entries, FALSE);
       else
-        note_access (self, pointer, value);
+        forwarder_resume (forwarder, &meetings->entries.items[0]);
+
+      meetings->entries.length = 1;
+      share_region (self, umber_construct_get_region (forwarder->module, construct, i));
     }
-  else if (op == UMBER_OP_STORE && !(umber_value_get_flags (module, value) & UMBER_FLAG_VOLATILE))
+  forwarder_meet (forwarder, construct, &meetings->exits, TRUE);
+}
+
+static void
+share_jump (Sharer     *self,
+            UmberValue  jump,
+            UmberOp     op)
+{
+  Meetings *target = note_map_get (&self->meetings,
+                                   umber_value_get_operand (self->forwarder.module, jump, 0));
+
+  if (op != UMBER_OP_REPEAT)
+    forwarder_depart (&self->forwarder, jump,
+                      op == UMBER_OP_EXIT       ? &target->exits
+                      : op == UMBER_OP_CONTINUE ? &target->continues
+                                                : &target->entries);
+}
+
+static void
+share_region (Sharer      *self,
+              UmberRegion  region)
+{
+  UmberModule *module = self->forwarder.module;
+
+  UMBER_FOREACH_IN (value, module, region)
     {
-      pointer = umber_value_get_operand (module, value, 0);
-      note_write (self, pointer);
-      note_access (self, pointer, value);
+      UmberEffects effects = umber_value_get_effects (module, value);
+      UmberValue earlier;
+      UmberOp op;
+
+      if (!(effects & ~UMBER_EFFECT_CONVERGENT))
+        {
+          if ((earlier = umber_builder_share (self->forwarder.builder, value)) != value)
+            umber_value_replace (module, value, earlier);
+          continue;
+        }
+
+      op = umber_value_get_op (module, value);
+      if (is_construct_op (op))
+        share_construct (self, value, op);
+      else if (is_jump_op (op))
+        share_jump (self, value, op);
+      else
+        forwarder_visit (&self->forwarder, value, op, effects);
     }
-  else if (op == UMBER_OP_IMAGE_STORE)
-    self->wrote_buffers = ++self->clock;
-  else if (op == UMBER_OP_LOOP || (effects & UMBER_EFFECT_WRITES))
-    self->wrote_anywhere = ++self->clock;
 }
 
 static gboolean
@@ -114,22 +99,12 @@ run_share_values (UmberContext *context)
   UmberModule *module = umber_context_get_module (context);
   g_autoptr (UmberArena) arena = umber_arena_new ();
   g_autoptr (UmberBuilder) builder = umber_builder_new (module);
-  Sharer self = { module, .accesses = { arena }, .times = { arena } };
+  Sharer self = { { module, arena, builder }, note_map_new (arena) };
 
   FOREACH_FUNCTION (function, module)
     {
-      UmberRegion body = get_body (module, function);
-
-      UMBER_FOREACH_BELOW (value, module, body)
-        {
-          UmberEffects effects = umber_value_get_effects (module, value);
-          UmberValue earlier;
-
-          if (effects & ~UMBER_EFFECT_CONVERGENT)
-            visit_effects (&self, value, effects);
-          else if ((earlier = umber_builder_share (builder, value)) != value)
-            umber_value_replace (module, value, earlier);
-        }
+      self.forwarder.facts.length = 0;
+      share_region (&self, get_body (module, function));
     }
   return TRUE;
 }

@@ -13,6 +13,43 @@ may_have_own_variables (UmberModule *module)
   return umber_module_count_at_most (module, UMBER_OP_VARIABLE) > n_others;
 }
 
+static void
+note_used_operands (UmberModule *module,
+                    UmberValue   value,
+                    ValueMap    *is_used,
+                    ValueList   *pending)
+{
+  guint n_operands;
+  const UmberValue *operands = umber_value_get_operands (module, value, &n_operands);
+
+  for (guint i = 0; i < n_operands; i++)
+    if (umber_value_get_region (module, operands[i]) == umber_module_get_root (module)
+        && !value_map_get (is_used, operands[i]))
+      {
+        value_map_set (is_used, operands[i], TRUE);
+        value_list_add (pending, is_used->arena, operands[i]);
+      }
+}
+
+void
+note_used_globals (UmberModule *module,
+                   UmberValue   global,
+                   ValueMap    *is_used)
+{
+  ValueList pending = { 0 };
+
+  if (!value_map_get (is_used, global))
+    value_list_add (&pending, is_used->arena, global);
+  value_map_set (is_used, global, TRUE);
+
+  for (guint i = 0; i < pending.length; i++)
+    if (umber_value_get_op (module, pending.items[i]) != UMBER_OP_FUNCTION)
+      note_used_operands (module, pending.items[i], is_used, &pending);
+    else
+      UMBER_FOREACH_BELOW (value, module, get_body (module, pending.items[i]))
+        note_used_operands (module, value, is_used, &pending);
+}
+
 guint
 get_nesting (UmberModule *module,
              UmberValue   instruction)

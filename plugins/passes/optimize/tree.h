@@ -35,6 +35,13 @@ is_jump_op (UmberOp op)
          || op == UMBER_OP_FALLTHROUGH;
 }
 
+static inline gboolean
+is_division_op (UmberOp op)
+{
+  return op == UMBER_OP_SDIV || op == UMBER_OP_UDIV || op == UMBER_OP_SREM || op == UMBER_OP_UREM
+         || op == UMBER_OP_SMOD;
+}
+
 /* Whether a target may end the invocation at such an op. */
 static inline gboolean
 is_stop_op (UmberOp op)
@@ -47,6 +54,14 @@ static inline gboolean
 is_aggregate (const UmberTypeInfo *type)
 {
   return type->kind == UMBER_KIND_STRUCT || type->kind == UMBER_KIND_ARRAY;
+}
+
+static inline gboolean
+points_to_block (UmberModule *module,
+                 UmberValue   pointer)
+{
+  return (umber_module_describe (module, umber_deref_get_pointee (module, pointer))->traits
+          & UMBER_TRAIT_BLOCK) != 0;
 }
 
 /* Whether @value is a function that stays for a linker, which may call it with any pointers. */
@@ -106,6 +121,9 @@ is_visible_at (UmberModule *module,
 /* FALSE if no variable is local or private. It takes no walk. */
 gboolean may_have_own_variables (UmberModule *module);
 
+/* Sets @is_used for a value of the root region, and for all there that it uses, however remotely. */
+void note_used_globals (UmberModule *module, UmberValue global, ValueMap *is_used);
+
 /* How many constructs are around @instruction. */
 guint get_nesting (UmberModule *module, UmberValue instruction);
 
@@ -120,6 +138,9 @@ gboolean get_direct_part (UmberModule *module, UmberValue deref, guint *part);
  * build_source() gives a deref from which it can be loaded again. */
 gboolean has_read_only_source (UmberModule *module, UmberValue value);
 UmberValue build_source (UmberBuilder *builder, UmberValue value);
+
+/* Whether @value may be moved out of a branch or a loop; see speculate.c. */
+gboolean may_speculate (UmberModule *module, UmberValue value);
 
 /* Puts the cursor just before @instruction, with its location. */
 void place_before (UmberBuilder *builder, UmberValue instruction);

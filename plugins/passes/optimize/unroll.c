@@ -1,5 +1,5 @@
-/* Unrolls the loops that ask for it. A trial run over constants counts the trips and edits nothing,
- * so a loop that cannot be unrolled is left exactly as it was.
+/* Unrolls the loops that ask for it, or those that shrink by it. A trial run over constants counts
+ * the trips and edits nothing, so a loop that cannot be unrolled is left exactly as it was.
  *
  * The loop becomes a scope, which its exits leave. Inner loops go first, and are tried again in the
  * copies of an outer one, where their bounds may have become constants. */
@@ -11,12 +11,17 @@
 #define MAX_UNROLLED 65536        /* instructions, for one loop */
 #define MAX_MODULE_VALUES 1000000 /* ever made; this bounds nests, and repeats of the pass */
 
+/* How many instructions are tried for each of a loop's own, to learn whether it shrinks. */
+#define MAX_SHRINKING_TRIPS 64
+
 typedef struct
 {
   UmberModule *module;
   UmberBuilder *builder;
   Copier copier;
   ValueMap is_wanted; /* loops that are unrolled without their flag */
+  gboolean only_shrinks;
+  guint size; /* of all that the walk has passed */
 
   /* The trial run */
   UmberValue loop;
@@ -24,8 +29,16 @@ typedef struct
   ValueMap is_left;    /* by construct: whether an exit to it was met */
   gboolean continues;  /* this trip may reach the continuing region */
   gboolean has_chosen; /* this trip has met a branch on a constant */
-  guint cost;
+  guint cost;          /* instructions that were tried */
+  guint unrolled_size; /* of those that do not fold */
 } Unroller;
+
+/* Roughly, in a target's instructions. A construct stands for its labels and its jumps. */
+static inline guint
+get_size (UmberOp op)
+{
+  return op == UMBER_OP_LOOP ? 8 : is_construct_op (op) ? 4 : is_jump_op (op) ? 0 : 1;
+}
 
 static UmberValue
 get_known (Unroller  *self,
@@ -157,8 +170,11 @@ try_construct (Unroller  *self,
         region = get_next_case (module, region);
     }
   else
-    for (guint i = 0; i < umber_construct_get_n_regions (module, construct); i++)
-      try_region (self, umber_construct_get_region (module, construct, i));
+    {
+      self->unrolled_size += get_size (op);
+      for (guint i = 0; i < umber_construct_get_n_regions (module, construct); i++)
+        try_region (self, umber_construct_get_region (module, construct, i));
+    }
 
   return (gboolean) value_map_get (&self->is_left, construct);
 }
@@ -178,7 +194,12 @@ try_region (Unroller   *self,
       if (is_jump_op (op))
         try_jump (self, value, op);
       else if (!is_construct_op (op))
-        value_map_set (&self->known, value, try_instruction (self, value, op));
+        {
+          UmberValue known = try_instruction (self, value, op);
+
+          value_map_set (&self->known, value, known);
+          self->unrolled_size += !known;
+        }
       else if (!try_construct (self, value, op))
         return UMBER_NONE;
     }
@@ -188,7 +209,9 @@ try_region (Unroller   *self,
 /* How often the body is entered at most, or 0 if that is unknown or too often. */
 static guint
 count_trips (Unroller  *self,
-             UmberValue loop)
+             UmberValue loop,
+             guint      max_cost,
+             guint      max_size)
 {
   UmberModule *module = self->module;
   UmberRegion body = get_body (module, loop);
@@ -197,19 +220,18 @@ count_trips (Unroller  *self,
   const UmberValue *parameters = umber_region_get_parameters (module, body, &n_parameters);
 
   self->loop = loop;
-  self->cost = 0;
+  self->cost = self->unrolled_size = 0;
   receive (self, parameters, n_parameters, get_operands (module, loop), TRUE);
 
-  for (guint n_trips = 1; n_trips <= MAX_TRIPS + 1 && self->cost <= MAX_UNROLLED; n_trips++)
+  for (guint n_trips = 1; n_trips <= MAX_TRIPS + 1 && self->cost <= max_cost; n_trips++)
     {
       UmberValue end;
 
       self->continues = self->has_chosen = FALSE;
       try_region (self, body);
-      if (!self->continues)
-        return n_trips;
-
-      end = try_region (self, continuing);
+      end = self->continues ? try_region (self, continuing) : UMBER_NONE;
+      if (self->unrolled_size > max_size)
+        break;
       if (umber_value_get_op (module, end) != UMBER_OP_REPEAT)
         return n_trips;
       if (!take_jump (self, end, TRUE) || !self->has_chosen)
@@ -257,6 +279,30 @@ unroll_loop (Unroller  *self,
   return scope;
 }
 
+static gboolean
+is_candidate (Unroller  *self,
+              UmberValue loop)
+{
+  UmberValueFlags flags = umber_value_get_flags (self->module, loop);
+
+  if (self->only_shrinks)
+    return !(flags & UMBER_FLAG_DONT_UNROLL);
+  return (flags & UMBER_FLAG_UNROLL) || value_map_get (&self->is_wanted, loop);
+}
+
+/* How many copies of a loop of this @size to make, or 0 to leave it. */
+static guint
+plan_trips (Unroller  *self,
+            UmberValue loop,
+            guint      size)
+{
+  if (umber_module_get_value_bound (self->module) >= MAX_MODULE_VALUES)
+    return 0;
+  if (self->only_shrinks)
+    return count_trips (self, loop, MIN (size * MAX_SHRINKING_TRIPS, MAX_UNROLLED), size);
+  return count_trips (self, loop, MAX_UNROLLED, G_MAXUINT);
+}
+
 /* Returns the height of the constructs in @owner, or more. Sets *@has_loops if loops that should be
  * unrolled are left there. */
 static guint
@@ -274,20 +320,18 @@ unroll_inside (Unroller  *self,
       {
         UmberOp op = umber_value_get_op (module, value);
         gboolean has_inner_loops = FALSE;
-        guint height, n_trips = 0;
+        guint height, n_trips = 0, start = self->size;
 
+        self->size += get_size (op);
         if (!is_construct_op (op))
           continue;
 
         height = 1 + unroll_inside (self, value, depth + 1, &has_inner_loops);
-        if (op == UMBER_OP_LOOP
-            && ((umber_value_get_flags (module, value) & UMBER_FLAG_UNROLL)
-                || value_map_get (&self->is_wanted, value)))
+        if (op == UMBER_OP_LOOP && is_candidate (self, value))
           {
             /* A trip may need a scope of its own. */
-            if (depth + height < UMBER_MAX_NESTING
-                && umber_module_get_value_bound (module) < MAX_MODULE_VALUES)
-              n_trips = count_trips (self, value);
+            if (depth + height < UMBER_MAX_NESTING)
+              n_trips = plan_trips (self, value, self->size - start);
             *has_loops |= n_trips == 0;
           }
 
@@ -306,15 +350,16 @@ unroll_inside (Unroller  *self,
   return highest;
 }
 
-void
-unroll_loops (UmberModule      *module,
-              const UmberValue *also,
-              guint             n_also)
+static void
+unroll_module (UmberModule      *module,
+               const UmberValue *also,
+               guint             n_also,
+               gboolean          only_shrinks)
 {
   g_autoptr (UmberArena) arena = umber_arena_new ();
   g_autoptr (UmberBuilder) builder = umber_builder_new (module);
   Unroller self = { module, builder, copier_new (builder, arena), .is_wanted = { arena },
-                    .known = { arena }, .is_left = { arena } };
+                    .only_shrinks = only_shrinks, .known = { arena }, .is_left = { arena } };
   gboolean has_loops = FALSE;
 
   for (guint i = 0; i < n_also; i++)
@@ -322,6 +367,20 @@ unroll_loops (UmberModule      *module,
 
   FOREACH_FUNCTION (function, module)
     unroll_inside (&self, function, 0, &has_loops);
+}
+
+void
+unroll_loops (UmberModule      *module,
+              const UmberValue *also,
+              guint             n_also)
+{
+  unroll_module (module, also, n_also, FALSE);
+}
+
+void
+unroll_shrinking_loops (UmberModule *module)
+{
+  unroll_module (module, NULL, 0, TRUE);
 }
 
 static gboolean
