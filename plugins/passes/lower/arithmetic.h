@@ -21,7 +21,7 @@ Parts parts_transpose (Rewriter *self, const Parts *matrix);
 static inline gboolean
 is_matrix_op (UmberOp op)
 {
-  return op >= UMBER_OP_MATRIX_TIMES_SCALAR && op <= UMBER_OP_DETERMINANT;
+  return op >= UMBER_OP_MATRIX_TIMES_SCALAR && op <= UMBER_OP_INVERSE;
 }
 
 static inline gboolean

@@ -28,6 +28,9 @@ goes_by_lane (Rewriter         *self,
   switch (op)
     {
     case UMBER_OP_SELECT:
+    case UMBER_OP_SBIT_EXTRACT:
+    case UMBER_OP_UBIT_EXTRACT:
+    case UMBER_OP_BIT_INSERT:
     case UMBER_OP_WAVE_READ_FIRST:
     case UMBER_OP_WAVE_READ:
     case UMBER_OP_WAVE_COMBINE:

@@ -37,28 +37,62 @@ transform (Rewriter    *self,
   return sum;
 }
 
-/* The determinant of the columns from @column on, in the set of @rows, expanded along the first of
- * those. The builder shares the minors that come up twice. */
+/* The determinant of a set of columns and a set of rows, expanded along the first column. The builder
+ * shares the minors that come up twice. */
 static UmberValue
 build_minor (Rewriter    *self,
              const Parts *matrix,
-             guint        column,
+             guint        columns,
              guint        rows)
 {
-  UmberValue sum = UMBER_NONE;
-  guint n_terms = 0;
+  UmberValue column = matrix->items[__builtin_ctz (columns)], sum = UMBER_NONE;
+  guint other_columns = columns & (columns - 1), n_terms = 0;
 
   for (guint row = 0; row < matrix->length; row++)
     if (rows & 1u << row)
       {
-        UmberValue term = umber_build_extract (self->builder, matrix->items[column], row);
+        UmberValue term = umber_build_extract (self->builder, column, row);
 
-        if (column + 1 < matrix->length)
+        if (other_columns != 0)
           term = rewriter_binary (self, UMBER_OP_FMUL, term,
-                                  build_minor (self, matrix, column + 1, rows & ~(1u << row)));
+                                  build_minor (self, matrix, other_columns, rows ^ 1u << row));
         sum = rewriter_accumulate (self, n_terms++ % 2 ? UMBER_OP_FSUB : UMBER_OP_FADD, sum, term);
       }
   return sum;
+}
+
+static UmberValue
+build_determinant (Rewriter    *self,
+                   const Parts *matrix)
+{
+  guint all = (1u << matrix->length) - 1;
+
+  return build_minor (self, matrix, all, all);
+}
+
+/* The transposed cofactors, over the determinant. */
+static Parts
+invert (Rewriter    *self,
+        const Parts *matrix)
+{
+  UmberType column = umber_value_get_type (self->module, matrix->items[0]);
+  UmberValue one = umber_constant_from_float (self->module, describe (self, column)->element, 1);
+  UmberValue scale = rewriter_binary (self, UMBER_OP_FDIV, one, build_determinant (self, matrix));
+  guint all = (1u << matrix->length) - 1;
+  Parts inverse = *matrix, cofactors = *matrix;
+
+  for (guint i = 0; i < matrix->length; i++)
+    {
+      for (guint k = 0; k < matrix->length; k++)
+        {
+          UmberValue minor = build_minor (self, matrix, all ^ 1u << k, all ^ 1u << i);
+
+          cofactors.items[k] = (i + k) % 2 ? rewriter_unary (self, UMBER_OP_FNEG, minor) : minor;
+        }
+      inverse.items[i] = rewriter_binary (self, UMBER_OP_VECTOR_TIMES_SCALAR,
+                                          parts_join (self, column, &cofactors), scale);
+    }
+  return inverse;
 }
 
 Parts
@@ -92,7 +126,10 @@ matrix_op_expand (Rewriter         *self,
     case UMBER_OP_TRANSPOSE:
       return parts_transpose (self, &a);
 
+    case UMBER_OP_DETERMINANT:
+      return (Parts) { { build_determinant (self, &a) }, 1 };
+
     default:
-      return (Parts) { { build_minor (self, &a, 0, (1u << a.length) - 1) }, 1 };
+      return invert (self, &a);
     }
 }
