@@ -146,7 +146,8 @@ compile (const char *json)
   g_assert_no_error (error);
   result = umber_pipeline_compile (pipeline, request, NULL, &error);
   g_assert_no_error (error);
-  g_assert_true (umber_result_get_succeeded (result));
+  if (!umber_result_get_succeeded (result))
+    g_error ("%s", umber_diagnostic_format (g_list_model_get_item (umber_result_get_diagnostics (result), 0)));
   return g_bytes_ref (umber_result_get_code (result));
 }
 
@@ -203,6 +204,7 @@ test_closed_until_needed (void)
   g_assert_true (is_plugin_open ());
 }
 
+/* A copy would keep its derefs. */
 static void
 test_each_op_alone (void)
 {
@@ -210,7 +212,7 @@ test_each_op_alone (void)
 
   for (const char *const *op = lowered_ops; *op != NULL; op++)
     {
-      g_auto (GStrv) after = probe ((const char *[]) { *op, NULL }, nothing, "");
+      g_auto (GStrv) after = probe ((const char *[]) { *op, "copy", NULL }, nothing, "");
 
       g_assert_cmpuint (count (before, *op), >, 0);
       g_assert_cmpuint (count (after, *op), ==, 0);
