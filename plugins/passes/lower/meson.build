@@ -1,3 +1,5 @@
+# Of the passes that lower one op, the pipeline takes the last in the manifest. So lower-derefs, which
+# does the work of several, comes first there.
 plugins += {
   'name': 'lower',
   'manifest': files('lower.json'),
