@@ -21,6 +21,9 @@ enum Flags : uint;
 enum Flags : uint { READ = 1, WRITE = 2, RUN = 4 };
 uint bits(Flags f) { return f; }
 
+enum class Side { LEFT = 1, RIGHT = 2 };
+Side operator~(Side s) { return Side(3 - unsigned(s)); }
+
 [numthreads(1, 1, 1)]
 void main()
 {
@@ -35,4 +38,5 @@ void main()
   Flags f = READ | WRITE;
   f |= RUN;
   put(uint2(bits(f), bits(f & WRITE)));            //= 7 2
+  put((int) ~(Side) hide(1));                      //= 2
 }

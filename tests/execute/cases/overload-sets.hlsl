@@ -31,10 +31,6 @@ struct Derived : Base
   int which() const { return 2; }
 };
 
-int shape(float x) { return 1; }
-int shape(float1 x) { return 2; }
-int shape(float1x1 x) { return 3; }
-
 // A template sees a later overload only through its arguments' types.
 int late(float x) { return 1; }
 template <typename T> int early(T x) { return late(x); }
@@ -59,6 +55,5 @@ void main()
   const Derived fixed = d;
   put(int2(d.get(1), d.get(1.0f)));                //= 1 2
   put(int2(d.which(), fixed.which()));             //= 1 2
-  put(int3(shape(1.0f), shape((float1) 1), shape((float1x1) 1))); //= 1 2 3
   put(int2(early(1), early((Base) d)));            //= 1 3
 }

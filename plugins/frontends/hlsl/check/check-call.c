@@ -150,7 +150,7 @@ check_overloaded_operator (Checker        *c,
 
   if (hlsl_is_object (first, HLSL_OBJECT_CONSTANTS))
     first = first->element;
-  if (first->kind != HLSL_TYPE_STRUCT && last->kind != HLSL_TYPE_STRUCT)
+  if (first->record == NULL && last->record == NULL)
     return NULL;
 
   name = (AstExpr) { AST_NAME, .span = span, .name = hlsl_operator_name (c->unit, op) };
@@ -165,6 +165,10 @@ check_overloaded_operator (Checker        *c,
       symbol = check_find_member (scope, name.name);
   call = (Call) { &name, NULL, operands, n_operands };
   candidates = overload_resolve (c, symbol, &call);
+
+  /* An enum has the built-in operators, unless the shader's is for just these types. */
+  if (first->kind != HLSL_TYPE_STRUCT && last->kind != HLSL_TYPE_STRUCT && candidates.best->cost != 0)
+    return NULL;
   return candidates.count > 0 ? call_best (c, &candidates, &call) : NULL;
 }
 

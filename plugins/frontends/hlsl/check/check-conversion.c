@@ -5,7 +5,7 @@
 /* From the mildest to the worst. Any number of one costs less than one of the next. */
 typedef enum
 {
-  COST_RENAME, /* an enum as its integer, a float as a float1, an untyped integer as a uint */
+  COST_RENAME, /* an enum as its integer, or an untyped integer as a uint */
   COST_SPLAT,
   COST_WIDEN,
   COST_TO_SIGNED,
@@ -134,7 +134,7 @@ check_conversion_cost (const HlslType *from,
 
       if (from->components != to->components)
         cost = COST (from->components < to->components ? COST_SPLAT : COST_TRUNCATE);
-      else if (from->record != NULL || from->kind != to->kind)
+      else if (from->record != NULL)
         cost = COST (COST_RENAME);
       return cost + scalar_cost (from->scalar, to->scalar);
     }

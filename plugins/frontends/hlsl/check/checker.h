@@ -299,7 +299,7 @@ HlslExpr *check_select (Checker *c, HlslExprKind kind, HlslExpr **operands, Hlsl
 
 /* check-call.c */
 HlslExpr *check_call (Checker *c, const AstExpr *syntax);
-/* NULL if no operand is a struct with such an operator. */
+/* NULL if no operand is a struct or an enum with such an operator. */
 HlslExpr *check_overloaded_operator (Checker *c, HlslTokenKind op, HlslExpr **operands,
                                      guint n_operands, HlslSpan span);
 HlslExpr *check_output (Checker *c, HlslExpr *target, const HlslType *type, gboolean copies_in);

@@ -126,6 +126,14 @@ skip_name (const HlslToken **cursor)
   return verdict;
 }
 
+/* unsigned (x) */
+gboolean
+parser_at_unsigned_cast (const HlslToken *token)
+{
+  return keyword_of (token) == KEYWORD_MODIFIER && token[1].kind == HLSL_TOKEN_OPEN_PAREN &&
+         hlsl_modifier_of (token->name) == HLSL_MODIFIER_UNSIGNED;
+}
+
 /* Whether a type starts at @token, and is not the start of a constructor such as float2 (a, b). */
 gboolean
 parser_at_type (const HlslToken *token)
@@ -133,7 +141,7 @@ parser_at_type (const HlslToken *token)
   gboolean says_so = keyword_of (token) == KEYWORD_TYPENAME;
 
   if (!says_so && starts_only_a_type (token))
-    return TRUE;
+    return !parser_at_unsigned_cast (token);
 
   token += says_so;
   return (skip_name (&token) == IS_TYPE || says_so) && token->kind != HLSL_TOKEN_OPEN_PAREN;

@@ -143,6 +143,13 @@ parse_primary (Parser *p)
       return node;
     }
 
+  if (parser_at_unsigned_cast (token))
+    {
+      node = parser_new_expression (p, AST_NAME, span_of (advance (p)));
+      node->name = hlsl_intern (p->unit, "uint");
+      return node;
+    }
+
   node = parser_new_expression (p, AST_BOOL, span_of (token));
   node->op = keyword == KEYWORD_TRUE;
   if (keyword == KEYWORD_TRUE || keyword == KEYWORD_FALSE)

@@ -115,6 +115,7 @@ gboolean parser_is_modifier (const HlslToken *token);
 gboolean parser_is_tag (const HlslToken *token);
 gboolean parser_at_template_arguments (const HlslToken *name, gboolean is_qualified);
 gboolean parser_at_type (const HlslToken *token);
+gboolean parser_at_unsigned_cast (const HlslToken *token);
 gboolean parser_at_cast (const HlslToken *token);
 gboolean parser_at_declaration (Parser *p);
 gboolean parser_at_method_arguments (const HlslToken *name);
