@@ -8,6 +8,7 @@ those of `umber compile`. Comments say what is expected:
                         but notes only in a shader that expects one.
     //: NAME KEY=VALUE  reflection has something of this name, or OUTER.INNER, with these values
     //+ TEXT            the disassembly has this text; with "//-", it has not
+    //! OP...           all float arithmetic with these opcodes is precise, and no other is
 """
 
 import json
@@ -57,9 +58,18 @@ class Case(unittest.TestCase):
             unseen.remove(matches[0])
         self.assertEqual(unseen, [])
 
+    def check_precise(self, disassembly, expected):
+        arithmetic = re.findall(r"(%\w+) = Op(F(?:Add|Sub|Mul|Div)) ", disassembly)
+        self.assertLessEqual(expected, {op for _, op in arithmetic})
+        for value, op in arithmetic:
+            self.assertEqual(f"OpDecorate {value} NoContraction" in disassembly, op in expected, op)
+
     def runTest(self):
         shapes = re.findall(r"^//([+-]) (.*)", self.text, re.M)
-        outcome = compile_text(self.text, self.words[0], self.words[1:], bool(shapes))
+        precise = re.search(r"^//! (.*)", self.text, re.M)
+        outcome = compile_text(self.text, self.words[0], self.words[1:], bool(shapes or precise))
+        if precise:
+            self.check_precise(outcome.disassembly, set(precise[1].split()))
         self.check_diagnostics(outcome.diagnostics)
 
         items = dict(named_items(outcome.reflection))

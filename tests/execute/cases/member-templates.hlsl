@@ -7,7 +7,8 @@ struct Cell
   template <typename U> U plus(U other);
   template <typename U> struct Pair { T first; U second; };
   static int code() { return 1; }
-  int early() { return later<2>(); }
+  int operator()() { return later<2>(); }
+  int early() { return operator()(); }
   template <int N> int later() { return N; }
 };
 

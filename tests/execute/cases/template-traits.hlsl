@@ -16,7 +16,7 @@ template <> static const int twice<0> = 7;
 template <typename T> typename enable_if<is_float_v<T>, int>::type pick(T x) { return 1; }
 template <typename T> typename enable_if<!is_float_v<T>, int>::type pick(T x) { return 2; }
 
-template <typename T> T declval();
+template <typename T> T declval() { }
 
 template <typename T> using Three = vector<T, 3>;
 template <typename T> T last(Three<T> v) { return v.z; }
@@ -26,6 +26,14 @@ template <template <typename> class C, typename T> T open(C<T> c) { return c.ite
 template <template <typename> class C> struct Two { C<int> a; C<float> b; };
 template struct Box<int>;
 
+// One name for a type here and a value there.
+template <typename Small> struct Holder { typedef Small Large; };
+namespace is
+{
+  template <typename T> static const bool Small = sizeof(T) <= 4;
+  static const int Large = 8;
+}
+
 [numthreads(1, 1, 1)]
 void main()
 {
@@ -34,6 +42,8 @@ void main()
   put((Traits<int2>::scalar) -2.5);                //= -2
   put(int2(pick(1.0f), pick(1)));                  //= 1 2
   put(int2(twice<4>, twice<0>));                   //= 8 7
+  put((is::Small<int> && !is::Small<double>));     //= true
+  put((is::Large) - sizeof(Holder<int>::Large));   //= 4
   put(std::is_same<const int, int>::value);        //= false
 
   __decltype(declval<int>() * declval<float2>()) product = 1.5;

@@ -25,6 +25,7 @@ check_typedef (Checker       *c,
   const HlslSymbol *older = check_find_here (c->scope, syntax->name);
   HlslSymbol *symbol;
 
+  check_attributes (c, syntax->attributes, ON_OTHER);
   if (older != NULL && older->kind == HLSL_SYMBOL_TYPE && hlsl_type_equal (older->type, type))
     return;
   if (type->record != NULL && type->record->name == NULL)

@@ -143,8 +143,22 @@ static HlslExpr *
 check_sizeof (Checker       *c,
               const AstExpr *syntax)
 {
-  const HlslType *type = syntax->left->kind == AST_TYPE ? check_type_argument (c, syntax->left)
-                                                        : check_unevaluated (c, syntax->left)->type;
+  const AstExpr *operand = syntax->left;
+  const AstExpr *name = operand->kind == AST_TYPE && operand->type->lengths == NULL
+                          ? operand->type->name
+                          : operand;
+  const HlslSymbol *symbol = NULL;
+  const HlslType *type;
+
+  /* The parser may not have known whether a name is a type's. */
+  if (name != NULL && name->kind == AST_NAME && (symbol = check_lookup (c, name, "name")) == NULL)
+    return check_error (c, syntax->span);
+  if (symbol != NULL && (!check_is_type (symbol) || check_is_variable_template (symbol)))
+    type = check_symbol_use (c, symbol, name)->type;
+  else if (symbol != NULL || operand->kind == AST_TYPE)
+    type = check_type_argument (c, operand);
+  else
+    type = check_unevaluated (c, operand)->type;
 
   if (!check_is_storable (c, type, syntax->span))
     return check_error (c, syntax->span);

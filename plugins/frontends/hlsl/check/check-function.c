@@ -404,11 +404,12 @@ HlslExpr *
 check_unevaluated (Checker       *c,
                    const AstExpr *syntax)
 {
-  HlslFunction *caller = c->function != NULL ? c->function : &c->initializers;
-  HlslCallee *callees = caller->callees;
-  HlslExpr *value = check_expression (c, syntax);
+  gboolean was_unevaluated = c->flow.is_unevaluated;
+  HlslExpr *value;
 
-  caller->callees = callees;
+  c->flow.is_unevaluated = TRUE;
+  value = check_expression (c, syntax);
+  c->flow.is_unevaluated = was_unevaluated;
   return value;
 }
 
@@ -418,6 +419,9 @@ check_note_call (Checker      *c,
                  HlslSpan      span)
 {
   HlslFunction *caller = c->function != NULL ? c->function : &c->initializers;
+
+  if (c->flow.is_unevaluated)
+    return;
 
   demand_body (c, callee, span);
   caller->callees = hlsl_new (c->unit, HlslCallee, callee, span, caller->callees);

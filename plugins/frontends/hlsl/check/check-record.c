@@ -71,6 +71,26 @@ check_anonymous_struct (Checker        *c,
     embed (c, c->scope->owner, type, span);
 }
 
+/* Whether any of the @expressions names something of the template around them. */
+static gboolean
+is_dependent (Checker       *c,
+              const AstExpr *expressions)
+{
+  for (const AstExpr *each = expressions; each != NULL; each = each->next)
+    {
+      const HlslSymbol *symbol = each->kind == AST_NAME && each->left == NULL
+                                   ? check_find_visible (c, each->name)
+                                   : NULL;
+
+      if ((symbol != NULL && symbol->scope->is_in_template) ||
+          (each->kind == AST_TYPE && is_dependent (c, each->type->name)) ||
+          is_dependent (c, each->left) || is_dependent (c, each->right) ||
+          is_dependent (c, each->arguments))
+        return TRUE;
+    }
+  return FALSE;
+}
+
 /* An interface holds nothing and cannot be called through, so it adds nothing to a struct. */
 static void
 add_base (Checker       *c,
@@ -89,7 +109,10 @@ add_base (Checker       *c,
   else if (type->record->base != NULL)
     hlsl_error (c->unit, syntax->span, "a struct has one base, besides interfaces");
   else
-    embed (c, type, type->record->base = base, syntax->span);
+    {
+      type->record->has_dependent_base = c->scope->is_in_template && is_dependent (c, syntax->name);
+      embed (c, type, type->record->base = base, syntax->span);
+    }
 }
 
 gboolean

@@ -108,4 +108,5 @@ check_template (Checker       *c,
   else
     hlsl_error (c->unit, named->span,
                 "only a function, a struct, an alias or a variable can be a template");
+  c->n_declared++;
 }

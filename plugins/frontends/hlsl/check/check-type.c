@@ -113,7 +113,7 @@ check_named_type (Checker          *c,
   if (symbol->kind == HLSL_SYMBOL_TYPE_TEMPLATE ||
       (symbol->templates != NULL && name->has_template_arguments &&
        symbol->kind == HLSL_SYMBOL_TYPE))
-    return check_type_template (c, symbol->templates, name);
+    return check_type_template (c, symbol->templates, name).type;
   if (symbol->kind == HLSL_SYMBOL_TYPE && (!name->has_template_arguments || symbol->name == NULL))
     return symbol->type;
   if (symbol->kind == HLSL_SYMBOL_TYPE)
@@ -148,24 +148,48 @@ look_past_variables (Checker          *c,
   return symbol;
 }
 
+/* With the modifiers that a typedef or an alias carries. */
+static Qualified
+check_qualified_name (Checker          *c,
+                      const HlslSymbol *symbol,
+                      const AstExpr    *name)
+{
+  if (symbol->kind == HLSL_SYMBOL_TYPE_TEMPLATE && !check_is_variable_template (symbol))
+    return check_type_template (c, symbol->templates, name);
+  return (Qualified) { check_named_type (c, symbol, name), symbol->modifiers };
+}
+
+static Qualified
+check_type_of (Checker       *c,
+               const AstExpr *sample)
+{
+  const HlslExpr *value = check_settle (c, check_unevaluated (c, sample));
+
+  return (Qualified) {
+    value->type,
+    value->kind == HLSL_EXPR_VARIABLE ? value->variable->modifiers & HLSL_MODIFIER_CONST : 0,
+  };
+}
+
 Qualified
 check_type (Checker       *c,
             const AstType *syntax)
 {
-  Qualified result = { &hlsl_error_type, syntax->modifiers };
+  Qualified named = { &hlsl_error_type }, result;
   const HlslSymbol *symbol;
   const HlslType *innermost;
 
   if (syntax->definition != NULL)
-    result.type = check_definition (c, syntax->definition);
+    named.type = check_definition (c, syntax->definition);
   else if (syntax->sample != NULL)
-    result.type = check_settle (c, check_unevaluated (c, syntax->sample))->type;
+    named = check_type_of (c, syntax->sample);
   else if ((symbol = check_lookup (c, syntax->name, "type")) != NULL)
     {
       symbol = look_past_variables (c, symbol);
-      result.type = check_named_type (c, symbol, syntax->name);
-      result.modifiers |= symbol->modifiers;
+      named = check_qualified_name (c, symbol, syntax->name);
     }
+
+  result = (Qualified) { named.type, named.modifiers | syntax->modifiers };
   if (result.type->kind == HLSL_TYPE_MATRIX && !(result.modifiers & HLSL_MODIFIER_MAJORNESS))
     result.modifiers |= syntax->packing;
 

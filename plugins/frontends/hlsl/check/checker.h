@@ -45,6 +45,7 @@ struct HlslSymbol
     HlslScope *members;
     const HlslBuiltinType *builtin;
   };
+  guint order;              /* how many functions and templates came before it */
   gboolean is_loop_counter; /* which, before HLSL 2021, outlives its loop and may be redeclared */
 };
 
@@ -83,6 +84,7 @@ typedef struct
   guint8 breaks;     /* a break that can be reached leaves the innermost loop or switch */
   guint8 continues;
   guint8 has_return;
+  guint8 is_unevaluated;
 } Flow;
 
 typedef enum
@@ -172,7 +174,7 @@ HlslExpr *check_subobject (Checker *c, HlslExpr *object, const HlslType *type);
 
 /* check-template.c and template-struct.c */
 void check_template (Checker *c, const AstDecl *syntax);
-const HlslType *check_type_template (Checker *c, HlslTemplate *template, const AstExpr *name);
+Qualified check_type_template (Checker *c, HlslTemplate *template, const AstExpr *name);
 /* Gives an instance of a struct template its members, if @type is one that lacks them. */
 void check_complete (Checker *c, const HlslType *type, HlslSpan span);
 gboolean check_is_variable_template (const HlslSymbol *symbol);

@@ -294,6 +294,25 @@ covers_list (Ordering      *o,
   return general == special;
 }
 
+gboolean
+template_is_member_of (const HlslTemplate *member,
+                       const HlslTemplate *definition)
+{
+  const AstExpr *own = ast_named_by (member->syntax)->qualifier->arguments;
+  const AstExpr *specialized = ast_named_by (definition->syntax)->specialized;
+
+  if (member->n_parameters == 0)
+    return TRUE;
+  if (specialized != NULL)
+    return covers_list (&(Ordering) { member, definition }, own, specialized->arguments) &&
+           covers_list (&(Ordering) { definition, member }, specialized->arguments, own);
+
+  for (int i = 0; own != NULL; own = own->next, i++)
+    if (find_parameter (member, unwrap (own)) != i)
+      return FALSE;
+  return TRUE;
+}
+
 static AstExpr
 type_of (const AstDecl *parameter,
          AstType       *room)

@@ -70,7 +70,7 @@ check_add_symbol (Checker        *c,
                   HlslSpan        span)
 {
   scope->symbols = name->symbol = hlsl_new (c->unit, HlslSymbol, kind, name, span, scope,
-                                            name->symbol, scope->symbols);
+                                            name->symbol, scope->symbols, .order = c->n_declared);
   scope->n_symbols++;
   return scope->symbols;
 }
@@ -112,16 +112,39 @@ find_global (Checker  *c,
   return symbol != NULL ? symbol : check_declare_builtin (c, name);
 }
 
+/* A template is checked late and with its arguments, but its plain names mean what they did where
+ * it stands: nothing that its namespace got later, and nothing of a base that was unknown there. */
+static gboolean
+is_behind_template (const Checker    *c,
+                    const HlslScope  *scope,
+                    const HlslSymbol *symbol)
+{
+  const HlslRecord *record = scope->owner != NULL ? scope->owner->record : NULL;
+
+  if (record == NULL)
+    return symbol->scope->name != NULL && symbol->order > c->scope->horizon;
+  return record->has_dependent_base && symbol->scope->owner != NULL &&
+         check_has_subobject (record->base, symbol->scope->owner);
+}
+
 HlslSymbol *
 check_find_visible (Checker  *c,
                     HlslName *name)
 {
-  HlslSymbol *symbol = NULL;
+  HlslSymbol *symbol = NULL, *last_resort = NULL;
 
   for (HlslScope *scope = c->scope; name->symbol != NULL && symbol == NULL && scope != c->global;
        scope = scope->parent)
-    symbol = check_find_member (scope, name);
-  return symbol != NULL ? symbol : find_global (c, name);
+    if ((symbol = check_find_member (scope, name)) != NULL && c->scope->horizon != 0 &&
+        is_behind_template (c, scope, symbol))
+      {
+        last_resort = last_resort != NULL ? last_resort : symbol;
+        symbol = NULL;
+      }
+
+  if (symbol == NULL)
+    symbol = find_global (c, name);
+  return symbol != NULL ? symbol : last_resort;
 }
 
 void
@@ -207,6 +230,10 @@ report_unknown (Checker       *c,
 
   if (family != NULL)
     check_refuse (c, name->span, family);
+  else if (within != NULL && within->owner != NULL && within->n_symbols == 0 &&
+           !within->owner->record->is_complete)
+    hlsl_error (c->unit, name->span, "'%s' is not defined, so it has no '%s'",
+                check_name_of (c, within->owner), name->name->text);
   else
     hlsl_error (c->unit, name->span, "unknown %s '%s'%s", what, name->name->text,
                 is_heard ? suggest (c, name->name, within, g_str_has_suffix (what, "type")) : "");

@@ -154,12 +154,13 @@ template_enter (Checker  *c,
                 gboolean  is_trial)
 {
   Outside outside = {
-    c->scope, c->function, c->buffer, c->unit->demand, c->unit->is_quiet, is_trial,
+    c->scope, c->function, c->buffer, c->unit->demand, c->flow, c->unit->is_quiet, is_trial,
     c->unit->n_errors,
   };
 
   c->function = NULL;
   c->buffer = NULL;
+  c->flow = (Flow) { 0 };
   c->unit->is_quiet = is_trial;
   c->template_depth++;
   return outside;
@@ -177,6 +178,7 @@ template_leave (Checker       *c,
   c->scope = outside->scope;
   c->function = outside->function;
   c->buffer = outside->buffer;
+  c->flow = outside->flow;
   c->unit->demand = outside->demand;
   c->unit->is_quiet = outside->was_quiet;
   c->template_depth--;

@@ -83,8 +83,10 @@ template_define_member (Checker            *c,
                         const HlslSpecimen *specimen)
 {
   const AstExpr *owner = ast_named_by (member->syntax)->qualifier;
-  Argument *arguments = specimen->type->record->is_complete ? fit (c, member, owner, specimen)
-                                                            : NULL;
+  Argument *arguments = specimen->type->record->is_complete &&
+                            template_is_member_of (member, specimen->definition)
+                          ? fit (c, member, owner, specimen)
+                          : NULL;
   Outside outside = template_enter (c, FALSE);
 
   if (arguments != NULL && template_bind (c, member, arguments, owner->span))
@@ -115,6 +117,7 @@ define_struct (Checker      *c,
   own_name->templates = specimen->template;
 
   specimen->is_begun = TRUE;
+  specimen->definition = definition;
   members->parent = c->scope;
   members->horizon = c->scope->horizon;
   check_struct_members (c, members->owner, syntax);
@@ -158,30 +161,34 @@ find_struct (Checker        *c,
   return specimen != NULL ? specimen->type : &hlsl_error_type;
 }
 
-const HlslType *
+Qualified
 check_type_template (Checker       *c,
                      HlslTemplate  *template,
                      const AstExpr *name)
 {
   const AstDecl *pattern = template->syntax->pattern;
   Argument *arguments = template_new_arguments (c, template);
-  const HlslType *type = &hlsl_error_type;
+  Qualified result = { &hlsl_error_type };
   Outside outside;
 
   if (template_read_arguments (c, template, name, arguments) < 0)
-    return type;
+    return result;
 
   outside = template_enter (c, FALSE);
   c->unit->is_quiet = outside.was_quiet;
   if (template_bind (c, template, arguments, name->span))
     {
       if (pattern->kind != AST_TYPEDEF)
-        type = find_struct (c, template, arguments, name->span);
+        result.type = find_struct (c, template, arguments, name->span);
       else if (template_spend (c, name->span))
-        type = check_type (c, pattern->type).type;
+        {
+          c->unit->demand = hlsl_new (c->unit, HlslDemand, name->name->text, name->span,
+                                      outside.demand);
+          result = check_type (c, pattern->type);
+        }
     }
   template_leave (c, &outside);
-  return type;
+  return result;
 }
 
 HlslVariable *
@@ -189,7 +196,7 @@ check_variable_template (Checker       *c,
                          HlslTemplate  *template,
                          const AstExpr *name)
 {
-  const HlslType *wrapper = check_type_template (c, template, name);
+  const HlslType *wrapper = check_type_template (c, template, name).type;
   const HlslSymbol *member;
 
   check_complete (c, wrapper, name->span);

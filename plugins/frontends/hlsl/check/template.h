@@ -23,6 +23,7 @@ struct HlslSpecimen
   const Argument *arguments;
   const HlslType *type;
   gboolean is_begun;      /* a struct gets its members only when something needs them */
+  const HlslTemplate *definition; /* then: the template, or a specialization */
   HlslFunction *function; /* NULL if the arguments do not fit */
   const char *fault;      /* and then why */
   HlslSpecimen *next;
@@ -49,6 +50,7 @@ typedef struct
   HlslFunction *function;
   HlslVariable *buffer;
   const HlslDemand *demand;
+  Flow flow;
   gboolean was_quiet;
   gboolean is_trial;
   guint n_errors;
@@ -88,6 +90,8 @@ gboolean deduce_from_call (Checker *c, const HlslTemplate *template, Argument *a
 void deduce_from_result (Checker *c, const HlslTemplate *template, Argument *arguments,
                          const HlslType *result);
 gboolean arguments_equal (const Argument *a, const Argument *b, guint count);
+/* Whether @member, which is defined outside a struct template, is of this @definition of it. */
+gboolean template_is_member_of (const HlslTemplate *member, const HlslTemplate *definition);
 /* Whether each use of @b is one of @a too. */
 gboolean template_covers (const HlslTemplate *a, const HlslTemplate *b);
 

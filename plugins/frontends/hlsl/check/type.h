@@ -116,6 +116,7 @@ typedef struct
   gboolean is_complete;
   gboolean is_scoped;
   gboolean is_interface;
+  gboolean has_dependent_base; /* one that a template's parameter decides */
   gboolean is_loose; /* it converts by itself to and from whatever has the same scalars */
   UmberType lowered;
   UmberType lowered_for_memory;

@@ -138,7 +138,7 @@ hlsl_classify (HlslName *name)
     name->keyword = word->keyword;
   else if (hlsl_find_builtin_type (name, &builtin))
     name->role = ROLE_TYPE | (builtin.is_template ? ROLE_TEMPLATE : 0);
-  name->classified = SEEN_AT_ALL | name->role;
+  name->classified = SEEN_AT_ALL | name->role | (name->role != 0 ? SEEN_MEMBER_TYPE : 0);
 }
 
 void

@@ -62,6 +62,13 @@ leads_on (const HlslToken *token)
   return token != NULL && (token->kind == HLSL_TOKEN_OPEN_PAREN || token->kind == HLSL_TOKEN_SCOPE);
 }
 
+/* Whether the name is somewhere that of a field or a variable, which a "<" may compare. */
+static gboolean
+is_plain_member (Seen seen)
+{
+  return seen & SEEN_VALUE && seen & SEEN_MEMBER_VALUE;
+}
+
 /* Whether a template's arguments follow @name. One that is not declared yet, such as a later member
  * of the struct, is taken for a template where it is used like one. */
 gboolean
@@ -73,7 +80,7 @@ parser_at_template_arguments (const HlslToken *name,
   if (name[1].kind != HLSL_TOKEN_LESS)
     return FALSE;
   if (is_qualified && seen & SEEN_TEMPLATE)
-    return !(seen & SEEN_MEMBER_VALUE) || skip_angles (name + 1, TRUE) != NULL;
+    return !is_plain_member (seen) || skip_angles (name + 1, TRUE) != NULL;
   if (!is_qualified && name->name->role & ROLE_TEMPLATE)
     return TRUE;
   return !(seen & (is_qualified ? SEEN_MEMBER_VALUE : SEEN_VALUE)) &&
@@ -87,7 +94,7 @@ parser_at_method_arguments (const HlslToken *name)
   Seen seen = name->name->classified;
 
   return name[1].kind == HLSL_TOKEN_LESS && (seen & SEEN_TEMPLATE || parser_at_type (name + 2)) &&
-         leads_on (skip_angles (name + 1, (seen & SEEN_MEMBER_VALUE) != 0));
+         leads_on (skip_angles (name + 1, is_plain_member (seen)));
 }
 
 typedef enum
@@ -109,7 +116,8 @@ skip_name (const HlslToken **cursor)
     {
       const HlslName *name = token->name;
 
-      verdict = (is_qualified ? (name->classified & (SEEN_TYPE | SEEN_MEMBER_VALUE)) == SEEN_TYPE
+      verdict = (is_qualified ? name->classified & SEEN_MEMBER_TYPE &&
+                                  !(name->classified & SEEN_MEMBER_VALUE)
                               : name->role & ROLE_TYPE)
                   ? IS_TYPE
                   : IS_VALUE;
@@ -134,6 +142,15 @@ parser_at_unsigned_cast (const HlslToken *token)
          hlsl_modifier_of (token->name) == HLSL_MODIFIER_UNSIGNED;
 }
 
+static gboolean
+can_follow_type (const HlslToken *token)
+{
+  return token->kind == HLSL_TOKEN_IDENTIFIER || token->kind == HLSL_TOKEN_OPEN_BRACKET ||
+         token->kind == HLSL_TOKEN_CLOSE_PAREN || token->kind == HLSL_TOKEN_COMMA ||
+         token->kind == HLSL_TOKEN_GREATER || token->kind == HLSL_TOKEN_SHIFT_RIGHT ||
+         token->kind == HLSL_TOKEN_SEMICOLON;
+}
+
 /* Whether a type starts at @token, and is not the start of a constructor such as float2 (a, b). */
 gboolean
 parser_at_type (const HlslToken *token)
@@ -144,7 +161,16 @@ parser_at_type (const HlslToken *token)
     return !parser_at_unsigned_cast (token);
 
   token += says_so;
-  return (skip_name (&token) == IS_TYPE || says_so) && token->kind != HLSL_TOKEN_OPEN_PAREN;
+  return (skip_name (&token) == IS_TYPE || says_so) && can_follow_type (token);
+}
+
+static gboolean
+can_start_operand (const HlslToken *token)
+{
+  return (token->kind >= HLSL_TOKEN_IDENTIFIER && token->kind <= HLSL_TOKEN_OPEN_PAREN) ||
+         (token->kind >= HLSL_TOKEN_NOT && token->kind <= HLSL_TOKEN_DECREMENT) ||
+         token->kind == HLSL_TOKEN_PLUS || token->kind == HLSL_TOKEN_MINUS ||
+         token->kind == HLSL_TOKEN_SCOPE;
 }
 
 /* @token follows a parenthesis. No group is followed by an operand, so "(a) b" is always a cast. */
@@ -161,7 +187,8 @@ parser_at_cast (const HlslToken *token)
   switch (skip_name (&after))
     {
     case IS_TYPE:
-      return after->kind != HLSL_TOKEN_OPEN_PAREN;
+      return after->kind == HLSL_TOKEN_CLOSE_PAREN ? can_start_operand (after + 1)
+                                                   : can_follow_type (after);
     case IS_VALUE:
       return after->kind == HLSL_TOKEN_CLOSE_PAREN &&
              (after[1].kind == HLSL_TOKEN_NUMBER || is_name (after + 1)) &&

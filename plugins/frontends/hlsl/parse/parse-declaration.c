@@ -17,6 +17,8 @@ parser_declare (Parser   *p,
 {
   parser_set_role (p, name, role | (p->declares_template ? ROLE_TEMPLATE : 0));
   p->declares_template = FALSE;
+  if (!p->in_function)
+    name->classified |= role & ROLE_TYPE ? SEEN_MEMBER_TYPE : SEEN_MEMBER_VALUE;
 }
 
 /* parameter: attributes type identifier? lengths annotations ("=" initializer)? */
@@ -148,7 +150,7 @@ parse_condition_variable (Parser *p)
   return variable;
 }
 
-/* using: "using" ("namespace"? name | identifier "=" abstract-type) ";" */
+/* using: "using" ("namespace"? name | identifier attributes "=" abstract-type) ";" */
 static AstDecl *
 parse_using (Parser *p)
 {
@@ -168,6 +170,7 @@ parse_using (Parser *p)
       name = parse_name (p);
       declaration->name = name->name;
       declaration->span = name->span;
+      declaration->attributes = parse_attributes (p);
       if (consume (p, HLSL_TOKEN_ASSIGN))
         {
           parser_declare (p, declaration->name, ROLE_TYPE);

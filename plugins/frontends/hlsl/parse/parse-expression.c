@@ -125,7 +125,8 @@ parse_primary (Parser *p)
   Keyword keyword = keyword_of (token);
   AstExpr *node;
 
-  if (is_name (token) || at (p, HLSL_TOKEN_SCOPE) || consume_keyword (p, KEYWORD_TYPENAME))
+  if (is_name (token) || at (p, HLSL_TOKEN_SCOPE) || keyword == KEYWORD_OPERATOR ||
+      consume_keyword (p, KEYWORD_TYPENAME))
     return parse_name (p);
   if (consume (p, HLSL_TOKEN_OPEN_PAREN))
     {
@@ -213,11 +214,12 @@ parse_postfix (Parser *p)
 }
 
 static AstType *
-parse_parenthesized_type (Parser *p)
+parse_parenthesized_type (Parser    *p,
+                          gboolean (*is_type) (const HlslToken *))
 {
   AstType *type;
 
-  if (!at (p, HLSL_TOKEN_OPEN_PAREN) || !parser_at_cast (p->token + 1))
+  if (!at (p, HLSL_TOKEN_OPEN_PAREN) || !is_type (p->token + 1))
     return NULL;
 
   advance (p);
@@ -232,7 +234,7 @@ parse_sizeof (Parser *p)
   const HlslToken *token = advance (p);
   AstExpr *operand = parser_new_expression (p, AST_TYPE, span_of (p->token));
 
-  operand->type = parse_parenthesized_type (p);
+  operand->type = parse_parenthesized_type (p, parser_at_type);
   return join (p, AST_SIZEOF, token, operand->type != NULL ? operand : parse_unary (p), NULL, NULL);
 }
 
@@ -258,7 +260,7 @@ parse_unary (Parser *p)
       break;
 
     default:
-      if ((type = parse_parenthesized_type (p)) != NULL)
+      if ((type = parse_parenthesized_type (p, parser_at_cast)) != NULL)
         {
           node = end (p, token, join (p, AST_CAST, token, parse_unary (p), NULL, NULL));
           node->type = type;

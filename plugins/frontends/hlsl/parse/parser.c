@@ -157,7 +157,7 @@ parser_set_role (Parser   *p,
   if (name == NULL)
     return;
 
-  name->classified |= role != 0 ? role : SEEN_VALUE | (p->in_function ? 0 : SEEN_MEMBER_VALUE);
+  name->classified |= role != 0 ? role : SEEN_VALUE;
   if (name->role == role)
     return;
 

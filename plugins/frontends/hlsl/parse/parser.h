@@ -66,7 +66,8 @@ typedef enum
   SEEN_TEMPLATE = ROLE_TEMPLATE,
   SEEN_VALUE = 1 << 2,
   SEEN_MEMBER_VALUE = 1 << 3, /* outside functions */
-  SEEN_AT_ALL = 1 << 4,
+  SEEN_MEMBER_TYPE = 1 << 4,  /* nor as a template's parameter */
+  SEEN_AT_ALL = 1 << 5,
 } Seen;
 
 typedef struct
