@@ -88,10 +88,10 @@ lower_convert (Lowerer        *l,
   guint n_rows = lower_n_rows (to), n_lanes = to->components / n_rows;
   UmberValue parts[16] = { 0 };
 
-  if (from == to || (!hlsl_is_numeric (to) && (to->holds_object || hlsl_type_equal (from, to))))
-    return value;
-  if (!hlsl_is_numeric (to))
+  if ((to->kind == HLSL_TYPE_ARRAY || to->kind == HLSL_TYPE_STRUCT) && !hlsl_type_equal (from, to))
     return lower_compose (l, to, &(Piece) { value, from }, 1, FALSE);
+  if (from == to || !hlsl_is_numeric (to))
+    return value;
 
   if (from->components == 1)
     {
