@@ -120,15 +120,6 @@ hlsl_error (HlslUnit   *unit,
 }
 
 void
-hlsl_warn (HlslUnit   *unit,
-           HlslSpan    span,
-           const char *format,
-           ...)
-{
-  REPORT (UMBER_SEVERITY_WARNING, NULL);
-}
-
-void
 hlsl_warn_as (HlslUnit   *unit,
               const char *name,
               HlslSpan    span,

@@ -47,7 +47,6 @@ typedef struct
   ((Type *) umber_arena_memdup ((unit)->arena, &(Type) { __VA_ARGS__ }, sizeof (Type)))
 
 void hlsl_error (HlslUnit *unit, HlslSpan span, const char *format, ...) G_GNUC_PRINTF (3, 4);
-void hlsl_warn (HlslUnit *unit, HlslSpan span, const char *format, ...) G_GNUC_PRINTF (3, 4);
 /* @name is what -Wno-NAME takes. docs/diagnostics.md lists them all. */
 void hlsl_warn_as (HlslUnit *unit, const char *name, HlslSpan span, const char *format, ...)
   G_GNUC_PRINTF (4, 5);

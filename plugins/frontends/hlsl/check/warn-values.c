@@ -96,9 +96,9 @@ warn_of_unused_value (Checker        *c,
   gboolean compares = syntax->kind == AST_BINARY &&
                       (syntax->op == HLSL_TOKEN_EQUAL || syntax->op == HLSL_TOKEN_NOT_EQUAL);
 
-  if (!hlsl_is_numeric (value->type) || value->kind == HLSL_EXPR_TEXEL ||
-      value->kind == HLSL_EXPR_INDEX || value->kind == HLSL_EXPR_CONDITIONAL ||
-      hlsl_macro_at (c->unit, syntax->span) != NULL ||
+  if (!hlsl_is_numeric (value->type) || hlsl_is_pointer (value->type) ||
+      value->kind == HLSL_EXPR_TEXEL || value->kind == HLSL_EXPR_INDEX ||
+      value->kind == HLSL_EXPR_CONDITIONAL || hlsl_macro_at (c->unit, syntax->span) != NULL ||
       hlsl_macro_at (c->unit, syntax->extent) != NULL)
     return;
 

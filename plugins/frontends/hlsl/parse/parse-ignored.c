@@ -15,6 +15,7 @@ static const char subobject_types[][32] = {
   "StateObjectConfig", "SubobjectToExportsAssociation", "TriangleHitGroup", "",
 };
 
+/* @table ends with an empty name. */
 static gboolean
 is_among (const HlslName *name,
           const char     *table,
