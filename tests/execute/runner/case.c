@@ -318,6 +318,15 @@ values_fit (const Resource *resource)
     }
 }
 
+static gboolean
+expects_address (const Resource *resource)
+{
+  for (guint i = 0; i < resource->expected->len; i++)
+    if (g_array_index (resource->expected, Value, i).base != NULL)
+      return TRUE;
+  return FALSE;
+}
+
 /* Returns a name that @resource gives for a buffer or a model, where the case has none; or NULL. */
 static const char *
 find_unknown_name (const Case     *self,
@@ -364,6 +373,8 @@ finish (Case    *self,
       n_checks += resource->expected->len;
       if (unknown != NULL)
         g_set_error (error, CASE_ERROR, 0, "%s: %s is not declared", self->path, unknown);
+      else if (expects_address (resource))
+        g_set_error (error, CASE_ERROR, 0, "%s: an address cannot be expected", self->path);
       else if (!values_fit (resource))
         g_set_error (error, CASE_ERROR, 0, "%s: the values do not fit the %zu bytes of %s",
                      self->path, resource_get_size (resource), resource->name);

@@ -56,6 +56,7 @@ test_bad_cases (void)
     "//! texture t r32f samples=4\n//! expect t 0.0",
     "//= 1\n//! buffer b &other",
     "//= 1\n//! buffer b &b+x",
+    "//! buffer b &b\n//! expect b &b",
     "//= 1\n//! instance nothing",
     "//= 1\n//! triangles t 8*0.0",
     "//= 1\n//! boxes b 6*0.0\n//! instance b 1.0",

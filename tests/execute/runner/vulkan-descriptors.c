@@ -37,47 +37,71 @@ get_descriptor_type (const Slot *slot)
   return VK_DESCRIPTOR_TYPE_MAX_ENUM;
 }
 
+static int
+compare_bindings (gconstpointer a,
+                  gconstpointer b)
+{
+  return (int) (*(const Slot *const *) a)->index - (int) (*(const Slot *const *) b)->index;
+}
+
+/* The first slot of each binding. Lavapipe takes a heap's types from the wrong binding's list
+ * unless they are in order. */
+static GPtrArray *
+list_bindings (const Job *job,
+               guint      set)
+{
+  GPtrArray *slots = g_ptr_array_new ();
+
+  FOREACH_OBJECT (object, job)
+    {
+      Slot *slot = object->slot;
+
+      g_assert_cmpuint (slot->set, <, MAX_SETS);
+      if (slot->set == set && slot->element == 0
+          && get_descriptor_type (slot) != VK_DESCRIPTOR_TYPE_MAX_ENUM)
+        g_ptr_array_add (slots, slot);
+    }
+  g_ptr_array_sort (slots, compare_bindings);
+  return slots;
+}
+
 /* Adds what the set takes from the pool to @sizes. */
 static void
 create_set_layout (Job    *job,
                    guint   set,
                    GArray *sizes)
 {
+  g_autoptr (GPtrArray) slots = list_bindings (job, set);
   VkDescriptorSetLayoutBinding bindings[MAX_SLOTS];
   VkMutableDescriptorTypeListEXT lists[MAX_SLOTS] = { 0 };
   VkMutableDescriptorTypeCreateInfoEXT heaps = {
     VK_STRUCTURE_TYPE_MUTABLE_DESCRIPTOR_TYPE_CREATE_INFO_EXT,
+    .mutableDescriptorTypeListCount = slots->len,
     .pMutableDescriptorTypeLists = lists,
   };
   VkDescriptorSetLayoutCreateInfo info = {
     VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
+    .bindingCount = slots->len,
     .pBindings = bindings,
   };
 
-  FOREACH_OBJECT (object, job)
+  for (guint i = 0; i < slots->len; i++)
     {
-      const Slot *slot = object->slot;
+      const Slot *slot = slots->pdata[i];
       VkDescriptorPoolSize size = { get_descriptor_type (slot), slot->n_elements };
-
-      g_assert_cmpuint (slot->set, <, MAX_SETS);
-      if (size.type == VK_DESCRIPTOR_TYPE_MAX_ENUM || slot->set != set || slot->element != 0)
-        continue;
 
       if (slot->resource->view != NULL)
         {
           size.type = VK_DESCRIPTOR_TYPE_MUTABLE_EXT;
-          lists[info.bindingCount] = (VkMutableDescriptorTypeListEXT) {
-            G_N_ELEMENTS (heap_types), heap_types,
-          };
+          lists[i] = (VkMutableDescriptorTypeListEXT) { G_N_ELEMENTS (heap_types), heap_types };
           info.pNext = &heaps;
         }
-      bindings[info.bindingCount++] = (VkDescriptorSetLayoutBinding) {
+      bindings[i] = (VkDescriptorSetLayoutBinding) {
         slot->index, size.type, size.descriptorCount, VK_SHADER_STAGE_ALL,
       };
       g_array_append_val (sizes, size);
     }
 
-  heaps.mutableDescriptorTypeListCount = info.bindingCount;
   VK (vkCreateDescriptorSetLayout (job->gpu->device, &info, NULL, &job->set_layouts[set]));
 }
 
