@@ -27,6 +27,7 @@ template <typename C> int through(C c) { return c.template later<3>() + typename
 
 // These names are templates too.
 struct Plain { int later; int load; };
+struct Late { bool2 test(int b, int c) { return bool2(field < b, c > (field)); } int field; };
 
 [numthreads(1, 1, 1)]
 void main()
@@ -48,4 +49,5 @@ void main()
   Plain plain = { 1, 2 };
   put(plain.later < 2 && plain.load > (1));        //= true
   put(plain.load < (int) 1);                       //= false
+  put(((Late) 1).test(2, 1));                      //= true false
 }

@@ -156,8 +156,9 @@ void h(uint local)
 [[vk::constant_id(0)]] const int N = 2; // note: the application may change
 static float a[N]; // error: an array's length must be an integer that is known at compile time
 min16int f(min16int x) { return x / 2; } // error: have no signed division
-//--- groupshared memory in a cbuffer is not of it: cs_6_0
+//--- groupshared memory keeps its room in a cbuffer: cs_6_0
 cbuffer C { float a; groupshared float g; float b; };
 RWBuffer<float> o;
 [numthreads(1, 1, 1)] void main() { g = a; o[0] = g + b; }
-//: C.b offset=4
+//: C.b offset=8
+//+ Workgroup

@@ -108,8 +108,9 @@ call_best (Checker          *c,
            const Candidates *candidates,
            const Call       *call)
 {
-  return candidates->is_clear ? call_function (c, candidates->best->function, call)
-                              : overload_report (c, candidates, call);
+  HlslFunction *function = candidates->is_clear ? candidates->best->function : NULL;
+
+  return function != NULL ? call_function (c, function, call) : overload_report (c, candidates, call);
 }
 
 static HlslExpr *
@@ -154,7 +155,7 @@ check_overloaded_operator (Checker        *c,
     return NULL;
 
   name = (AstExpr) { AST_NAME, .span = span, .name = hlsl_operator_name (c->unit, op) };
-  if (first->kind == HLSL_TYPE_STRUCT &&
+  if (first->kind == HLSL_TYPE_STRUCT && first->record != NULL &&
       (symbol = check_find_member (first->record->scope, name.name)) != NULL)
     return call_symbol (c, symbol,
                         &(Call) { &name, check_contents (c, operands[0]), operands + 1,

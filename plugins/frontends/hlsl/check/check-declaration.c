@@ -142,7 +142,8 @@ check_declarations (Checker       *c,
         check_template (c, each);
       else if (each->kind == AST_ASSERTION)
         check_assertion (c, each);
-      else if (each->type->definition->kind == AST_STRUCT && each->type->definition->name == NULL)
+      else if (each->type != NULL && each->type->definition->kind == AST_STRUCT &&
+               each->type->definition->name == NULL)
         check_anonymous_struct (c, base.type, each->span);
       else
         check_attributes (c, each->attributes, ON_OTHER);

@@ -104,7 +104,7 @@ add_base (Checker       *c,
   else if ((base->record != NULL && base->record->is_interface) ||
            !check_is_storable (c, base, syntax->span))
     return;
-  else if (base->kind != HLSL_TYPE_STRUCT)
+  else if (base->kind != HLSL_TYPE_STRUCT || base->record == NULL)
     hlsl_error (c->unit, syntax->span, "a base must be a struct, not '%s'", check_name_of (c, base));
   else if (type->record->base != NULL)
     hlsl_error (c->unit, syntax->span, "a struct has one base, besides interfaces");

@@ -115,6 +115,17 @@ check_spec_constant (Checker       *c,
   check_declare_variable (c, HLSL_SYMBOL_VARIABLE, variable);
 }
 
+/* DXC lays a cbuffer out with its groupshared variables, so applications leave room for them. */
+static void
+reserve_room (Checker            *c,
+              const HlslVariable *variable)
+{
+  HlslVariable *field = umber_arena_memdup (c->unit->arena, variable, sizeof *variable);
+
+  field->storage = HLSL_STORAGE_FIELD;
+  hlsl_struct_add_field (c->unit, c->buffer->type->element->record->scope->owner, field);
+}
+
 static void
 check_static (Checker       *c,
               HlslVariable  *variable,
@@ -137,6 +148,8 @@ check_static (Checker       *c,
     initialize (c, variable, syntax->initializer);
   if (is_shared)
     variable->constant = UMBER_NONE;
+  if (is_shared && c->buffer != NULL && !variable->type->holds_object)
+    reserve_room (c, variable);
   check_add_global (c, variable, is_shared ? HLSL_STORAGE_GROUPSHARED : HLSL_STORAGE_STATIC);
   check_declare_variable (c, HLSL_SYMBOL_VARIABLE, variable);
 }

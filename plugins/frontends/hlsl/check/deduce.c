@@ -60,7 +60,7 @@ take_apart (const HlslType  *type,
             const Argument **arguments)
 {
   g_assert (type != NULL);
-  for (const HlslType *each = type; each != NULL && each->kind == HLSL_TYPE_STRUCT;
+  for (const HlslType *each = type; each != NULL && each->record != NULL;
        each = each->record->base)
     if (each->record->specimen != NULL &&
         ast_named_by (each->record->specimen->template->syntax)->name == name)

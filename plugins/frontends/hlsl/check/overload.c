@@ -79,7 +79,7 @@ beats (Checker         *c,
        const Candidate *a,
        const Candidate *b)
 {
-  if (a->cost != b->cost || a->cost == CHECK_NO_CONVERSION)
+  if (a->cost != b->cost || a->cost == CHECK_NO_CONVERSION || !a->function || !b->function)
     return a->cost < b->cost;
   if (a->function->is_const != b->function->is_const)
     return a->function->is_const == has_const_object (c, call);

@@ -199,9 +199,12 @@ check_variable_template (Checker       *c,
   const HlslType *wrapper = check_type_template (c, template, name).type;
   const HlslSymbol *member;
 
+  if (wrapper->record == NULL)
+    return NULL;
+
   check_complete (c, wrapper, name->span);
-  member = wrapper->record != NULL ? wrapper->record->scope->symbols : NULL;
-  if (member == NULL && wrapper->kind != HLSL_TYPE_ERROR)
+  member = wrapper->record->scope->symbols;
+  if (member == NULL)
     hlsl_error (c->unit, name->span, "'%s' is used in its own value", wrapper->record->name);
   return member != NULL ? member->variable : NULL;
 }

@@ -69,6 +69,13 @@ is_plain_member (Seen seen)
   return seen & SEEN_VALUE && seen & SEEN_MEMBER_VALUE;
 }
 
+/* "f (a < b, c > (d))" */
+static gboolean
+may_be_two_comparisons (const HlslToken *less)
+{
+  return is_name (less + 1) && !(less[1].name->role & ROLE_TYPE) && less[2].kind == HLSL_TOKEN_COMMA;
+}
+
 /* Whether a template's arguments follow @name. One that is not declared yet, such as a later member
  * of the struct, is taken for a template where it is used like one. */
 gboolean
@@ -84,6 +91,7 @@ parser_at_template_arguments (const HlslToken *name,
   if (!is_qualified && name->name->role & ROLE_TEMPLATE)
     return TRUE;
   return !(seen & (is_qualified ? SEEN_MEMBER_VALUE : SEEN_VALUE)) &&
+         (is_qualified || !may_be_two_comparisons (name + 1)) &&
          leads_on (skip_angles (name + 1, TRUE));
 }
 

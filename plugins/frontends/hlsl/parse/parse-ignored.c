@@ -3,27 +3,27 @@
 
 #include "parser.h"
 
-static const char effect_types[][20] = {
+static const char effect_types[][32] = {
   "BlendState", "ComputeShader", "DepthStencilState", "DepthStencilView", "DomainShader",
   "GeometryShader", "HullShader", "PixelShader", "RasterizerState", "RenderTargetView", "Texture",
-  "VertexShader", "pixelfragment", "pixelshader", "texture", "vertexfragment", "vertexshader", "",
+  "VertexShader", "pixelfragment", "pixelshader", "texture", "vertexfragment", "vertexshader",
 };
 
 static const char subobject_types[][32] = {
   "GlobalRootSignature", "LocalRootSignature", "ProceduralPrimitiveHitGroup",
   "RaytracingPipelineConfig", "RaytracingPipelineConfig1", "RaytracingShaderConfig",
-  "StateObjectConfig", "SubobjectToExportsAssociation", "TriangleHitGroup", "",
+  "StateObjectConfig", "SubobjectToExportsAssociation", "TriangleHitGroup",
 };
 
-/* @table ends with an empty name. */
 static gboolean
 is_among (const HlslName *name,
-          const char     *table,
-          gsize           stride)
+          const char      table[][32],
+          gsize           count)
 {
-  while (*table != '\0' && strcmp (table, name->text) != 0)
-    table += stride;
-  return *table != '\0';
+  for (gsize i = 0; i < count; i++)
+    if (strcmp (table[i], name->text) == 0)
+      return TRUE;
+  return FALSE;
 }
 
 static void
@@ -77,9 +77,9 @@ parser_skip_ignored_objects (Parser        *p,
 
   if (name == NULL || name->name->role != 0 || name->left != NULL || !is_name (p->token))
     return FALSE;
-  if (is_among (name->name, effect_types[0], sizeof *effect_types))
+  if (is_among (name->name, effect_types, G_N_ELEMENTS (effect_types)))
     warn_of_effect (p, "object");
-  else if (!is_among (name->name, subobject_types[0], sizeof *subobject_types))
+  else if (!is_among (name->name, subobject_types, G_N_ELEMENTS (subobject_types)))
     return FALSE;
 
   while (before (p, HLSL_TOKEN_SEMICOLON) && !at (p, HLSL_TOKEN_CLOSE_BRACE))
