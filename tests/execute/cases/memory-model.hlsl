@@ -1,6 +1,7 @@
 // Under Vulkan's memory model, invocations pass values round through each kind of memory.
 
 //! needs vulkan1.1
+//! needs new-driver
 //! option spirv.vulkan-memory-model=true
 //! buffer words 32*0
 //! buffer far 32*0

@@ -15,6 +15,7 @@ struct Node
 };
 struct Heavy : Node { float weight; };
 
+//! needs new-driver
 //! buffer first  &more+16 1 0
 //! buffer more   &end 3 0   &more 2 0
 //! buffer heavy  0l 4 0 2.5 _

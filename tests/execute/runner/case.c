@@ -26,7 +26,7 @@ static const char *const actions[] = { "dispatch", "draw", "mesh", "trace", NULL
 static const char *const flags[] = { "linear", "repeat", "less", "arrayed", "opaque", NULL };
 static const char *const needs[] = {
   "waves", "scalar-layout", "geometry", "tessellation", "amplification", "vulkan1.1", "library",
-  NULL,
+  "new-driver", NULL,
 };
 static const char *const topologies[] = {
   "triangles", "points", "lines", "lines-adjacency", "triangles-adjacency", NULL,

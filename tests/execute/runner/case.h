@@ -58,6 +58,7 @@ typedef enum
   NEEDS_AMPLIFICATION = 1 << 4,
   NEEDS_VULKAN_1_1 = 1 << 5,
   NEEDS_LIBRARY = 1 << 6,
+  NEEDS_NEW_DRIVER = 1 << 7,
 } Needs;
 
 typedef enum

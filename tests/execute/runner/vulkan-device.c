@@ -233,6 +233,13 @@ const char *
 gpu_find_lack (const Gpu     *gpu,
                const Program *program)
 {
+  VkPhysicalDeviceProperties properties;
+
+  vkGetPhysicalDeviceProperties (gpu->physical, &properties);
+  if ((program->source->needs & NEEDS_NEW_DRIVER)
+      && properties.apiVersion < VK_MAKE_API_VERSION (0, 1, 4, 0))
+    return "Vulkan 1.4";
+
   for (guint i = 0; i < G_N_ELEMENTS (extensions); i++)
     if (!g_hash_table_contains (gpu->extensions, extensions[i].name)
         && needs_extension (program, &extensions[i]))

@@ -36,10 +36,12 @@ validate (const Engine *engine,
   /* DXC's own layout is the relaxed one. */
   const char *layout = source->needs & NEEDS_SCALAR_LAYOUT ? "--scalar-block-layout"
                                                            : "--relax-block-layout";
+  /* With inherited descriptors GLib need not fork, which is slow under ASan. */
+  GSubprocessFlags flags = G_SUBPROCESS_FLAGS_STDIN_PIPE | G_SUBPROCESS_FLAGS_STDOUT_PIPE
+                           | G_SUBPROCESS_FLAGS_STDERR_MERGE | G_SUBPROCESS_FLAGS_INHERIT_FDS;
   g_autoptr (GBytes) output = NULL;
   g_autoptr (GSubprocess) process = g_subprocess_new (
-    G_SUBPROCESS_FLAGS_STDIN_PIPE | G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_MERGE,
-    error, "spirv-val", "--target-env", get_environment (engine, source), layout, "-", NULL);
+    flags, error, "spirv-val", "--target-env", get_environment (engine, source), layout, "-", NULL);
 
   if (process == NULL || !g_subprocess_communicate (process, code, NULL, &output, NULL, error))
     return FALSE;

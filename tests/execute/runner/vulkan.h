@@ -76,7 +76,7 @@ typedef struct
 const Gpu *gpu_get (void);
 VkDeviceMemory gpu_allocate (const Gpu *gpu, const VkMemoryRequirements *requirements,
                              VkMemoryPropertyFlags flags);
-/* Returns an extension that @program needs and the device lacks, or NULL. */
+/* Returns an extension or a version that @program needs and the device lacks, or NULL. */
 const char *gpu_find_lack (const Gpu *gpu, const Program *program);
 
 /* vulkan-objects.c */
