@@ -16,6 +16,7 @@ class Outcome:
     diagnostics: list  # of (line or 0, severity, message)
     reflection: dict  # None if the shader was refused
     disassembly: str
+    messages: str
 
 
 def run(*command, cwd):
@@ -37,11 +38,13 @@ def compile_text(text, profile, options=(), disassemble=False):
         assert not re.search("Sanitizer|runtime error|invalid IR", done.stderr), done.stderr
         assert Path(folder, "out.spv").exists() != refused
         if refused:
-            return Outcome(diagnostics, None, "")
+            return Outcome(diagnostics, None, "", done.stderr)
 
+        messages = done.stderr
         packed = any(re.search("layout=(dx|scalar)", option) for option in options)
         done = run("spirv-val", "--target-env", "vulkan1.2", *["--scalar-block-layout"] * packed,
                    "out.spv", cwd=folder)
         assert done.returncode == 0, done.stdout + done.stderr
         disassembly = run("spirv-dis", "out.spv", cwd=folder).stdout if disassemble else ""
-        return Outcome(diagnostics, json.loads(Path(folder, "out.json").read_text()), disassembly)
+        return Outcome(diagnostics, json.loads(Path(folder, "out.json").read_text()), disassembly,
+                       messages)

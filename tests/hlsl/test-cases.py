@@ -8,6 +8,7 @@ those of `umber compile`. Comments say what is expected:
                         but notes only in a shader that expects one.
     //: NAME KEY=VALUE  reflection has something of this name, or OUTER.INNER, with these values
     //+ TEXT            the disassembly has this text; with "//-", it has not
+    //~ TEXT            a diagnostic underlines just this text
     //! OP...           all float arithmetic with these opcodes is precise, and no other is
 """
 
@@ -71,6 +72,10 @@ class Case(unittest.TestCase):
         if precise:
             self.check_precise(outcome.disassembly, set(precise[1].split()))
         self.check_diagnostics(outcome.diagnostics)
+        underlined = [line[len(before):][:len(marks)] for line, before, marks
+                      in re.findall(r"^(.*)\n( *)(\^~*)$", outcome.messages, re.M)]
+        for text in re.findall(r"^//~ (.*)", self.text, re.M):
+            self.assertIn(text, underlined)
 
         items = dict(named_items(outcome.reflection))
         for name, *facts in map(str.split, re.findall(r"^//: (.*)", self.text, re.M)):

@@ -72,3 +72,11 @@ void f(float Bax)
 float f(float a) { return HALF(a); } // error: unknown name 'scale'
 float g(float a) { return later; } // error: unknown name 'later'
 #define later 1
+//--- a fault in an included file: ps_6_0
+#ifndef INSIDE
+#define INSIDE
+#include "shader.hlsl" // note: in the file included here
+#else
+static float a = first; // error: unknown name 'first'
+static float b = second; // error: unknown name 'second'
+#endif

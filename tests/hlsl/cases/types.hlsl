@@ -156,9 +156,20 @@ void h(uint local)
 [[vk::constant_id(0)]] const int N = 2; // note: the application may change
 static float a[N]; // error: an array's length must be an integer that is known at compile time
 min16int f(min16int x) { return x / 2; } // error: have no signed division
-//--- groupshared memory keeps its room in a cbuffer: cs_6_0
+//--- groupshared memory keeps its room in a cbuffer: cs_6_0 -O0
 cbuffer C { float a; groupshared float g; float b; };
 RWBuffer<float> o;
 [numthreads(1, 1, 1)] void main() { g = a; o[0] = g + b; }
 //: C.b offset=8
 //+ Workgroup
+//--- a whole operand is underlined, or the operator at fault: ps_6_0
+struct S { float a; };
+void f(float4 v, S s)
+{
+  float2 a = (v * 2).xyz + abs(v.x); // warning: truncated
+  s = v.x > 0 ? -v : (float4) 1; // error: cannot convert
+  v = v.x << s; // error: does not apply
+}
+//~ (v * 2).xyz + abs(v.x)
+//~ v.x > 0 ? -v : (float4) 1
+//~ <<

@@ -175,7 +175,8 @@ template_declare_function (Checker      *c,
   /* Two definitions with one list of parameters differ in what is no parameter, or else clash when
    * they are called. */
   while (older != NULL && !(older->n_parameters == template->n_parameters &&
-                            template_count_members (older->syntax->pattern) == template_count_members (pattern) &&
+                            template_count_members (older->syntax->pattern) ==
+                              template_count_members (pattern) &&
                             (older->syntax->pattern->body == NULL || pattern->body == NULL) &&
                             template_covers (older, template) && template_covers (template, older)))
     older = older->next;

@@ -11,7 +11,8 @@ fit (Checker            *c,
      const HlslSpecimen *specimen)
 {
   const HlslTemplate *template = specimen->template;
-  Argument *deduced = template_new_arguments (c, pattern), *spelled = template_new_arguments (c, template);
+  Argument *deduced = template_new_arguments (c, pattern);
+  Argument *spelled = template_new_arguments (c, template);
   Outside outside = template_enter (c, TRUE);
   gboolean fits = deduce_from_arguments (c, pattern, deduced, name->arguments, specimen->arguments,
                                          template->n_parameters) &&
