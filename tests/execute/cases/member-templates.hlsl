@@ -7,7 +7,8 @@ struct Cell
   template <typename U> U plus(U other);
   template <typename U> struct Pair { T first; U second; };
   static int code() { return 1; }
-  int early() { return later<2>(); }
+  int operator()() { return later<2>(); }
+  int early() { return operator()(); }
   template <int N> int later() { return N; }
 };
 
@@ -26,6 +27,7 @@ template <typename C> int through(C c) { return c.template later<3>() + typename
 
 // These names are templates too.
 struct Plain { int later; int load; };
+struct Late { bool2 test(int b, int c) { return bool2(field < b, c > (field)); } int field; };
 
 [numthreads(1, 1, 1)]
 void main()
@@ -47,4 +49,5 @@ void main()
   Plain plain = { 1, 2 };
   put(plain.later < 2 && plain.load > (1));        //= true
   put(plain.load < (int) 1);                       //= false
+  put(((Late) 1).test(2, 1));                      //= true false
 }

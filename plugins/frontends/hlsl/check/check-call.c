@@ -108,8 +108,9 @@ call_best (Checker          *c,
            const Candidates *candidates,
            const Call       *call)
 {
-  return candidates->is_clear ? call_function (c, candidates->best->function, call)
-                              : overload_report (c, candidates, call);
+  HlslFunction *function = candidates->is_clear ? candidates->best->function : NULL;
+
+  return function != NULL ? call_function (c, function, call) : overload_report (c, candidates, call);
 }
 
 static HlslExpr *
@@ -150,11 +151,11 @@ check_overloaded_operator (Checker        *c,
 
   if (hlsl_is_object (first, HLSL_OBJECT_CONSTANTS))
     first = first->element;
-  if (first->kind != HLSL_TYPE_STRUCT && last->kind != HLSL_TYPE_STRUCT)
+  if (first->record == NULL && last->record == NULL)
     return NULL;
 
   name = (AstExpr) { AST_NAME, .span = span, .name = hlsl_operator_name (c->unit, op) };
-  if (first->kind == HLSL_TYPE_STRUCT &&
+  if (first->kind == HLSL_TYPE_STRUCT && first->record != NULL &&
       (symbol = check_find_member (first->record->scope, name.name)) != NULL)
     return call_symbol (c, symbol,
                         &(Call) { &name, check_contents (c, operands[0]), operands + 1,
@@ -165,6 +166,10 @@ check_overloaded_operator (Checker        *c,
       symbol = check_find_member (scope, name.name);
   call = (Call) { &name, NULL, operands, n_operands };
   candidates = overload_resolve (c, symbol, &call);
+
+  /* An enum has the built-in operators, unless the shader's is for just these types. */
+  if (first->kind != HLSL_TYPE_STRUCT && last->kind != HLSL_TYPE_STRUCT && candidates.best->cost != 0)
+    return NULL;
   return candidates.count > 0 ? call_best (c, &candidates, &call) : NULL;
 }
 

@@ -66,7 +66,8 @@ typedef enum
   SEEN_TEMPLATE = ROLE_TEMPLATE,
   SEEN_VALUE = 1 << 2,
   SEEN_MEMBER_VALUE = 1 << 3, /* outside functions */
-  SEEN_AT_ALL = 1 << 4,
+  SEEN_MEMBER_TYPE = 1 << 4,  /* nor as a template's parameter */
+  SEEN_AT_ALL = 1 << 5,
 } Seen;
 
 typedef struct
@@ -115,6 +116,7 @@ gboolean parser_is_modifier (const HlslToken *token);
 gboolean parser_is_tag (const HlslToken *token);
 gboolean parser_at_template_arguments (const HlslToken *name, gboolean is_qualified);
 gboolean parser_at_type (const HlslToken *token);
+gboolean parser_at_unsigned_cast (const HlslToken *token);
 gboolean parser_at_cast (const HlslToken *token);
 gboolean parser_at_declaration (Parser *p);
 gboolean parser_at_method_arguments (const HlslToken *name);
