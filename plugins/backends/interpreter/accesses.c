@@ -1,0 +1,246 @@
+/* The ops that make pointers, and those that go through them or through an offset. */
+
+#include "bindings.h"
+#include "steps.h"
+
+static const Shape *
+pointee_of (const Node *node,
+            guint       operand)
+{
+  return node->operands[operand]->shape->element;
+}
+
+static Cell
+step_down (Cell         pointer,
+           const Shape *whole,
+           Cell         index)
+{
+  return depend_on (pointer_to_part (pointer, whole, index.bits), index);
+}
+
+static Cell
+pointer_to_address (const Lane *lane,
+                    Cell        address)
+{
+  address.memory = bindings_get_addresses (lane->machine->bindings);
+  return address;
+}
+
+/* Derefs */
+
+/* One through a wildcard has no pointer of its own: a copy asks find_match() for each. */
+void
+run_deref (Lane       *lane,
+           const Node *node)
+{
+  if (node->n_matches == 0)
+    *result_of (lane, node) =
+      step_down (*operand_of (lane, node, 0), pointee_of (node, 0), index_of (lane, node, 1));
+}
+
+/* Only bytes have a stride. */
+void
+run_deref_pointer_as_array (Lane       *lane,
+                            const Node *node)
+{
+  Cell pointer = *operand_of (lane, node, 0), index = index_of (lane, node, 1);
+  const Node *cast = node;
+
+  while (cast->op != UMBER_OP_DEREF_CAST)
+    cast = cast->operands[0];
+
+  if (pointer.memory != NULL && pointer.memory->kind == MEMORY_CELLS && index.bits != 0)
+    pointer.memory = NULL;
+  pointer.bits += index.bits * immediate_of (cast, 1);
+  *result_of (lane, node) = depend_on (pointer, index);
+}
+
+/* Variables outside buffers lie side by side, so a cast must not make one longer. */
+void
+run_deref_cast (Lane       *lane,
+                const Node *node)
+{
+  Cell source = *operand_of (lane, node, 0);
+
+  source.matrix_stride = 0;
+  if (operand_type (node, 0)->kind != UMBER_KIND_POINTER)
+    source = pointer_to_address (lane, source);
+  else if (source.memory != NULL && source.memory->kind == MEMORY_CELLS &&
+           node->shape->element->n_cells > pointee_of (node, 0)->n_cells)
+    source.memory = NULL;
+  *result_of (lane, node) = source;
+}
+
+void
+run_load (Lane       *lane,
+          const Node *node)
+{
+  memory_read (lane, node, *operand_of (lane, node, 0), pointee_of (node, 0), result_of (lane, node));
+}
+
+void
+run_store (Lane       *lane,
+           const Node *node)
+{
+  memory_write (lane, node, *operand_of (lane, node, 0), pointee_of (node, 0),
+                operand_of (lane, node, 1));
+}
+
+/* One of the places that operand @operand stands for. The last wildcard counts fastest. */
+static Cell
+find_match (const Lane *lane,
+            const Node *node,
+            guint       operand,
+            guint64     match)
+{
+  const Node *deref = node->operands[operand];
+  const Shape *whole;
+
+  if (deref->n_matches == 0)
+    return *operand_of (lane, node, operand);
+
+  whole = pointee_of (deref, 0);
+  if (deref->op != UMBER_OP_DEREF_WILDCARD)
+    return step_down (find_match (lane, deref, 0, match), whole, index_of (lane, deref, 1));
+  return pointer_to_part (find_match (lane, deref, 0, match / whole->length), whole,
+                          match % whole->length);
+}
+
+void
+run_copy (Lane       *lane,
+          const Node *node)
+{
+  guint64 n_matches = MAX (node->operands[0]->n_matches, 1);
+  Cell *cells = result_of (lane, node);
+
+  for (guint64 i = 0; i < n_matches && !machine_has_stopped (lane->machine); i++)
+    {
+      memory_read (lane, node, find_match (lane, node, 1, i), pointee_of (node, 1), cells);
+      memory_write (lane, node, find_match (lane, node, 0, i), pointee_of (node, 0), cells);
+    }
+}
+
+/* How many times @stride bytes fit between @pointer and the end of its buffer. */
+static Cell
+count_to_end (Cell    pointer,
+              guint32 stride)
+{
+  const Memory *memory = pointer.memory;
+
+  if (memory == NULL || memory->kind != MEMORY_BYTES || pointer.bits > memory->size || stride == 0)
+    return undefined_cell ();
+  return depend_on ((Cell) { MIN ((memory->size - pointer.bits) / stride, G_MAXUINT32) }, pointer);
+}
+
+void
+run_array_length (Lane       *lane,
+                  const Node *node)
+{
+  const Shape *block = pointee_of (node, 0);
+  guint last = block->length - 1;
+
+  *result_of (lane, node) = count_to_end (pointer_to_part (*operand_of (lane, node, 0), block, last),
+                                          block->members[last]->info->stride);
+}
+
+/* Offsets and addresses */
+
+/* The variable that is operand @base, or the element of it that the next operand picks. */
+static Cell
+find_base (const Lane *lane,
+           const Node *node,
+           guint       base)
+{
+  Cell pointer = *operand_of (lane, node, base);
+
+  if (node->operands[base + 1] == NULL)
+    return pointer;
+  return step_down (pointer, pointee_of (node, base), index_of (lane, node, base + 1));
+}
+
+/* Where the operands from *@next on say that @shape lies. It leaves *@next after them. */
+static Cell
+find_place (const Lane  *lane,
+            const Node  *node,
+            const Shape *shape,
+            guint       *next)
+{
+  guint first = *next;
+  Cell pointer, offset;
+
+  if (operand_type (node, first)->kind != UMBER_KIND_POINTER)
+    return pointer_to_address (lane, *operand_of (lane, node, (*next)++));
+  if (node->op == UMBER_OP_ATOMIC)
+    return *operand_of (lane, node, (*next)++);
+
+  pointer = find_base (lane, node, first);
+  offset = *operand_of (lane, node, first + 2);
+  if (!mode_is_buffer (operand_type (node, first)->mode) &&
+      offset.bits + shape->n_cells > pointee_of (node, first)->n_cells)
+    pointer.memory = NULL;
+  pointer.bits += offset.bits;
+  *next += 3;
+  return depend_on (pointer, offset);
+}
+
+static Cell
+find_aligned_place (Lane        *lane,
+                    const Node  *node,
+                    const Shape *shape)
+{
+  guint alignment = 0;
+  Cell pointer = find_place (lane, node, shape, &alignment);
+
+  if (operand_of (lane, node, alignment - 1)->bits % immediate_of (node, alignment) != 0)
+    report_undefined_behavior (lane, node, "is less aligned than it says");
+  return pointer;
+}
+
+void
+run_load_at (Lane       *lane,
+             const Node *node)
+{
+  memory_read (lane, node, find_aligned_place (lane, node, node->shape), node->shape,
+               result_of (lane, node));
+}
+
+void
+run_store_at (Lane       *lane,
+              const Node *node)
+{
+  guint value = node->n_operands - 1;
+  const Shape *shape = node->operands[value]->shape;
+
+  memory_write (lane, node, find_aligned_place (lane, node, shape), shape,
+                operand_of (lane, node, value));
+}
+
+void
+run_buffer_size (Lane       *lane,
+                 const Node *node)
+{
+  *result_of (lane, node) = count_to_end (find_base (lane, node, 0), 1);
+}
+
+/* All three forms: a combiner, a place, a value and a comparand. */
+void
+run_atomic (Lane       *lane,
+            const Node *node)
+{
+  UmberCombiner combiner = immediate_of (node, 0);
+  const Shape *shape = node->shape;
+  guint next = 1;
+  Cell pointer = find_place (lane, node, shape, &next);
+  Cell value = *operand_of (lane, node, next), *old = result_of (lane, node);
+
+  memory_read (lane, node, pointer, shape, old);
+  if (combiner == UMBER_COMBINER_COMPARE_EXCHANGE)
+    {
+      Cell is_equal = compare (UMBER_OP_IEQ, shape->info->base, *old, *operand_of (lane, node, next + 1));
+
+      value = depend_on (is_equal.bits ? value : *old, is_equal);
+    }
+  else if (combiner != UMBER_COMBINER_EXCHANGE)
+    value = combine (combiner, shape->info, *old, value);
+  memory_write (lane, node, pointer, shape, &value);
+}

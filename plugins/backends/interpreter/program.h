@@ -1,0 +1,125 @@
+/* An entry point in the form that the machine runs: the module's tree with pointers for handles,
+ * and a place for each value. Functions do not recurse, so one place a value is enough. */
+
+#pragma once
+
+#include <umber-plugin.h>
+
+typedef struct Lane Lane;
+typedef struct Memory Memory;
+typedef struct Node Node;
+typedef struct Shape Shape;
+
+typedef enum
+{
+  DEFINED,
+  SOME_NAN, /* a NaN that was computed, whose sign and payload are the device's choice */
+  UNDEFINED,
+} Certainty;
+
+/* A scalar or a pointer. A composite is the cells of its parts, one after the other. */
+typedef struct
+{
+  guint64 bits; /* as in a constant; of a pointer, its offset in @memory */
+  guint8 certainty;
+
+  /* Only pointers have these. One that has left its bounds has no memory. */
+  guint8 row_major;
+  guint32 matrix_stride;
+  Memory *memory;
+} Cell;
+
+/* A type, with the lengths that specialization constants give it. */
+struct Shape
+{
+  const UmberTypeInfo *info;
+  guint32 length;
+  guint64 n_cells;
+  const Shape *element;
+  const Shape **members;
+  guint64 *starts; /* the first cell of each member */
+};
+
+typedef struct
+{
+  const Node *first;
+  const Node **parameters;
+  const Node **labels; /* NULL stands for the default */
+  guint n_labels;
+} Region;
+
+/* Does one instruction in one invocation. */
+typedef void Step (Lane *lane, const Node *node);
+
+/* A value or an instruction. */
+struct Node
+{
+  UmberOp op;
+  Step *step; /* or NULL */
+  const Shape *shape;
+  const Node **operands;
+  guint n_operands;
+  const Node *next;
+  const char *file;
+  guint line;
+
+  const Cell *constant;
+  guint32 slot; /* where any other value is in an invocation's cells */
+
+  const Region *regions;
+  guint n_regions;
+  const Node **receivers;    /* of a jump */
+  gconstpointer destination; /* of a terminator: a region, or the node that it leaves */
+
+  guint64 n_matches; /* of a deref through wildcards: how many places it stands for */
+  guint32 storage;   /* of a variable: its first cell, or for a buffer its descriptor's number */
+  guint32 builtin;
+};
+
+typedef struct
+{
+  UmberModule *module; /* for its types and names */
+  UmberArena *arena;
+
+  Region root; /* as much of it as the entry point uses */
+  const Node *function;
+  guint32 workgroup_size[3];
+  guint n_lanes;
+  guint64 n_own_cells; /* of each invocation: its values and its variables */
+  guint64 n_shared_cells;
+} Program;
+
+typedef struct Bindings Bindings;
+
+/* Declares the module's buffers in @bindings too. */
+Program *program_new (UmberModule *module, const char *entry, Bindings *bindings, GError **error);
+void program_free (Program *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (Program, program_free)
+
+static inline gboolean
+shape_has_parts (const Shape *shape)
+{
+  return shape->info->kind >= UMBER_KIND_VECTOR && shape->info->kind <= UMBER_KIND_STRUCT;
+}
+
+static inline const Shape *
+shape_get_part (const Shape *shape,
+                guint64      index)
+{
+  return shape->members != NULL ? shape->members[index] : shape->element;
+}
+
+static inline guint64
+shape_get_start (const Shape *shape,
+                 guint64      index)
+{
+  return shape->members != NULL ? shape->starts[index] : index * shape->element->n_cells;
+}
+
+static inline gboolean
+mode_is_buffer (UmberMode mode)
+{
+  return mode == UMBER_MODE_UNIFORM || mode == UMBER_MODE_STORAGE ||
+         mode == UMBER_MODE_PUSH_CONSTANT;
+}

@@ -1,0 +1,104 @@
+/* What a variable points to, and what is there at first. */
+
+#include "bindings.h"
+#include "steps.h"
+
+/* Sets as many of four numbers as the input has. FALSE if a compute shader has no such input. */
+static gboolean
+get_builtin (const Lane  *lane,
+             UmberBuiltin builtin,
+             guint32     *numbers)
+{
+  const Machine *machine = lane->machine;
+  const guint32 *size = machine->program->workgroup_size;
+  guint32 local[3] = {
+    lane->index % size[0], lane->index / size[0] % size[1], lane->index / size[0] / size[1],
+  };
+
+  switch (builtin)
+    {
+    case UMBER_BUILTIN_WORKGROUP_ID:
+      memcpy (numbers, machine->workgroup, sizeof machine->workgroup);
+      return TRUE;
+    case UMBER_BUILTIN_LOCAL_INVOCATION_ID:
+      memcpy (numbers, local, sizeof local);
+      return TRUE;
+    case UMBER_BUILTIN_GLOBAL_INVOCATION_ID:
+      for (guint i = 0; i < 3; i++)
+        numbers[i] = machine->workgroup[i] * size[i] + local[i];
+      return TRUE;
+    case UMBER_BUILTIN_LOCAL_INVOCATION_INDEX:
+      *numbers = lane->index;
+      return TRUE;
+    case UMBER_BUILTIN_SUBGROUP_SIZE:
+      *numbers = machine->wave_size;
+      return TRUE;
+    case UMBER_BUILTIN_SUBGROUP_INVOCATION_ID:
+      *numbers = lane->index % machine->wave_size;
+      return TRUE;
+    case UMBER_BUILTIN_SUBGROUP_ID:
+      *numbers = lane->index / machine->wave_size;
+      return TRUE;
+    case UMBER_BUILTIN_NUM_SUBGROUPS:
+      *numbers = (machine->program->n_lanes - 1) / machine->wave_size + 1;
+      return TRUE;
+    case UMBER_BUILTIN_DEVICE_INDEX:
+      *numbers = 0;
+      return TRUE;
+    default:
+      return FALSE;
+    }
+}
+
+gboolean
+is_compute_builtin (UmberBuiltin builtin)
+{
+  Program program = { .workgroup_size = { 1, 1, 1 }, .n_lanes = 1 };
+  Machine machine = { &program, .wave_size = 1 };
+  guint32 numbers[4];
+
+  return get_builtin (&(Lane) { &machine }, builtin, numbers);
+}
+
+static void
+initialize (Lane       *lane,
+            const Node *variable)
+{
+  Cell *cells = lane->own.cells + variable->storage;
+  guint64 n_cells = variable->shape->element->n_cells;
+  guint32 numbers[4] = { 0 };
+
+  if (variable->operands[0] != NULL)
+    copy_cells (cells, operand_of (lane, variable, 0), n_cells);
+  else
+    fill_cells (cells, n_cells, undefined_cell ());
+
+  if (variable->shape->info->mode == UMBER_MODE_INPUT &&
+      get_builtin (lane, variable->builtin, numbers))
+    for (guint i = 0; i < MIN (n_cells, G_N_ELEMENTS (numbers)); i++)
+      cells[i] = (Cell) { numbers[i] };
+}
+
+void
+run_variable (Lane       *lane,
+              const Node *node)
+{
+  UmberMode mode = node->shape->info->mode;
+  Cell *pointer = result_of (lane, node);
+
+  if (mode_is_buffer (mode))
+    {
+      Memory *memory = bindings_get_descriptor (lane->machine->bindings, node->storage);
+
+      if (node->shape->element->info->kind != UMBER_KIND_ARRAY)
+        memory = g_hash_table_lookup (memory->parts, GUINT_TO_POINTER (0));
+      *pointer = (Cell) { .memory = memory };
+    }
+  else if (mode == UMBER_MODE_WORKGROUP)
+    *pointer = (Cell) { node->storage, .memory = &lane->machine->shared };
+  else
+    {
+      *pointer = (Cell) { node->storage, .memory = &lane->own };
+      initialize (lane, node);
+    }
+}
