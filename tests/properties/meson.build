@@ -1,0 +1,27 @@
+properties = executable('test-properties',
+  'generator/accesses.c',
+  'generator/arithmetic.c',
+  'generator/control.c',
+  'generator/exact-floats.c',
+  'generator/places.c',
+  'generator/program.c',
+  'generator/statements.c',
+  'generator/types.c',
+  'generator/values.c',
+  'properties.c',
+  'reduce.c',
+  'test-properties.c',
+  'trial.c',
+  dependencies: ir_fixture_dep,
+)
+
+foreach group : ['pass', 'pipeline', 'serializer', 'spirv']
+  test('properties-' + group, properties,
+    args: ['-p', '/' + group],
+    depends: test_depends,
+    env: test_env,
+    protocol: 'tap',
+    suite: 'properties',
+    timeout: 600,
+  )
+endforeach
