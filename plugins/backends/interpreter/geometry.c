@@ -150,21 +150,23 @@ run_transpose (Lane       *lane,
         operand_of (lane, node, 0)[row * n_columns + column];
 }
 
-/* The determinant of the last columns of a matrix, from @column on, and of the rows that have a bit
- * in @rows. It expands along the first of those columns. */
+/* The determinant of what is left of a matrix without the columns and the rows that have a bit in
+ * @columns and @rows. It expands along the first column that is left. */
 static Cell
-minor_of (UmberBase   base,
-          const Cell *column,
-          guint       size,
+minor_of (const Lane *lane,
+          const Node *node,
+          guint       columns,
           guint       rows)
 {
-  Cell sum = number (base, rows == 0);
-  guint n_terms = 0;
+  UmberBase base = node->shape->info->base;
+  guint size = operand_type (node, 0)->length, column = __builtin_ctz (~columns), n_terms = 0;
+  Cell sum = number (base, 1);
 
   for (guint row = 0; row < size; row++)
-    if (rows & 1u << row)
+    if (!(rows & 1u << row))
       {
-        Cell term = MULTIPLY (column[row], minor_of (base, column + size, size, rows & ~(1u << row)));
+        Cell term = MULTIPLY (operand_of (lane, node, 0)[column * size + row],
+                              minor_of (lane, node, columns | 1u << column, rows | 1u << row));
 
         sum = n_terms == 0 ? term : n_terms % 2 ? SUBTRACT (sum, term) : ADD (sum, term);
         n_terms++;
@@ -176,8 +178,28 @@ void
 run_determinant (Lane       *lane,
                  const Node *node)
 {
-  guint size = operand_type (node, 0)->length;
+  *result_of (lane, node) = minor_of (lane, node, 0, 0);
+}
 
-  *result_of (lane, node) =
-    minor_of (node->shape->info->base, operand_of (lane, node, 0), size, (1u << size) - 1);
+/* A singular matrix has none. */
+void
+run_inverse (Lane       *lane,
+             const Node *node)
+{
+  UmberBase base = node->shape->info->base;
+  guint size = node->shape->length;
+  Cell determinant = minor_of (lane, node, 0, 0);
+
+  if (compare (UMBER_OP_FEQ, base, determinant, number (base, 0)).bits)
+    determinant.certainty = UNDEFINED;
+
+  for (guint column = 0; column < size; column++)
+    for (guint row = 0; row < size; row++)
+      {
+        Cell cofactor = minor_of (lane, node, 1u << row, 1u << column);
+
+        if ((column + row) % 2 != 0)
+          cofactor = convert (UMBER_OP_FNEG, base, base, cofactor);
+        result_of (lane, node)[column * size + row] = DIVIDE (cofactor, determinant);
+      }
 }

@@ -230,7 +230,6 @@ run_workgroup (Machine *self)
   const Program *program = self->program;
 
   self->epoch++;
-  fill_cells (self->shared.cells, self->shared.size, undefined_cell ());
   for (guint i = 0; i < program->n_lanes; i++)
     self->lanes[i].place = &program->root;
   run_region (self, &program->root);

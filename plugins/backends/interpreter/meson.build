@@ -11,6 +11,7 @@ plugins += {
     'geometry.c',
     'machine.c',
     'memory.c',
+    'packing.c',
     'program.c',
     'steps.c',
     'variables.c',

@@ -54,6 +54,10 @@ static Step *const steps[] = {
   STEP (BITCAST, bitcast),
   STEP (PACK_HALF, pack_half),
   STEP (UNPACK_HALF, unpack_half),
+  STEP (PACK_UNORM, pack_fractions),
+  STEP (PACK_SNORM, pack_fractions),
+  STEP (UNPACK_UNORM, unpack_fractions),
+  STEP (UNPACK_SNORM, unpack_fractions),
   STEP (ANY, any_or_all),
   STEP (ALL, any_or_all),
 
@@ -71,6 +75,7 @@ static Step *const steps[] = {
   STEP (MATRIX_TIMES_MATRIX, matrix_product),
   STEP (TRANSPOSE, transpose),
   STEP (DETERMINANT, determinant),
+  STEP (INVERSE, inverse),
 
   STEP (WAVE_ELECT, wave_elect),
   STEP (WAVE_ANY, wave_vote),

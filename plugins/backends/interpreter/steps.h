@@ -26,15 +26,18 @@ Step run_array_length, run_atomic, run_buffer_size, run_copy, run_deref, run_der
 Step run_construct, run_extract, run_insert, run_select, run_shuffle;
 
 /* geometry.c */
-Step run_cross, run_determinant, run_distance, run_dot, run_length, run_matrix_product,
-  run_normalize, run_reflect, run_refract, run_scale, run_transpose;
+Step run_cross, run_determinant, run_distance, run_dot, run_inverse, run_length,
+  run_matrix_product, run_normalize, run_reflect, run_refract, run_scale, run_transpose;
 
 /* waves.c */
 Step run_quad_read, run_quad_swap, run_wave_all_equal, run_wave_ballot, run_wave_combine,
   run_wave_count_bits, run_wave_elect, run_wave_read, run_wave_read_first, run_wave_vote;
 
+/* packing.c */
+Step run_bitcast, run_pack_fractions, run_pack_half, run_unpack_fractions, run_unpack_half;
+
 /* arithmetic.c */
-Step run_any_or_all, run_bitcast, run_lanewise, run_pack_half, run_unpack_half;
+Step run_any_or_all, run_lanewise;
 
 /* These three do an op of the table on scalars. The first takes one or two of @base, and gives
  * another; the second gives a bool instead. */

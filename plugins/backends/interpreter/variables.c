@@ -3,6 +3,17 @@
 #include "bindings.h"
 #include "steps.h"
 
+/* Gives a bit to each lane of the wave from @first up to, but not with, @end. */
+static gboolean
+set_mask (guint32 *words,
+          guint    first,
+          guint    end)
+{
+  for (guint i = first; i < end; i++)
+    words[i / 32] |= 1u << i % 32;
+  return TRUE;
+}
+
 /* Sets as many of four numbers as the input has. FALSE if a compute shader has no such input. */
 static gboolean
 get_builtin (const Lane  *lane,
@@ -11,12 +22,16 @@ get_builtin (const Lane  *lane,
 {
   const Machine *machine = lane->machine;
   const guint32 *size = machine->program->workgroup_size;
+  guint position = lane->index % machine->wave_size;
   guint32 local[3] = {
     lane->index % size[0], lane->index / size[0] % size[1], lane->index / size[0] / size[1],
   };
 
   switch (builtin)
     {
+    case UMBER_BUILTIN_NUM_WORKGROUPS:
+      memcpy (numbers, machine->n_workgroups, sizeof machine->n_workgroups);
+      return TRUE;
     case UMBER_BUILTIN_WORKGROUP_ID:
       memcpy (numbers, machine->workgroup, sizeof machine->workgroup);
       return TRUE;
@@ -34,7 +49,7 @@ get_builtin (const Lane  *lane,
       *numbers = machine->wave_size;
       return TRUE;
     case UMBER_BUILTIN_SUBGROUP_INVOCATION_ID:
-      *numbers = lane->index % machine->wave_size;
+      *numbers = position;
       return TRUE;
     case UMBER_BUILTIN_SUBGROUP_ID:
       *numbers = lane->index / machine->wave_size;
@@ -42,6 +57,16 @@ get_builtin (const Lane  *lane,
     case UMBER_BUILTIN_NUM_SUBGROUPS:
       *numbers = (machine->program->n_lanes - 1) / machine->wave_size + 1;
       return TRUE;
+    case UMBER_BUILTIN_SUBGROUP_EQ_MASK:
+      return set_mask (numbers, position, position + 1);
+    case UMBER_BUILTIN_SUBGROUP_GE_MASK:
+      return set_mask (numbers, position, machine->wave_size);
+    case UMBER_BUILTIN_SUBGROUP_GT_MASK:
+      return set_mask (numbers, position + 1, machine->wave_size);
+    case UMBER_BUILTIN_SUBGROUP_LE_MASK:
+      return set_mask (numbers, 0, position + 1);
+    case UMBER_BUILTIN_SUBGROUP_LT_MASK:
+      return set_mask (numbers, 0, position);
     case UMBER_BUILTIN_DEVICE_INDEX:
       *numbers = 0;
       return TRUE;
@@ -55,16 +80,16 @@ is_compute_builtin (UmberBuiltin builtin)
 {
   Program program = { .workgroup_size = { 1, 1, 1 }, .n_lanes = 1 };
   Machine machine = { &program, .wave_size = 1 };
-  guint32 numbers[4];
+  guint32 numbers[4] = { 0 };
 
   return get_builtin (&(Lane) { &machine }, builtin, numbers);
 }
 
 static void
 initialize (Lane       *lane,
-            const Node *variable)
+            const Node *variable,
+            Cell       *cells)
 {
-  Cell *cells = lane->own.cells + variable->storage;
   guint64 n_cells = variable->shape->element->n_cells;
   guint32 numbers[4] = { 0 };
 
@@ -94,11 +119,12 @@ run_variable (Lane       *lane,
         memory = g_hash_table_lookup (memory->parts, GUINT_TO_POINTER (0));
       *pointer = (Cell) { .memory = memory };
     }
-  else if (mode == UMBER_MODE_WORKGROUP)
-    *pointer = (Cell) { node->storage, .memory = &lane->machine->shared };
   else
     {
-      *pointer = (Cell) { node->storage, .memory = &lane->own };
-      initialize (lane, node);
+      Memory *memory = mode == UMBER_MODE_WORKGROUP ? &lane->machine->shared : &lane->own;
+
+      *pointer = (Cell) { node->storage, .memory = memory };
+      if (mode != UMBER_MODE_WORKGROUP || lane->index == 0)
+        initialize (lane, node, memory->cells + node->storage);
     }
 }

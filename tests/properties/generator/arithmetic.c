@@ -5,45 +5,84 @@
 
 #define N_BASES (UMBER_BASE_F64 + 1)
 
-/* Whether the op has no result for some operands, among a few that are likely to show that. */
-static gboolean
-is_partial (UmberOp   op,
-            UmberBase result,
-            UmberBase operand)
+/* An op, and operands that it takes. */
+typedef struct
 {
-  static const guint64 patterns[] = { 0, G_MAXUINT64 };
-  UmberBase bases[UMBER_MAX_ARITHMETIC_OPERANDS];
-  guint64 operands[UMBER_MAX_ARITHMETIC_OPERANDS], bits;
+  UmberOp op;
+  UmberBase result;
+  UmberBase operand;
+  guint n_alike;       /* the operands that have that base */
+  UmberBase rest;      /* of the others, such as an exponent or a count of bits */
+  gboolean is_partial; /* some operands give no result */
+  guint least;         /* floats just above this do */
+} Signature;
 
-  for (guint i = 0; i < G_N_ELEMENTS (patterns); i++)
-    {
-      for (guint k = 0; k < UMBER_MAX_ARITHMETIC_OPERANDS; k++)
-        {
-          bases[k] = operand;
-          operands[k] = patterns[i];
-        }
-      if (!umber_op_compute (op, result, bases, operands, &bits))
+static UmberType
+get_operand_type (const Signature *it,
+                  guint            index,
+                  guint            n_lanes)
+{
+  if (index < it->n_alike)
+    return UMBER_VECTOR (it->operand, n_lanes);
+  return UMBER_VECTOR (it->rest,
+                       umber_op_describe (it->op)->properties & UMBER_PROPERTY_LANEWISE ? n_lanes : 1);
+}
+
+static gboolean
+fits (UmberModule     *module,
+      const Signature *it)
+{
+  UmberValue operands[UMBER_MAX_ARITHMETIC_OPERANDS];
+  UmberType wanted = UMBER_VECTOR (it->result, 2), type = wanted;
+
+  for (guint i = 0; i < UMBER_MAX_ARITHMETIC_OPERANDS; i++)
+    operands[i] = umber_constant_undefined (module, get_operand_type (it, i, 2));
+  return umber_op_check (module, it->op, &type, 0, operands, umber_op_describe (it->op)->n_operands,
+                         NULL) && type == wanted;
+}
+
+static gboolean
+find_operands (UmberModule *module,
+               Signature   *it)
+{
+  for (it->n_alike = umber_op_describe (it->op)->n_operands; it->n_alike > 0; it->n_alike--)
+    for (it->rest = UMBER_BASE_I32; it->rest <= UMBER_BASE_U32; it->rest++)
+      if (fits (module, it))
         return TRUE;
-    }
   return FALSE;
 }
 
+/* Whether there is a result when the first operand is @first, and each of the others @rest. */
 static gboolean
-fits (UmberModule *module,
-      UmberOp      op,
-      UmberType    result,
-      UmberType    operand)
+is_defined (const Signature *it,
+            guint64          first,
+            guint64          rest)
 {
-  UmberValue operands[UMBER_MAX_ARITHMETIC_OPERANDS];
-  UmberType type = result;
+  UmberBase bases[UMBER_MAX_ARITHMETIC_OPERANDS];
+  guint64 operands[UMBER_MAX_ARITHMETIC_OPERANDS], result;
 
   for (guint i = 0; i < UMBER_MAX_ARITHMETIC_OPERANDS; i++)
-    operands[i] = umber_constant_undefined (module, operand);
-  return umber_op_check (module, op, &type, 0, operands, umber_op_describe (op)->n_operands, NULL) &&
-         type == result;
+    {
+      bases[i] = i < it->n_alike ? it->operand : it->rest;
+      operands[i] = i == 0 ? first : rest;
+    }
+  return umber_op_compute (it->op, it->result, bases, operands, &result);
 }
 
-/* Those that give @result, and whose operands all have one base. */
+static void
+find_domain (UmberModule *module,
+             Signature   *it)
+{
+  it->is_partial = !is_defined (it, 0, 0) || !is_defined (it, G_MAXUINT64, G_MAXUINT64);
+  if (it->operand >= UMBER_BASE_F16)
+    {
+      UmberValue half = umber_constant_from_float (module, UMBER_SCALAR (it->operand), 0.5);
+
+      it->least = !is_defined (it, umber_constant_get_bits (module, half), 1);
+    }
+}
+
+/* The shifts take any count, but one of their operand's type stands for all. */
 static GArray *
 get_signatures (UmberBase result)
 {
@@ -57,8 +96,15 @@ get_signatures (UmberBase result)
   known[result] = g_array_new (FALSE, FALSE, sizeof (Signature));
   for (UmberOp op = 1; op < UMBER_OP_FIRST_REGISTERED; op++)
     for (UmberBase base = 0; base < N_BASES && umber_op_has_arithmetic (op); base++)
-      if (fits (module, op, UMBER_SCALAR (result), UMBER_SCALAR (base)))
-        g_array_append_vals (known[result], &(Signature) { op, base, is_partial (op, result, base) }, 1);
+      {
+        Signature it = { op, result, base };
+
+        if (find_operands (module, &it))
+          {
+            find_domain (module, &it);
+            g_array_append_val (known[result], it);
+          }
+      }
   return known[result];
 }
 
@@ -159,7 +205,6 @@ make_arithmetic (Generator *g,
 {
   const UmberTypeInfo *info = describe (g, type);
   UmberValue operands[UMBER_MAX_ARITHMETIC_OPERANDS] = { 0 }, value;
-  UmberType operand;
   Signature it;
   guint n_operands;
 
@@ -167,15 +212,17 @@ make_arithmetic (Generator *g,
     return UMBER_NONE;
 
   it = choose_signature (g, info->base);
-  operand = UMBER_VECTOR (it.operand, info->length);
   n_operands = umber_op_describe (it.op)->n_operands;
-  if (!fits (g->module, it.op, type, operand))
-    return UMBER_NONE;
-
   for (guint i = 0; i < n_operands; i++)
-    operands[i] = it.is_partial ? make_safe_operand (g, operand, i, depth)
-                  : i > 0       ? make_related_operand (g, operands[i - 1], depth)
-                                : make_value (g, operand, depth);
+    {
+      UmberType operand = get_operand_type (&it, i, info->length);
+
+      if (it.is_partial || i >= it.n_alike)
+        operands[i] = make_safe_operand (g, operand, it.least + i, depth);
+      else
+        operands[i] = i > 0 ? make_related_operand (g, operands[i - 1], depth)
+                            : make_value (g, operand, depth);
+    }
 
   value = emit (g, it.op, type, operands, n_operands);
   if (info->traits & UMBER_TRAIT_FLOAT)

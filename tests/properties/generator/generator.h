@@ -35,14 +35,6 @@ typedef struct
   gboolean is_in_body;
 } Open;
 
-/* An op of the table, and bases that it takes. */
-typedef struct
-{
-  UmberOp op;
-  UmberBase operand;
-  gboolean is_partial;
-} Signature;
-
 typedef struct
 {
   UmberModule *module;
@@ -78,7 +70,7 @@ typedef struct
 } Generator;
 
 #define LIST(...) \
-  ((const UmberValue[]) { __VA_ARGS__ }), G_N_ELEMENTS (((const UmberValue[]) { __VA_ARGS__ }))
+  (const UmberValue[]) { __VA_ARGS__ }, sizeof ((UmberValue[]) { __VA_ARGS__ }) / sizeof (UmberValue)
 #define EMIT(g, op, ...) emit (g, UMBER_OP_##op, UMBER_NONE, LIST (__VA_ARGS__))
 #define EMIT_AS(g, op, type, ...) emit (g, UMBER_OP_##op, type, LIST (__VA_ARGS__))
 #define ONE_OF(g, ...) one_of (g, LIST (__VA_ARGS__))

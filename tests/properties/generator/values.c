@@ -208,6 +208,18 @@ make_reinterpreted (Generator *g,
     }
   if (type == UMBER_VECTOR (UMBER_BASE_F32, 2) && chance (g, 30))
     return EMIT (g, UNPACK_HALF, make_value (g, UMBER_U32, depth));
+  if (type == UMBER_VECTOR (UMBER_BASE_F32, 4) && chance (g, 30))
+    {
+      UmberOp op = ONE_OF (g, UMBER_OP_UNPACK_UNORM, UMBER_OP_UNPACK_SNORM);
+
+      return emit (g, op, type, LIST (make_value (g, UMBER_U32, depth)));
+    }
+  if (type == UMBER_U32 && chance (g, 10))
+    {
+      UmberOp op = ONE_OF (g, UMBER_OP_PACK_UNORM, UMBER_OP_PACK_SNORM);
+
+      return emit (g, op, type, LIST (make_value (g, UMBER_VECTOR (UMBER_BASE_F32, ONE_OF (g, 2, 4)), 0)));
+    }
 
   if (info->kind > UMBER_KIND_VECTOR || info->base == UMBER_BASE_BOOL || n_lanes == 0 ||
       n_lanes > 4 || n_lanes * lane->size != info->size)
