@@ -38,37 +38,30 @@ run_deref (Lane       *lane,
       step_down (*operand_of (lane, node, 0), pointee_of (node, 0), index_of (lane, node, 1));
 }
 
-/* Only bytes have a stride. */
+/* Memory without a layout has no bytes, and so no strides. */
 void
 run_deref_pointer_as_array (Lane       *lane,
                             const Node *node)
 {
   Cell pointer = *operand_of (lane, node, 0), index = index_of (lane, node, 1);
+  gboolean counts_cells = pointer.memory != NULL && pointer.memory->kind == MEMORY_CELLS;
   const Node *cast = node;
 
   while (cast->op != UMBER_OP_DEREF_CAST)
     cast = cast->operands[0];
 
-  if (pointer.memory != NULL && pointer.memory->kind == MEMORY_CELLS && index.bits != 0)
-    pointer.memory = NULL;
-  pointer.bits += index.bits * immediate_of (cast, 1);
+  pointer.bits += index.bits * (counts_cells ? node->shape->element->n_cells : immediate_of (cast, 1));
   *result_of (lane, node) = depend_on (pointer, index);
 }
 
-/* Variables outside buffers lie side by side, so a cast must not make one longer. */
 void
 run_deref_cast (Lane       *lane,
                 const Node *node)
 {
   Cell source = *operand_of (lane, node, 0);
 
-  source.matrix_stride = 0;
-  if (operand_type (node, 0)->kind != UMBER_KIND_POINTER)
-    source = pointer_to_address (lane, source);
-  else if (source.memory != NULL && source.memory->kind == MEMORY_CELLS &&
-           node->shape->element->n_cells > pointee_of (node, 0)->n_cells)
-    source.memory = NULL;
-  *result_of (lane, node) = source;
+  *result_of (lane, node) =
+    operand_type (node, 0)->kind == UMBER_KIND_POINTER ? source : pointer_to_address (lane, source);
 }
 
 void
@@ -158,12 +151,11 @@ find_base (const Lane *lane,
   return step_down (pointer, pointee_of (node, base), index_of (lane, node, base + 1));
 }
 
-/* Where the operands from *@next on say that @shape lies. It leaves *@next after them. */
+/* Where the operands from *@next on point. It leaves *@next after them. */
 static Cell
-find_place (const Lane  *lane,
-            const Node  *node,
-            const Shape *shape,
-            guint       *next)
+find_place (const Lane *lane,
+            const Node *node,
+            guint      *next)
 {
   guint first = *next;
   Cell pointer, offset;
@@ -175,21 +167,17 @@ find_place (const Lane  *lane,
 
   pointer = find_base (lane, node, first);
   offset = *operand_of (lane, node, first + 2);
-  if (!mode_is_buffer (operand_type (node, first)->mode) &&
-      offset.bits + shape->n_cells > pointee_of (node, first)->n_cells)
-    pointer.memory = NULL;
   pointer.bits += offset.bits;
   *next += 3;
   return depend_on (pointer, offset);
 }
 
 static Cell
-find_aligned_place (Lane        *lane,
-                    const Node  *node,
-                    const Shape *shape)
+find_aligned_place (Lane       *lane,
+                    const Node *node)
 {
   guint alignment = 0;
-  Cell pointer = find_place (lane, node, shape, &alignment);
+  Cell pointer = find_place (lane, node, &alignment);
 
   if (operand_of (lane, node, alignment - 1)->bits % immediate_of (node, alignment) != 0)
     report_undefined_behavior (lane, node, "is less aligned than it says");
@@ -200,8 +188,7 @@ void
 run_load_at (Lane       *lane,
              const Node *node)
 {
-  memory_read (lane, node, find_aligned_place (lane, node, node->shape), node->shape,
-               result_of (lane, node));
+  memory_read (lane, node, find_aligned_place (lane, node), node->shape, result_of (lane, node));
 }
 
 void
@@ -209,9 +196,8 @@ run_store_at (Lane       *lane,
               const Node *node)
 {
   guint value = node->n_operands - 1;
-  const Shape *shape = node->operands[value]->shape;
 
-  memory_write (lane, node, find_aligned_place (lane, node, shape), shape,
+  memory_write (lane, node, find_aligned_place (lane, node), node->operands[value]->shape,
                 operand_of (lane, node, value));
 }
 
@@ -230,7 +216,7 @@ run_atomic (Lane       *lane,
   UmberCombiner combiner = immediate_of (node, 0);
   const Shape *shape = node->shape;
   guint next = 1;
-  Cell pointer = find_place (lane, node, shape, &next);
+  Cell pointer = find_place (lane, node, &next);
   Cell value = *operand_of (lane, node, next), *old = result_of (lane, node);
 
   memory_read (lane, node, pointer, shape, old);

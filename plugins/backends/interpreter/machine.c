@@ -245,16 +245,18 @@ machine_dispatch (Machine *self)
   const Program *program = self->program;
   gsize n_own_cells = program->n_own_cells * program->n_lanes;
   g_autofree Cell *cells = g_new0 (Cell, n_own_cells + program->n_shared_cells + 1);
-  g_autofree Author *authors = g_new0 (Author, program->n_shared_cells);
+  g_autofree Author *authors = g_new0 (Author, program->n_shared_cells + 1);
+  g_autofree Memory *variables = g_new (Memory, (gsize) program->n_variables * program->n_lanes + 1);
   g_autofree Lane *lanes = g_new (Lane, program->n_lanes);
   const guint32 *counts = self->n_workgroups;
   guint32 *id = self->workgroup;
 
   self->lanes = lanes;
-  self->shared = (Memory) { MEMORY_CELLS, program->n_shared_cells, cells + n_own_cells, authors };
-  for (guint i = 0; i < program->n_lanes; i++)
+  self->shared = cells + n_own_cells;
+  self->authors = authors;
+  for (gsize i = 0; i < program->n_lanes; i++)
     lanes[i] = (Lane) {
-      self, i, .own = { MEMORY_CELLS, program->n_own_cells, cells + i * program->n_own_cells },
+      self, i, NULL, cells + i * program->n_own_cells, variables + i * program->n_variables,
     };
 
   if (counts[0] == 0 || counts[1] == 0)

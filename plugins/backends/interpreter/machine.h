@@ -14,7 +14,8 @@ typedef struct
 
   guint32 workgroup[3];
   Lane *lanes;
-  Memory shared;
+  Cell *shared;
+  Author *authors; /* of those */
   guint64 epoch; /* goes up with each barrier */
   guint64 clock;
   guint depth;
@@ -29,7 +30,8 @@ struct Lane
   Machine *machine;
   guint index;
   gconstpointer place; /* the region that it runs or waits for, or the node that it has left */
-  Memory own;
+  Cell *cells;
+  Memory *variables;
 };
 
 /* The first five fields are the caller's to fill in, and the last two its to free. */

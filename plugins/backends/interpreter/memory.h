@@ -6,7 +6,7 @@
 
 typedef enum
 {
-  MEMORY_CELLS,     /* variables outside buffers: an offset counts cells */
+  MEMORY_CELLS,     /* a variable outside buffers: an offset counts cells */
   MEMORY_BYTES,     /* a buffer */
   MEMORY_ADDRESSES, /* all buffers: an offset is a device address */
   MEMORY_BUFFERS,   /* an array of buffers, which has only elements */

@@ -187,15 +187,19 @@ load_variable (Loader    *self,
                UmberValue value,
                Node      *node)
 {
+  Program *program = self->program;
   UmberMode mode = node->shape->info->mode;
   const char *name = umber_value_get_name (self->module, value);
 
   if (mode_is_buffer (mode))
-    node->storage = bindings_use (self->bindings, self->module, value, node->shape->element);
-  else if (mode == UMBER_MODE_WORKGROUP)
-    node->storage = reserve (&self->program->n_shared_cells, node->shape->element);
+    node->number = bindings_use (self->bindings, self->module, value, node->shape->element);
   else
-    node->storage = reserve (&self->program->n_own_cells, node->shape->element);
+    {
+      node->number = program->n_variables++;
+      node->storage =
+        reserve (mode == UMBER_MODE_WORKGROUP ? &program->n_shared_cells : &program->n_own_cells,
+                 node->shape->element);
+    }
 
   if (mode == UMBER_MODE_INPUT &&
       !(umber_value_get_attribute (self->module, value, UMBER_ATTRIBUTE_BUILTIN, &node->builtin) &&

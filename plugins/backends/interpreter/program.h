@@ -72,7 +72,10 @@ struct Node
   gconstpointer destination; /* of a terminator: a region, or the node that it leaves */
 
   guint64 n_matches; /* of a deref through wildcards: how many places it stands for */
-  guint32 storage;   /* of a variable: its first cell, or for a buffer its descriptor's number */
+
+  /* Of a variable */
+  guint32 number; /* among the descriptors if it is a buffer, and if not among the other variables */
+  guint32 storage; /* its first cell */
   guint32 builtin;
 };
 
@@ -85,6 +88,7 @@ typedef struct
   const Node *function;
   guint32 workgroup_size[3];
   guint n_lanes;
+  guint n_variables;   /* that are not buffers */
   guint64 n_own_cells; /* of each invocation: its values and its variables */
   guint64 n_shared_cells;
 } Program;

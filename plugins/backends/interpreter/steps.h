@@ -85,7 +85,7 @@ static inline Cell *
 result_of (const Lane *lane,
            const Node *node)
 {
-  return lane->own.cells + node->slot;
+  return lane->cells + node->slot;
 }
 
 static inline const Cell *
@@ -95,7 +95,7 @@ operand_of (const Lane *lane,
 {
   const Node *operand = node->operands[index];
 
-  return operand->constant != NULL ? operand->constant : lane->own.cells + operand->slot;
+  return operand->constant != NULL ? operand->constant : lane->cells + operand->slot;
 }
 
 static inline const UmberTypeInfo *

@@ -108,23 +108,29 @@ void
 run_variable (Lane       *lane,
               const Node *node)
 {
+  const Machine *machine = lane->machine;
+  const Shape *held = node->shape->element;
   UmberMode mode = node->shape->info->mode;
-  Cell *pointer = result_of (lane, node);
+  Memory *memory;
 
   if (mode_is_buffer (mode))
     {
-      Memory *memory = bindings_get_descriptor (lane->machine->bindings, node->storage);
-
-      if (node->shape->element->info->kind != UMBER_KIND_ARRAY)
+      memory = bindings_get_descriptor (machine->bindings, node->number);
+      if (held->info->kind != UMBER_KIND_ARRAY)
         memory = g_hash_table_lookup (memory->parts, GUINT_TO_POINTER (0));
-      *pointer = (Cell) { .memory = memory };
     }
   else
     {
-      Memory *memory = mode == UMBER_MODE_WORKGROUP ? &lane->machine->shared : &lane->own;
+      gboolean is_shared = mode == UMBER_MODE_WORKGROUP;
 
-      *pointer = (Cell) { node->storage, .memory = memory };
-      if (mode != UMBER_MODE_WORKGROUP || lane->index == 0)
-        initialize (lane, node, memory->cells + node->storage);
+      memory = &lane->variables[node->number];
+      *memory = (Memory) {
+        MEMORY_CELLS, held->n_cells, (is_shared ? machine->shared : lane->cells) + node->storage,
+        is_shared ? machine->authors + node->storage : NULL,
+      };
+      if (!is_shared || lane->index == 0)
+        initialize (lane, node, memory->cells);
     }
+
+  *result_of (lane, node) = (Cell) { .memory = memory };
 }
