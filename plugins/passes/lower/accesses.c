@@ -37,7 +37,8 @@ is_reachable (PlaceFinder *finder,
 
   if (place->fault != NULL)
     rewriter_refuse (&finder->rewriter, place->fault);
-  else if (place_is_explicit (place) && info->traits & (UMBER_TRAIT_HOLDS_BOOL | UMBER_TRAIT_HOLDS_RESOURCE))
+  else if (place_is_explicit (place) &&
+           info->traits & (UMBER_TRAIT_HOLDS_BOOL | UMBER_TRAIT_HOLDS_RESOURCE))
     rewriter_refuse (&finder->rewriter, "a bool or a resource has no bytes");
   return !finder->rewriter.has_failed;
 }

@@ -53,9 +53,12 @@ make_twin_type (Lowering  *self,
                                          info->stride);
 
     case UMBER_KIND_STRUCT:
-      members = umber_arena_memdup (self->rewriter.arena, info->members, info->length * sizeof *members);
+      members = umber_arena_new0 (self->rewriter.arena, UmberMember, info->length);
       for (guint i = 0; i < info->length; i++)
-        members[i].type = get_twin_type (self, members[i].type);
+        {
+          members[i] = info->members[i];
+          members[i].type = get_twin_type (self, members[i].type);
+        }
       return umber_type_cache_get_struct (types, info->name, members, info->length,
                                           (info->traits & UMBER_TRAIT_BLOCK) != 0);
 
@@ -112,7 +115,8 @@ convert (Rewriter   *self,
 
   parts = umber_arena_new0 (self->arena, UmberValue, info->length);
   for (guint i = 0; i < info->length; i++)
-    parts[i] = convert (self, umber_build_extract (self->builder, value, i), get_part_type (self, type, i));
+    parts[i] = convert (self, umber_build_extract (self->builder, value, i),
+                        get_part_type (self, type, i));
   return umber_build_construct (self->builder, type, parts, info->length);
 }
 
@@ -252,7 +256,8 @@ copy_columns (Rewriter   *self,
 
 /* Instructions */
 
-/* Gives @owner, in @region, twins of @receivers: its own, or those of the function that it follows. */
+/* Gives @region twins of the parameters of @model, which is itself unless a function is made anew.
+ * Without regions, it is about the results of @owner. */
 static void
 renew_receivers (Lowering    *self,
                  UmberValue   owner,
@@ -351,7 +356,8 @@ rewrite (Lowering   *self,
       umber_value_remove (module, value);
     }
   else if (takes_twins (op) && value_changes (self, value))
-    succeed (self, value, umber_build (rewriter->builder, op, type, rewriter->flags, twins, n_operands));
+    succeed (self, value,
+             umber_build (rewriter->builder, op, type, rewriter->flags, twins, n_operands));
   else
     {
       for (guint i = 0; !takes_twins (op) && i < n_operands; i++)

@@ -59,9 +59,11 @@ repeat_for_lanes (Rewriter         *self,
   for (guint lane = 0; lane < lanes.length; lane++)
     {
       for (guint i = 0; i < n_operands; i++)
-        scalars[i] = is_vector (self, operands[i]) ? umber_build_extract (self->builder, operands[i], lane)
-                                                   : operands[i];
-      lanes.items[lane] = umber_build (self->builder, op, info->element, self->flags, scalars, n_operands);
+        scalars[i] = is_vector (self, operands[i])
+                       ? umber_build_extract (self->builder, operands[i], lane)
+                       : operands[i];
+      lanes.items[lane] = umber_build (self->builder, op, info->element, self->flags, scalars,
+                                       n_operands);
     }
   return lanes;
 }

@@ -203,10 +203,11 @@ step_by_cast (PlaceFinder *self,
   const UmberTypeInfo *pointer = describe_value (rewriter, cast);
   UmberValue operand = umber_value_get_operand (rewriter->module, cast, 0);
   guint32 alignment = umber_value_get_immediate (rewriter->module, cast, 2);
-  gboolean is_address = describe_value (rewriter, operand)->kind != UMBER_KIND_POINTER;
+  const UmberTypeInfo *origin = describe_value (rewriter, operand);
+  gboolean is_address = origin->kind != UMBER_KIND_POINTER;
   Place place = { .mode = pointer->mode, .type = pointer->element };
 
-  if (pointer->mode != (is_address ? UMBER_MODE_DEVICE_ADDRESS : describe_value (rewriter, operand)->mode))
+  if (pointer->mode != (is_address ? UMBER_MODE_DEVICE_ADDRESS : origin->mode))
     return spoil (place, "it goes through a cast from another mode");
 
   if (is_address)
@@ -218,7 +219,8 @@ step_by_cast (PlaceFinder *self,
 
   if (place.type != pointer->element)
     {
-      if (!can_reinterpret (&place, describe (rewriter, place.type), describe (rewriter, pointer->element)))
+      if (!can_reinterpret (&place, describe (rewriter, place.type),
+                            describe (rewriter, pointer->element)))
         place = spoil (place, place.mode == UMBER_MODE_RESOURCE
                                 ? "it goes through a cast of a resource; run 'legalize' first"
                                 : "it goes through a cast between types that have no layout in common");
@@ -308,10 +310,10 @@ place_transpose (PlaceFinder *self,
                  const Place *place)
 {
   const UmberTypeInfo *matrix = describe (&self->rewriter, place->type);
+  guint n_rows = describe (&self->rewriter, matrix->element)->length;
   Place transposed = *place;
 
-  transposed.type = umber_matrix_type (matrix->base, describe (&self->rewriter, matrix->element)->length,
-                                       matrix->length);
+  transposed.type = umber_matrix_type (matrix->base, n_rows, matrix->length);
   transposed.is_row_major = FALSE;
   return transposed;
 }

@@ -164,9 +164,10 @@ is_scaffolding (Rewriter   *self,
 {
   UmberOp op = umber_value_get_op (self->module, value);
 
-  if (umber_value_get_effects (self->module, value) & ~(UMBER_EFFECT_READS | UMBER_EFFECT_CONVERGENT))
-    return FALSE;
-  if (value >= self->first_new || op == UMBER_OP_DEREF_CAST || has_property (op, UMBER_PROPERTY_DEREF))
+  if (value >= self->first_new)
+    return !(umber_value_get_effects (self->module, value) &
+             ~(UMBER_EFFECT_READS | UMBER_EFFECT_CONVERGENT));
+  if (op == UMBER_OP_DEREF_CAST || has_property (op, UMBER_PROPERTY_DEREF))
     return TRUE;
 
   /* In the root region, a type may have it for a length. */

@@ -135,7 +135,8 @@ refract (Rewriter   *self,
   k = rewriter_binary (self, UMBER_OP_FMUL, rewriter_binary (self, UMBER_OP_FMUL, eta, eta), k);
   k = rewriter_binary (self, UMBER_OP_FSUB, one, k);
   root = rewriter_unary (self, UMBER_OP_SQRT, k);
-  bend = rewriter_binary (self, UMBER_OP_FADD, rewriter_binary (self, UMBER_OP_FMUL, eta, cosine), root);
+  bend = rewriter_binary (self, UMBER_OP_FMUL, eta, cosine);
+  bend = rewriter_binary (self, UMBER_OP_FADD, bend, root);
 
   ray = combine (self, UMBER_OP_FMUL, incident, single (eta));
   ray = combine (self, UMBER_OP_FSUB, ray, combine (self, UMBER_OP_FMUL, normal, single (bend)));
