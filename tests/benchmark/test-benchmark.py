@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -12,6 +13,7 @@ from unittest import mock
 import benchmark
 import corpus
 import measure
+import optimizer
 from compilers import Command
 
 PIXEL = "float4 main () : SV_Target { return 1; }"
@@ -95,6 +97,27 @@ class Benchmark(unittest.TestCase):
         with mock.patch.object(benchmark, "MODES", {"mode": time_once}):
             rows = benchmark.time_modes(["umber", "glslc"], [None] * 1000, 3)
         self.assertEqual([(row.umber, row.glslc) for row in rows], [(2, 30), (3, 31)])
+
+    def test_instructions_are_counted_in_functions(self):
+        capability, function, line, label, end = 17, 54, 8, 248, 56
+        words = [0] * 5 + [2 << 16 | capability, 1, 1 << 16 | function, 2 << 16 | line, 54,
+                           1 << 16 | label, 1 << 16 | end]
+        code = b"".join(word.to_bytes(4, "little") for word in words)
+        self.assertEqual(optimizer.count_instructions(code), 3)
+
+    def test_optimizers_meet_on_modules(self):
+        library = Path(shutil.which("spirv-val")).parents[1] / "lib/libSPIRV-Tools-opt.so"
+        if not library.exists():
+            self.skipTest("this SPIRV-Tools has no shared optimizer")
+        self.write({"a.frag": PIXEL, "cut.spv": "no module"})
+        subprocess.run([os.environ["UMBER"], "compile", "a.frag", "-o", "a.spv"], cwd=self.folder,
+                       check=True)
+        done = subprocess.run([sys.executable, optimizer.__file__, self.folder, library, "--umber",
+                               os.environ["UMBER"], "--repetitions", "1"],
+                              capture_output=True, text=True)
+        self.assertIn("1 timed: of 2 modules, umber takes 1 and SPIRV-Tools 1", done.stdout,
+                      done.stderr)
+        self.assertRegex(done.stdout, r"instructions a module +5.000 +5.000")
 
 
 unittest.main()
