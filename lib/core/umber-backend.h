@@ -25,8 +25,8 @@ G_DECLARE_INTERFACE (UmberBackend, umber_backend, UMBER, BACKEND, GObject)
  * Only @emit is required, and without the others a back end accepts everything.
  *
  * Where a module has an op that is not accepted, the pipeline first runs a pass whose manifest says
- * that it lowers the op. Then come the named lowerings. Whatever is still not accepted is refused
- * by name, at its source line, and never reaches @emit.
+ * that it lowers the op, unless a named lowering says so too. Then come the named lowerings. Whatever
+ * is still not accepted is refused by name, at its source line, and never reaches @emit.
  *
  * Since: 1.0
  */

@@ -49,6 +49,25 @@ is_new_refusal (Survey  *survey,
          !survey->iface->accepts_op (survey->backend, op);
 }
 
+/* A back end that names the pass for an op has chosen when it runs, perhaps after `inline`. */
+static gboolean
+is_left_to_named_lowering (const Survey *survey,
+                           UmberOp       op)
+{
+  GPtrArray *named = survey->run->pipeline->lowerings;
+
+  for (guint i = 0; i < named->len; i++)
+    {
+      const UmberFeature *pass = named->pdata[i];
+
+      if (pass->lowers != NULL &&
+          g_strv_contains ((const char *const *) pass->lowers, umber_op_describe (op)->name))
+        return TRUE;
+    }
+
+  return FALSE;
+}
+
 static gboolean
 find_lowerings (gpointer data)
 {
@@ -60,7 +79,7 @@ find_lowerings (gpointer data)
       UmberOp op = umber_value_get_op (survey->module, value);
       UmberFeature *pass;
 
-      if (!is_new_refusal (survey, op))
+      if (!is_new_refusal (survey, op) || is_left_to_named_lowering (survey, op))
         continue;
 
       pass = umber_registry_find_lowering (survey->run->pipeline->registry,

@@ -223,7 +223,9 @@ static void
 test_only_what_is_refused (void)
 {
   g_auto (GStrv) ops = probe ((const char *[]) { "atomic", NULL }, nothing, "");
+  g_auto (GStrv) lengths = probe ((const char *[]) { "array_length", NULL }, nothing, "");
 
+  g_assert_cmpuint (count (lengths, "load"), ==, 3);
   g_assert_cmpuint (count (ops, "atomic_at_offset"), ==, 1);
   g_assert_cmpuint (count (ops, "load"), ==, 4);
   g_assert_cmpuint (count (ops, "transpose"), ==, 1);
@@ -239,6 +241,16 @@ test_all_ops_at_once (void)
     g_assert_cmpuint (count (ops, *op), ==, 0);
   g_assert_cmpuint (count (ops, "resource_at_index"), ==, 1);
   g_assert_cmpuint (count (ops, "store_at_address"), ==, 1);
+}
+
+/* Selects can come only before offsets, so `lower-derefs` must wait for its turn. */
+static void
+test_named_order (void)
+{
+  static const char *const named[] = { "lower-indirect-locals", "lower-derefs", NULL };
+  g_auto (GStrv) ops = probe ((const char *[]) { "load", "atomic", "copy", NULL }, named, "");
+
+  g_assert_cmpuint (count (ops, "select"), ==, 4);
 }
 
 /* The table has two elements, and the shader has two selects of its own. */
@@ -269,6 +281,7 @@ main (int    argc,
   g_test_add_func ("/lowerings/each-op-alone", test_each_op_alone);
   g_test_add_func ("/lowerings/only-what-is-refused", test_only_what_is_refused);
   g_test_add_func ("/lowerings/all-ops-at-once", test_all_ops_at_once);
+  g_test_add_func ("/lowerings/named-order", test_named_order);
   g_test_add_func ("/lowerings/budget", test_budget);
   return g_test_run ();
 }
