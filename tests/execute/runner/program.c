@@ -51,9 +51,14 @@ compile (Program       *self,
   g_autoptr (UmberRequest) request = umber_request_new_for_path (self->source->path);
   g_autoptr (GString) messages = g_string_new (NULL);
   g_autoptr (UmberResult) result = NULL;
+  g_autofree char *stage_macro = g_strconcat ("STAGE_", entry, NULL);
   GListModel *diagnostics;
 
-  umber_request_set_entry (request, entry);
+  /* All of GLSL's entry points are called main, so a macro picks one. */
+  if (g_str_has_suffix (self->source->path, ".glsl"))
+    umber_request_add_define (request, stage_macro, NULL);
+  else
+    umber_request_set_entry (request, entry);
   umber_request_set_profile (request, profile);
   umber_request_add_include_dir (request, CASES_DIR);
   if (self->define != NULL)
