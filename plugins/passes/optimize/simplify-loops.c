@@ -14,24 +14,13 @@ typedef struct
   UmberModule *module;
   const Jumps *jumps;
   UmberRegion continuing;
+  const ValueMap *indices; /* of its parameters */
   UmberValue first;
   UmberValue second;
   guint budget;
 } Guess;
 
 static gboolean are_equal (Guess *guess, UmberValue a, UmberValue b);
-
-static guint
-find_parameter (const Guess *guess,
-                UmberValue   value)
-{
-  const UmberValue *parameters = umber_region_get_parameters (guess->module, guess->continuing, NULL);
-  guint index = 0;
-
-  while (parameters[index] != value)
-    index++;
-  return index;
-}
 
 static gboolean
 carry_equals (Guess           *guess,
@@ -67,8 +56,8 @@ are_equal (Guess      *guess,
   guess->budget--;
   if (op == UMBER_OP_PARAMETER && umber_value_get_region (module, a) == guess->continuing
       && umber_value_get_region (module, b) == guess->continuing)
-    return carry_equals (guess, &guess->jumps->continues, find_parameter (guess, a),
-                         find_parameter (guess, b));
+    return carry_equals (guess, &guess->jumps->continues, value_map_get (guess->indices, a),
+                         value_map_get (guess->indices, b));
   if (op == UMBER_OP_CONSTANT || umber_value_get_effects (module, a) || n_operands == 0)
     return FALSE;
 
@@ -81,18 +70,23 @@ are_equal (Guess      *guess,
 static void
 merge_parameters (UmberModule *module,
                   NoteMap     *jumps,
+                  ValueMap    *indices,
                   UmberValue   loop)
 {
-  guint n_parameters;
+  UmberRegion continuing = umber_construct_get_region (module, loop, UMBER_REGION_CONTINUING);
+  guint n_parameters, n_later;
+  const UmberValue *later = umber_region_get_parameters (module, continuing, &n_later);
   const UmberValue *parameters = umber_region_get_parameters (module, get_body (module, loop),
                                                               &n_parameters);
   const UmberValue *initial = get_operands (module, loop);
 
+  for (guint i = 0; i < n_later; i++)
+    value_map_set (indices, later[i], i);
+
   for (guint i = 1; i < n_parameters; i++)
     for (guint j = i - MIN (i, MAX_DISTANCE); j < i; j++)
       {
-        Guess guess = { module, jumps_get (jumps, loop),
-                        umber_construct_get_region (module, loop, UMBER_REGION_CONTINUING),
+        Guess guess = { module, jumps_get (jumps, loop), continuing, indices,
                         parameters[j], parameters[i], MAX_COMPARED };
 
         if (initial[i] == initial[j] && !umber_value_is_removed (module, parameters[j])
@@ -111,12 +105,13 @@ run_simplify_loops (UmberContext *context)
   UmberModule *module = umber_context_get_module (context);
   g_autoptr (UmberArena) arena = NULL;
   ValueList loops = { 0 };
+  ValueMap indices = { 0 };
   NoteMap jumps;
 
   if (umber_module_count_at_most (module, UMBER_OP_LOOP) == 0)
     return TRUE;
 
-  arena = umber_arena_new ();
+  indices.arena = arena = umber_arena_new ();
   jumps = note_map_new (arena);
   UMBER_FOREACH_BELOW (value, module, umber_module_get_root (module))
     {
@@ -129,7 +124,7 @@ run_simplify_loops (UmberContext *context)
     }
 
   for (guint i = 0; i < loops.length; i++)
-    merge_parameters (module, &jumps, loops.items[i]);
+    merge_parameters (module, &jumps, &indices, loops.items[i]);
   if (loops.length > 0)
     unroll_shrinking_loops (module);
   return TRUE;
