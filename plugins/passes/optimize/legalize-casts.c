@@ -25,14 +25,6 @@ is_descriptor_cast (UmberModule *module,
                                        UMBER_ATTRIBUTE_BINDING, NULL);
 }
 
-static gboolean
-is_block (UmberModule *module,
-          UmberValue   pointer)
-{
-  return (umber_module_describe (module, umber_deref_get_pointee (module, pointer))->traits
-          & UMBER_TRAIT_BLOCK) != 0;
-}
-
 static UmberValue
 get_view (Remover   *self,
           UmberValue variable,
@@ -81,7 +73,7 @@ build_word_index (Remover            *self,
   UmberValue start, index;
   guint32 stride;
 
-  if (is_block (module, deref))
+  if (points_to_block (module, deref))
     {
       *block = deref;
       return umber_constant_u32 (module, 0);
@@ -172,7 +164,7 @@ visit (Remover   *self,
   UmberOp op = umber_value_get_op (module, value);
   UmberValue first = umber_value_get_operand (module, value, 0), cast;
 
-  if (is_descriptor_cast (module, value) && is_block (module, value) && is_block (module, first))
+  if (is_descriptor_cast (module, value) && points_to_block (module, value) && points_to_block (module, first))
     remove_block_cast (self, value);
   else if (is_descriptor_cast (module, value) && umber_deref_get_mode (module, first) == UMBER_MODE_STORAGE
            && umber_deref_get_pointee (module, first) == UMBER_F32

@@ -134,7 +134,8 @@ place_after (const Choice *choice)
 
 static UmberValue
 choose_index (const Choice *choice,
-              UmberValue   *indices)
+              UmberValue   *indices,
+              UmberValue    model)
 {
   UmberModule *module = choice->folder->module;
   UmberBuilder *builder = choice->folder->builder;
@@ -153,7 +154,9 @@ choose_index (const Choice *choice,
 
   /* Nothing says that all lanes take the same exit. */
   chosen = add_result (choice, indices);
-  return umber_build_non_uniform (place_after (choice), chosen);
+  if (umber_deref_get_mode (module, model) == UMBER_MODE_RESOURCE || points_to_block (module, model))
+    return umber_build_non_uniform (place_after (choice), chosen);
+  return chosen;
 }
 
 static UmberValue build_choice (const Choice *choice, const UmberValue *values);
@@ -205,7 +208,7 @@ build_choice (const Choice     *choice,
 
   step[0] = build_choice (choice, collect_operands (choice, values, 0));
   if (op == UMBER_OP_DEREF_ARRAY)
-    step[1] = choose_index (choice, collect_operands (choice, values, 1));
+    step[1] = choose_index (choice, collect_operands (choice, values, 1), model);
   return umber_build (place_after (choice), op, type, 0, step, umber_op_describe (op)->n_operands);
 }
 

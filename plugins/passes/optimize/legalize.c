@@ -16,6 +16,7 @@ typedef enum
 {
   MEANS_RESOURCES, /* promote the variables that hold resources */
   MEANS_VARIABLES, /* promote all, and simplify */
+  MEANS_POINTERS,  /* branch where a pointer is used, if the source may choose between pointers */
   MEANS_LOOPS,     /* unroll the loops around what is unresolved */
   MEANS_ALL_LOOPS,
   N_MEANS,
@@ -68,6 +69,16 @@ static const Needs needs_by_op[] = {
   [UMBER_OP_QUERY_PROCEED ... UMBER_OP_QUERY_GET] = { 1 },
 };
 
+/* HLSL has no pointers, and there a choice between two buffers is the author's mistake. */
+static gboolean
+is_from_spirv (UmberModule *module)
+{
+  UMBER_FOREACH_IN (value, module, umber_module_get_root (module))
+    if (umber_value_get_attribute (module, value, UMBER_ATTRIBUTE_SPIRV_VERSION, NULL))
+      return TRUE;
+  return FALSE;
+}
+
 static gboolean
 is_linked_pointer (UmberModule *module,
                    UmberValue   parameter)
@@ -93,12 +104,14 @@ is_resolved (UmberModule *module,
     case UMBER_OP_DEREF_MEMBER:
     case UMBER_OP_DEREF_ARRAY:
     case UMBER_OP_DEREF_WILDCARD:
-    case UMBER_OP_DEREF_POINTER_AS_ARRAY:
     case UMBER_OP_DEREF_CAST:
     case UMBER_OP_SAMPLER_OF:
     case UMBER_OP_RESOURCE_AT_INDEX:
     case UMBER_OP_SPIRV:
       return TRUE;
+
+    case UMBER_OP_DEREF_POINTER_AS_ARRAY:
+      return !needs_resolving (module, umber_value_get_type (module, value)) || !is_from_spirv (module);
 
     case UMBER_OP_PARAMETER:
       return is_linked_pointer (module, value)
@@ -237,7 +250,9 @@ apply_means (const Survey *survey,
   UmberModule *module = survey->module;
   UmberTraits required = means == MEANS_RESOURCES ? UMBER_TRAIT_HOLDS_RESOURCE : 0;
 
-  if (means == MEANS_LOOPS)
+  if (means == MEANS_POINTERS && is_from_spirv (module))
+    resolve_variable_pointers (module);
+  else if (means == MEANS_LOOPS)
     unroll_around_faults (survey);
   else if (means == MEANS_ALL_LOOPS)
     unroll_loops (module, survey->loops.items, survey->loops.length);

@@ -11,6 +11,9 @@ gboolean needs_resolving (UmberModule *module, UmberType type);
 /* Rewrites of values that hold resources, for fold_module(). */
 extern const FoldRules resource_rules;
 
+/* Leaves the chosen pointers into buffers and workgroup memory without uses, or changes nothing. */
+void resolve_variable_pointers (UmberModule *module);
+
 /* Why an op that reads an input at another place cannot be traced to that input, or NULL. */
 const char *check_input_read (UmberModule *module, UmberValue read);
 /* These two are the last steps, once all else is resolved. */

@@ -22,6 +22,7 @@ plugins += {
     'jumps.c',
     'legalize-casts.c',
     'legalize-inputs.c',
+    'legalize-pointers.c',
     'legalize-resources.c',
     'legalize.c',
     'lower-copies.c',
