@@ -10,3 +10,5 @@ test('passes',
   depends: test_depends,
   timeout: 120,
 )
+
+subdir('lower')

@@ -158,12 +158,24 @@ expand (UmberBuilder    *builder,
 }
 
 static gboolean
+may_be_aliased (UmberModule *module,
+                UmberValue   deref)
+{
+  UmberMode mode = umber_deref_get_mode (module, deref);
+
+  return mode == UMBER_MODE_STORAGE || mode == UMBER_MODE_DEVICE_ADDRESS;
+}
+
+static gboolean
 may_overlap (UmberModule *module,
              UmberValue   target,
              UmberValue   source)
 {
   UmberValue target_root = umber_deref_get_root (module, target);
   UmberValue source_root = umber_deref_get_root (module, source);
+
+  if (may_be_aliased (module, target) && may_be_aliased (module, source))
+    return TRUE;
 
   return umber_deref_get_mode (module, target) == umber_deref_get_mode (module, source)
          && (target_root == source_root
