@@ -21,6 +21,7 @@ test('execute-checks',
 
 execute_runner = executable('test-execute',
   case_sources,
+  'runner/interpreter-engine.c',
   'runner/main.c',
   'runner/placement.c',
   'runner/program.c',
@@ -35,7 +36,7 @@ execute_runner = executable('test-execute',
   dependencies: [umber_dep, json_dep, math_dep, vulkan_dep],
 )
 
-foreach engine : ['vulkan1.0', 'vulkan1.3']
+foreach engine : ['vulkan1.0', 'vulkan1.3', 'interpreter', 'lowered']
   foreach mode : ['O0', 'O', 'folded']
     test('execute-@0@-@1@'.format(engine, mode), execute_runner,
       args: ['--keep-going', '-p', '/@0@/@1@'.format(engine, mode)],

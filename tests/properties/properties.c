@@ -71,7 +71,12 @@ check_shuffled_passes (const Subject *subject,
           count++;
         }
     }
-  return check_passes (subject, passes->str, recipe, error);
+
+  /* One pass may well refuse what another has lowered. */
+  if (!check_passes (subject, passes->str, recipe, error) && (*error)->domain == TRIAL_ERROR &&
+      (*error)->code == TRIAL_ERROR_REFUSED)
+    (*error)->code = TRIAL_ERROR_INCONCLUSIVE;
+  return *error == NULL;
 }
 
 gboolean

@@ -107,7 +107,7 @@ test_property (gconstpointer data)
 {
   const Property *property = data;
   guint32 first = first_seed >= 0 ? (guint32) first_seed : g_str_hash (g_test_get_path ()) % 1000000;
-  guint count = n_seeds >= 0 ? (guint) n_seeds : property->n_seeds, n_undefined = 0, n_failures = 0;
+  guint count = n_seeds >= 0 ? (guint) n_seeds : property->n_seeds, n_inconclusive = 0, n_failures = 0;
 
   for (guint32 seed = first; seed - first < count && n_failures < MAX_FAILURES; seed++)
     {
@@ -119,18 +119,18 @@ test_property (gconstpointer data)
       if (property->check (subject, property->name, seed, recipe, &error))
         continue;
 
-      if (g_error_matches (error, TRIAL_ERROR, TRIAL_ERROR_UNDEFINED))
+      if (g_error_matches (error, TRIAL_ERROR, TRIAL_ERROR_INCONCLUSIVE))
         {
           g_test_message ("seed %u: %s", seed, error->message);
-          n_undefined++;
+          n_inconclusive++;
           continue;
         }
       report (&(Failure) { property, seed, error }, subject, recipe);
       n_failures++;
     }
 
-  if (n_undefined > 2 + count / 10)
-    g_test_fail_printf ("%u of %u programs are undefined, and show nothing", n_undefined, count);
+  if (n_inconclusive > 2 + count / 10)
+    g_test_fail_printf ("%u of %u programs show nothing", n_inconclusive, count);
 }
 
 static void

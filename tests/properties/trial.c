@@ -375,7 +375,7 @@ check_values (const Subject *original,
 
   if (expected.undefined_behavior != NULL || expected.undefined[BINDING_HASHES] != NULL)
     {
-      g_set_error (error, TRIAL_ERROR, TRIAL_ERROR_UNDEFINED, "the program is undefined: %s",
+      g_set_error (error, TRIAL_ERROR, TRIAL_ERROR_INCONCLUSIVE, "the program is undefined: %s",
                    expected.undefined_behavior ? expected.undefined_behavior : "its hash is");
       return FALSE;
     }

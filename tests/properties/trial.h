@@ -11,7 +11,7 @@
 /* A reduced program must fail in the same way. */
 typedef enum
 {
-  TRIAL_ERROR_UNDEFINED, /* the program itself is, so it shows nothing */
+  TRIAL_ERROR_INCONCLUSIVE, /* it shows nothing, as when the program itself is undefined */
   TRIAL_ERROR_REFUSED,
   TRIAL_ERROR_VALUES,
   TRIAL_ERROR_BEHAVIOR,

@@ -19,7 +19,11 @@ struct Engine
                          GError **error);
   /* Checks the code, runs it, and leaves each resource's final bytes in its slot. */
   gboolean (*run) (const Engine *engine, Program *program, GError **error);
+  /* Whether the case is of a kind that it runs. Without this, all are. */
+  gboolean (*takes) (const Case *source);
 };
 
 extern const Engine vulkan_1_0_engine;
 extern const Engine vulkan_1_3_engine;
+extern const Engine interpreter_engine;
+extern const Engine lowered_engine;

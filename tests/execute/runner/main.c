@@ -22,7 +22,9 @@ typedef struct
 /* FOLDED makes hide() in put.hlsli hide nothing, so the optimizer works the values out. */
 static const Mode modes[] = { { "O0", FALSE }, { "O", TRUE }, { "folded", TRUE, "FOLDED" } };
 
-static const Engine *const engines[] = { &vulkan_1_0_engine, &vulkan_1_3_engine };
+static const Engine *const engines[] = {
+  &vulkan_1_0_engine, &vulkan_1_3_engine, &interpreter_engine, &lowered_engine,
+};
 
 static gboolean
 try_case (const Test *test,
@@ -80,10 +82,12 @@ add_tests (GPtrArray  *tests,
   g_autofree char *file = g_path_get_basename (path);
   g_autofree char *text = NULL;
   gboolean hides = g_file_get_contents (path, &text, NULL, NULL) && strstr (text, "hide(") != NULL;
+  g_autoptr (Case) source = case_load (path, NULL);
 
   for (guint i = 0; i < G_N_ELEMENTS (engines); i++)
     for (const Mode *mode = modes; mode < modes + G_N_ELEMENTS (modes); mode++)
-      if (mode->define == NULL || hides)
+      if ((mode->define == NULL || hides)
+          && (source == NULL || engines[i]->takes == NULL || engines[i]->takes (source)))
         {
           Test test = { g_intern_string (path), engines[i], mode };
           g_autofree char *name = g_strdup_printf ("/%s/%s/%s", test.engine->name, mode->name, file);

@@ -30,7 +30,8 @@ read_result (Program     *self,
       self->shaders[self->n_shaders++] = (Shader) {
         stage,
         g_intern_string (json_object_get_string_member (entry_point, "name")),
-        g_bytes_ref (umber_result_get_code (result)),
+        umber_result_get_code (result),
+        g_object_ref (result),
       };
       if (stage == UMBER_STAGE_VERTEX
           && !program_place (self, entry_point, "inputs", "location", error))
@@ -39,6 +40,23 @@ read_result (Program     *self,
 
   return program_place (self, root, "resources", "binding", error)
          && program_place (self, root, "specialization-constants", "spec-id", error);
+}
+
+/* These matter only to a pipeline that has the pass `specialize`. */
+static void
+add_specializations (const Case   *source,
+                     UmberRequest *request)
+{
+  for (guint i = 0; i < source->resources->len; i++)
+    {
+      const Resource *resource = source->resources->pdata[i];
+      g_autofree char *text = NULL;
+
+      if (resource->kind != RESOURCE_CONSTANT)
+        continue;
+      text = value_to_string (&g_array_index (resource->initial, Value, 0));
+      umber_request_add_specialization (request, resource->name, text);
+    }
 }
 
 static gboolean
@@ -61,6 +79,7 @@ compile (Program       *self,
     umber_request_set_entry (request, entry);
   umber_request_set_profile (request, profile);
   umber_request_add_include_dir (request, CASES_DIR);
+  add_specializations (self->source, request);
   if (self->define != NULL)
     umber_request_add_define (request, self->define, NULL);
 
@@ -131,7 +150,9 @@ static gboolean
 must_be_declared (const Program  *self,
                   const Resource *resource)
 {
-  return resource->kind != RESOURCE_TARGET && resource->kind < RESOURCE_INSTANCE
+  /* A constant is gone once it is specialized. */
+  return resource->kind != RESOURCE_TARGET && resource->kind != RESOURCE_CONSTANT
+         && resource->kind < RESOURCE_INSTANCE
          && !case_takes_address (self->source, resource);
 }
 
@@ -190,7 +211,7 @@ void
 program_free (Program *self)
 {
   for (guint i = 0; i < self->n_shaders; i++)
-    g_clear_pointer (&self->shaders[i].code, g_bytes_unref);
+    g_object_unref (self->shaders[i].result);
   for (guint i = 0; i < self->n_slots; i++)
     g_free (self->slots[i].memory);
   g_free (self->slots);

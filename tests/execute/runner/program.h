@@ -14,6 +14,7 @@ typedef struct
   UmberStage stage;
   const char *entry; /* interned */
   GBytes *code;      /* which the shaders of a library share */
+  UmberResult *result; /* which owns that */
 } Shader;
 
 /* The strings are reflection's words, interned. */

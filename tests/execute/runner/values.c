@@ -186,6 +186,13 @@ values_store (const GArray *values,
     }
 }
 
+char *
+value_to_string (const Value *value)
+{
+  return value->is_float ? g_strdup_printf ("%.17g", decode_float (value->bits, value->size))
+                         : g_strdup_printf ("0x%" G_GINT64_MODIFIER "x", value->bits);
+}
+
 static gboolean
 matches (const Value *value,
          guint64      bits)

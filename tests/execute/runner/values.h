@@ -23,6 +23,7 @@ gboolean values_parse_word (GArray *values, const char *word, guint line, double
 
 gsize values_get_size (const GArray *values);
 void values_store (const GArray *values, guint8 *memory);
+char *value_to_string (const Value *value);
 
 /* Describes each value that @memory does not hold, in a line that starts with @path. */
 void values_compare (const GArray *values, const guint8 *memory, const char *path,
