@@ -198,6 +198,9 @@ spirv_require (SpirvWriter   *w,
 {
   const SpirvWords *declared = &w->buffers[SPIRV_CAPABILITIES];
 
+  if (capability == SpvCapabilityRayTracingKHR && w->options->has_nv_rays)
+    capability = SpvCapabilityRayTracingNV;
+
   for (gsize i = 1; i < declared->length; i += 2)
     {
       if (declared->data[i] == capability)

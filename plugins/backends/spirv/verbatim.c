@@ -312,5 +312,8 @@ spirv_follow_source (UmberModule  *module,
       if (has_clause (get_text (module, value, UMBER_ATTRIBUTE_SPIRV_REQUIRES),
                       SpvCapabilityVulkanMemoryModel))
         options->vulkan_memory_model = TRUE;
+      if (has_clause (get_text (module, value, UMBER_ATTRIBUTE_SPIRV_REQUIRES),
+                      SpvCapabilityRayTracingNV))
+        options->has_nv_rays = TRUE;
     }
 }

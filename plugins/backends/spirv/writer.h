@@ -80,6 +80,7 @@ typedef struct
   gboolean reflect;
   gboolean vulkan_memory_model;
   gboolean maximal_reconvergence;
+  gboolean has_nv_rays; /* SPV_NV_ray_tracing passes through, and stands in for the KHR one */
   gboolean can_link;          /* the environment is not Vulkan, which has no linker */
 } SpirvOptions;
 

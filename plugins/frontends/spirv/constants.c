@@ -29,7 +29,7 @@ get_zero (SpvReader *r,
     return type->zero;
   if (info->kind == UMBER_KIND_VOID
       || info->traits & (UMBER_TRAIT_HOLDS_RESOURCE | UMBER_TRAIT_UNSIZED | UMBER_TRAIT_SPECIALIZED))
-    spv_refuse (r, "a null pointer, resource or array of specialized length", NULL);
+    spv_refuse (r, "a null that holds a pointer, a resource or a specialized length", NULL);
   if (info->kind <= UMBER_KIND_MATRIX)
     return umber_constant_zero (r->module, type->bare);
 
@@ -118,7 +118,9 @@ spv_read_constant (SpvReader *r)
       spv_define (r, read_spec_constant (r));
       break;
     case SpvOpConstantNull:
-      spv_define (r, get_zero (r, r->in.type));
+      spv_define (r, umber_module_describe (r->module, r->in.type->bare)->kind == UMBER_KIND_POINTER
+                       ? umber_constant_undefined (r->module, r->in.type->bare)
+                       : get_zero (r, r->in.type));
       break;
     case SpvOpConstantComposite:
     case SpvOpSpecConstantComposite:

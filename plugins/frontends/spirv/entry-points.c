@@ -388,7 +388,7 @@ spv_read_entry_points (SpvReader *r)
     {
       if (requirements)
         umber_value_set_attribute (r->module, made[i], UMBER_ATTRIBUTE_SPIRV_REQUIRES, requirements);
-      if (r->passes_through || r->minor_version >= 6)
+      if (r->passes_through || r->has_variable_pointers || r->minor_version >= 6)
         umber_value_set_attribute (r->module, made[i], UMBER_ATTRIBUTE_SPIRV_VERSION,
                                    r->minor_version);
     }

@@ -283,7 +283,13 @@ step_aside (SpvReader  *r,
   if (base->is_address)
     return point_at_address (r, base->pointee, advance (r, spv_build_address (r, base), count, stride));
   if (!is_element (base) || (stride && stride != get_stride (r, base)))
-    spv_refuse (r, "arithmetic on a variable pointer that is not known to be into an array", NULL);
+    {
+      UmberValue start = spv_build_deref (r, base, 0);
+
+      start = spv_build_as (r, DEREF_CAST, umber_value_get_type (r->module, start), start,
+                            spv_u32 (r, stride), spv_u32 (r, 0));
+      return spv_new_pointer (r, base->pointee, spv_build (r, DEREF_POINTER_AS_ARRAY, start, count));
+    }
 
   count = umber_build_convert (r->builder, spv_with_sign (r, count, TRUE), UMBER_BASE_I32);
   index = get_signed_index (r, base, UMBER_BASE_I32);
@@ -351,12 +357,8 @@ spv_read_pointer_comparison (SpvReader *r)
       spv_define (r, spv_build_with (r, r->in.op == SpvOpPtrEqual ? UMBER_OP_IEQ : UMBER_OP_INE,
                                      UMBER_NONE, 0, SPV_LIST (first, spv_operand (r, 1))));
     }
-  else if (r->in.op != SpvOpPtrDiff)
-    {
-      spv_pass_instruction (r);
-    }
   else
     {
-      spv_refuse (r, "arithmetic on a variable pointer that is not known to be into an array", NULL);
+      spv_pass_instruction (r);
     }
 }

@@ -223,6 +223,8 @@ typedef struct
   guint stages; /* a bit for that of each entry point */
   guint passes_through : 1;
   guint can_link : 1;
+  guint has_nv_rays : 1;
+  guint has_variable_pointers : 1;
   guint has_vulkan_memory_model : 1;
   guint has_unordered_interlock : 1;
   guint is_all_non_uniform : 1;

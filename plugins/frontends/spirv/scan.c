@@ -291,6 +291,10 @@ scan_outside_functions (Scanner *scanner)
 
     case SpvOpCapability:
       r->can_link |= spv_word (r, 0) == SpvCapabilityLinkage;
+      r->has_nv_rays |= spv_word (r, 0) == SpvCapabilityRayTracingNV;
+      r->passes_through |= r->has_nv_rays;
+      r->has_variable_pointers |= spv_word (r, 0) == SpvCapabilityVariablePointers
+                                  || spv_word (r, 0) == SpvCapabilityVariablePointersStorageBuffer;
       G_GNUC_FALLTHROUGH;
 
     case SpvOpExtension:

@@ -201,8 +201,8 @@ read_decorations (SpvReader  *r,
         attribute = UMBER_ATTRIBUTE_BINDING;
       else if (node->decoration == SpvDecorationInputAttachmentIndex)
         attribute = UMBER_ATTRIBUTE_INPUT_ATTACHMENT;
-      else if (node->decoration == SpvDecorationLocation)
-        attribute = UMBER_ATTRIBUTE_LOCATION;
+      else if (node->decoration == SpvDecorationLocation && !r->has_nv_rays)
+        continue; /* of a payload, where only the NV extension gives it a meaning */
       else
         {
           if (!spv_get_access (node->decoration))

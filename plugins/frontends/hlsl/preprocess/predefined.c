@@ -78,7 +78,7 @@ find_spirv_minor (HlslPreprocessor *pp)
     guint8 minor;
   } environments[] = {
     { "vulkan1.1", 3 }, { "vulkan1.1spirv1.4", 4 }, { "vulkan1.2", 5 }, { "universal1.5", 5 },
-    { "vulkan1.3", 6 }, { "vulkan1.4", 6 },
+    { "auto", 5 }, { "vulkan1.3", 6 }, { "vulkan1.4", 6 },
   };
   const GValue *target = umber_context_get_setting (pp->context, "spirv", "target-env");
   const GEnumValue *choice;
