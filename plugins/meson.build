@@ -23,6 +23,7 @@
 # sources whose extension no feature claims.
 
 plugins = []
+absent_plugins = [] # optional ones that are not built
 
 foreach folder : [
   'backends/interpreter',
@@ -38,7 +39,7 @@ foreach folder : [
   subdir(folder)
 endforeach
 
-plugin_names = []
+plugin_names = absent_plugins
 static_plugins = []
 loadable_plugins = []
 

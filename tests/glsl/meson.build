@@ -1,0 +1,43 @@
+if not have_glsl
+  subdir_done()
+endif
+
+foreach name : ['diagnostics', 'includes', 'interface', 'versions']
+  test('glsl-' + name, python,
+    args: ['-B', files('test-' + name + '.py')],
+    depends: test_depends,
+    env: test_env,
+    suite: 'glsl',
+    timeout: 300,
+  )
+endforeach
+
+test('glsl-library',
+  executable('test-library', 'test-library.c', dependencies: umber_dep),
+  depends: test_depends,
+  env: test_env,
+  protocol: 'tap',
+  suite: 'glsl',
+  timeout: 300,
+)
+
+if is_variable('execute_runner')
+  test('glsl-execute', execute_runner,
+    args: [
+      '--keep-going',
+      files(
+        'cases/counters.glsl',
+        'cases/desktop120.glsl',
+        'cases/es100.glsl',
+        'cases/es300.glsl',
+        'cases/versionless.glsl',
+        'cases/vulkan.glsl',
+      ),
+    ],
+    depends: test_depends,
+    env: test_env,
+    protocol: 'tap',
+    suite: 'glsl',
+    timeout: 300,
+  )
+endif
