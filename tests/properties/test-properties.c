@@ -168,8 +168,6 @@ add_properties (void)
   add_property ("pipeline", "shuffled", check_shuffled_passes, 100);
 
   add_property ("spirv", "out", check_spirv, 20);
-  if (umber_registry_lookup (get_registry (), UMBER_FEATURE_FRONTEND, "spirv") == NULL)
-    return;
   add_property ("spirv", "values", check_spirv, 20);
   add_property ("spirv", "optimized", check_spirv, 20);
   add_property ("spirv", "text", check_spirv, 20);

@@ -175,6 +175,18 @@ make_buffer_value (Generator *g)
     observe (g, EMIT (g, ARRAY_LENGTH, buffer));
 }
 
+/* A pointer that is one of two, as with SPIR-V's variable pointers. */
+void
+make_chosen_pointer (Generator *g)
+{
+  UmberValue one = find_place (g, UMBER_NONE, SHARED_MODES);
+  UmberType type = pointee_of (g, one)->bare;
+  UmberValue other = find_place (g, type, WRITABLE | 1u << umber_deref_get_mode (g->module, one));
+
+  if (type_of (g, one) == type_of (g, other))
+    add_root (g, ROOT_PLAIN, EMIT (g, SELECT, make_condition (g), one, other), type, TRUE);
+}
+
 /* Its first element and its last become roots. */
 void
 make_specialized_array (Generator *g)

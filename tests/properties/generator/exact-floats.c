@@ -142,6 +142,26 @@ make_exact (Generator *g,
   return emit (g, forms[row].op, UMBER_NONE, operands, n);
 }
 
+/* A column of the inverse of a triangular matrix whose determinant is one. */
+static UmberValue
+make_inverted (Generator *g,
+               UmberType  column)
+{
+  const UmberTypeInfo *info = describe (g, column);
+  UmberValue columns[4], lanes[4], matrix;
+
+  for (guint i = 0; i < info->length; i++)
+    {
+      for (guint k = 0; k < info->length; k++)
+        lanes[k] = k < i ? make_leaf (g, info->element) : integer (g, info->element, k == i);
+      columns[i] = emit (g, UMBER_OP_CONSTRUCT, column, lanes, info->length);
+    }
+
+  matrix = emit (g, UMBER_OP_CONSTRUCT, umber_matrix_type (info->base, info->length, info->length),
+                 columns, info->length);
+  return EMIT (g, EXTRACT, EMIT (g, INVERSE, matrix), u32 (g, below (g, info->length)));
+}
+
 /* These do round. So the result is scaled, and moved to where a last bit will not carry it past an
  * integer. */
 static UmberValue
@@ -175,12 +195,17 @@ make_rounded_float (Generator *g)
 {
   UmberBase base = ONE_OF (g, UMBER_BASE_F32, UMBER_BASE_F32, UMBER_BASE_F16, UMBER_BASE_F64);
   UmberType type = UMBER_VECTOR (base, 1 + below (g, 4));
-  UmberValue value = base != UMBER_BASE_F16 && chance (g, 15)
-                       ? make_with_root (g, type)
-                       : make_exact (g, type, base == UMBER_BASE_F16 ? 1 << 11 : 1 << 24, 3);
-  guint n_lanes = umber_value_describe_type (g->module, value)->length;
+  UmberValue value;
 
-  if (type_of (g, value) == UMBER_VECTOR (UMBER_BASE_F32, 2) && chance (g, 30))
+  if (base != UMBER_BASE_F16 && chance (g, 15))
+    value = make_with_root (g, type);
+  else if (describe (g, type)->length > 1 && chance (g, 5))
+    value = make_inverted (g, type);
+  else if (type == UMBER_VECTOR (UMBER_BASE_F32, 2) && chance (g, 30))
     value = EMIT (g, UNPACK_HALF, EMIT (g, PACK_HALF, make_leaf (g, type)));
-  return EMIT_AS (g, FLOAT_TO_SINT, UMBER_VECTOR (UMBER_BASE_I32, n_lanes), value);
+  else
+    value = make_exact (g, type, base == UMBER_BASE_F16 ? 1 << 11 : 1 << 24, 3);
+
+  type = UMBER_VECTOR (UMBER_BASE_I32, umber_value_describe_type (g->module, value)->length);
+  return EMIT_AS (g, FLOAT_TO_SINT, type, value);
 }

@@ -202,7 +202,7 @@ typedef void Statement (Generator *g);
 
 /* accesses.c */
 Statement make_local, make_load, make_store, make_copy, make_atomic, make_count, make_exchange,
-  make_buffer_value, make_specialized_array;
+  make_buffer_value, make_chosen_pointer, make_specialized_array;
 
 /* control.c */
 Statement make_if, make_switch, make_loop, make_scope, make_guarded, make_call;

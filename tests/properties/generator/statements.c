@@ -80,6 +80,7 @@ static const struct
   { make_count, 1 },
   { make_exchange, 2 },
   { make_buffer_value, 2 },
+  { make_chosen_pointer, 1 },
   { make_specialized_array, 1 },
   { make_guarded, 2 },
   { make_call, 5 },
