@@ -25,3 +25,11 @@ foreach group : ['pass', 'pipeline', 'serializer', 'spirv']
     timeout: 600,
   )
 endforeach
+
+test('interpreter', executable('test-interpreter', 'test-interpreter.c', dependencies: ir_fixture_dep),
+  depends: test_depends,
+  env: test_env,
+  protocol: 'tap',
+  suite: 'properties',
+  timeout: 120,
+)
