@@ -425,6 +425,20 @@ umber_registry_find (UmberRegistry  *self,
   return NULL;
 }
 
+static UmberFeature *
+find_by_opening (UmberRegistry *self,
+                 GBytes        *source)
+{
+  gsize size;
+  const char *text = g_bytes_get_data (source, &size);
+  g_autofree char *converted = NULL;
+
+  if (g_str_has_prefix (text, "\xff\xfe") || g_str_has_prefix (text, "\xfe\xff"))
+    converted = g_convert (text, (gssize) size, "UTF-8", "UTF-16", NULL, NULL, NULL);
+  return find_match (self, UMBER_KINDS_INPUT, has_opening,
+                     find_first_word (converted != NULL ? converted : text));
+}
+
 UmberFeature *
 umber_registry_find_input (UmberRegistry  *self,
                            const char     *name,
@@ -437,8 +451,7 @@ umber_registry_find_input (UmberRegistry  *self,
   g_autofree char *message = NULL;
 
   if (found == NULL)
-    found = find_match (self, UMBER_KINDS_INPUT, has_opening,
-                        find_first_word (g_bytes_get_data (source, NULL)));
+    found = find_by_opening (self, source);
   if (found != NULL)
     return found;
 

@@ -20,6 +20,7 @@ typedef struct
   UmberBackendInterface *iface;
   GByteArray *seen_ops;   /* the back end is asked about each once, and each is refused once */
   GByteArray *seen_types;
+  GByteArray *seen_values;
   GPtrArray *lowerings;
 } Survey;
 
@@ -159,11 +160,39 @@ check_types (Survey     *survey,
     check_type (survey, value, umber_value_get_type (survey->module, operands[i]));
 }
 
+static void
+check_pass_through (Survey     *survey,
+                    UmberValue  value)
+{
+  guint32 text;
+
+  if (umber_value_get_attribute (survey->module, value, UMBER_ATTRIBUTE_SPIRV, &text) &&
+      is_new (survey->seen_values, value))
+    refuse (survey, value, "what SPIR-V says with", umber_value_get_name (survey->module, text));
+}
+
+/* Only a target that takes SPIR-V's own ops knows its modes and decorations. */
+static void
+check_spirv_attributes (Survey     *survey,
+                        UmberValue  value,
+                        UmberOp     op)
+{
+  guint n_operands;
+  const UmberValue *operands = umber_value_get_operands (survey->module, value, &n_operands);
+
+  if (op == UMBER_OP_ENTRY_POINT)
+    check_pass_through (survey, value);
+  for (guint i = 0; i < n_operands; i++)
+    check_pass_through (survey, operands[i]);
+}
+
 static gboolean
 check_module (gpointer data)
 {
   Survey *survey = data;
   UmberRegion root = umber_module_get_root (survey->module);
+  gboolean knows_spirv = survey->iface->accepts_op == NULL ||
+                         survey->iface->accepts_op (survey->backend, UMBER_OP_SPIRV);
 
   UMBER_FOREACH_BELOW (value, survey->module, root)
     {
@@ -174,6 +203,8 @@ check_module (gpointer data)
         refuse (survey, value, "the op", umber_op_describe (op)->name);
       if (survey->iface->accepts_type != NULL)
         check_types (survey, value, op);
+      if (!knows_spirv)
+        check_spirv_attributes (survey, value, op);
 
       if (op == UMBER_OP_ENTRY_POINT && survey->iface->accepts_stage != NULL &&
           umber_value_get_attribute (survey->module, value, UMBER_ATTRIBUTE_STAGE, &stage) &&
@@ -193,9 +224,10 @@ take_survey (const UmberRun *run,
   UmberBackend *backend = UMBER_BACKEND (run->pipeline->target.object);
   g_autoptr (GByteArray) seen_ops = g_byte_array_sized_new (1024);
   g_autoptr (GByteArray) seen_types = g_byte_array_sized_new (1024);
+  g_autoptr (GByteArray) seen_values = g_byte_array_new ();
   Survey survey = {
     run, umber_context_get_module (run->context), backend, UMBER_BACKEND_GET_IFACE (backend),
-    seen_ops, seen_types, lowerings,
+    seen_ops, seen_types, seen_values, lowerings,
   };
 
   return umber_feature_invoke (run->pipeline->target.feature, function, &survey);

@@ -168,7 +168,8 @@ static gboolean
 probe_backend_accepts_op (UmberBackend *backend,
                           UmberOp       op)
 {
-  return op != UMBER_OP_FSAT && op != UMBER_OP_STEP && op != UMBER_OP_FDIV;
+  return op != UMBER_OP_FSAT && op != UMBER_OP_STEP && op != UMBER_OP_FDIV &&
+         op != UMBER_OP_SPIRV;
 }
 
 static gboolean
@@ -265,9 +266,47 @@ probe_backend_init (ProbeBackend *self)
   self->options = g_string_new (NULL);
 }
 
+G_DECLARE_FINAL_TYPE (ProbeFrontend, probe_frontend, PROBE, FRONTEND, GObject)
+
+struct _ProbeFrontend
+{
+  GObject parent_instance;
+};
+
+static gboolean
+probe_frontend_translate (UmberFrontend  *frontend,
+                          UmberContext   *context,
+                          GError        **error)
+{
+  const char *rest = strchr (g_bytes_get_data (umber_context_get_source (context), NULL), '\n');
+  g_autoptr (GBytes) source = g_bytes_new (rest, strlen (rest));
+
+  return trace (context, "probed") && umber_context_translate (context, "hlsl", source, error);
+}
+
+static void
+probe_frontend_iface_init (UmberFrontendInterface *iface)
+{
+  iface->translate = probe_frontend_translate;
+}
+
+G_DEFINE_FINAL_TYPE_WITH_CODE (ProbeFrontend, probe_frontend, G_TYPE_OBJECT,
+                               G_IMPLEMENT_INTERFACE (UMBER_TYPE_FRONTEND, probe_frontend_iface_init))
+
+static void
+probe_frontend_class_init (ProbeFrontendClass *klass)
+{
+}
+
+static void
+probe_frontend_init (ProbeFrontend *self)
+{
+}
+
 UMBER_DEFINE_PLUGIN (probe, plugin)
 {
   umber_plugin_add_feature (plugin, "probe", probe_backend_get_type ());
+  umber_plugin_add_lazy_feature (plugin, "probe", probe_frontend_get_type);
   for (guint i = 0; i < G_N_ELEMENTS (passes); i++)
     umber_plugin_add_pass (plugin, &passes[i]);
 }

@@ -24,6 +24,9 @@ test_refusals (void)
       "a.uir:3:*: error: the target 'probe' does not support the type 'f64'\n*" },
     { "func @f () {\n return\n}\nentry_point @f [name: \"main\", stage: vertex]\n",
       "a.uir:4:*: error: the target 'probe' does not support the stage 'vertex'\n*" },
+    { "@x: ptr<private, f32> = variable [spirv: \"Coherent\"]\n"
+      "func @f () {\n store @x, 1.0\n store @x, 2.0\n return\n}\n",
+      "a.uir:1:*: error: the target 'probe' does not support what SPIR-V says with 'Coherent'\n*" },
   };
   g_autoptr (UmberPipeline) pipeline = make_pipeline ("{'backend': 'probe'}");
 
@@ -38,6 +41,45 @@ test_refusals (void)
       g_assert_cmpuint (g_list_model_get_n_items (diagnostics), ==, 2);
       if (!g_pattern_match_simple (cases[i][1], text))
         g_assert_cmpstr (text, ==, cases[i][1]);
+    }
+}
+
+static void
+test_specializations_must_be_taken (void)
+{
+  g_autoptr (UmberPipeline) pipeline = make_pipeline ("{'backend': 'text'}");
+  g_autoptr (UmberRequest) request = umber_request_new_for_text ("a.uir", "");
+  g_autoptr (UmberResult) result = NULL;
+
+  umber_request_add_specialization (request, "7", "true");
+  g_assert_cmpstrv (umber_request_get_specializations (request),
+                    ((const char *[]) { "7=true", NULL }));
+  result = umber_pipeline_compile (pipeline, request, NULL, NULL);
+  g_assert_false (umber_result_get_succeeded (result));
+  assert_messages (umber_result_get_diagnostics (result),
+                   "values are given for specialization constants, but no pass of the pipeline "
+                   "takes them");
+}
+
+/* The probe's front end hands what follows its first line to HLSL's. */
+static void
+test_first_word_picks_a_front_end (void)
+{
+  static const char *const cases[][3] = {
+    { "a.frag", "%probe\nfloat4 main () : SV_Target { return 1; }", "probed" },
+    { "a.frag", "/* c */ % probe\nfloat4 main () : SV_Target { return 1; }", "probed" },
+    { "a.frag", "// %probe\nfloat4 main () : SV_Target { return 1; }", "" },
+    { "a.frag", "%probe\nfloat4 main () : SV_Target { return x; }", "probed unknown name 'x'" },
+  };
+  g_autoptr (UmberPipeline) pipeline = make_pipeline ("{'backend': 'text'}");
+
+  for (guint i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autoptr (UmberRequest) request = umber_request_new_for_text (cases[i][0], cases[i][1]);
+      g_autoptr (UmberResult) result = umber_pipeline_compile (pipeline, request, NULL, NULL);
+
+      assert_messages (umber_result_get_diagnostics (result), cases[i][2]);
+      g_assert_cmpint (umber_result_get_succeeded (result), ==, !strstr (cases[i][2], "'x'"));
     }
 }
 
@@ -198,6 +240,8 @@ main (int    argc,
   init_tests (&argc, &argv);
   g_test_add_func ("/compile/lowerings-are-added", test_lowerings_are_added);
   g_test_add_func ("/compile/refusals", test_refusals);
+  g_test_add_func ("/compile/specializations-must-be-taken", test_specializations_must_be_taken);
+  g_test_add_func ("/compile/first-word-picks-a-front-end", test_first_word_picks_a_front_end);
   g_test_add_func ("/compile/unused-global-is-not-refused", test_unused_global_is_not_refused);
   g_test_add_func ("/compile/stored-ir-is-validated", test_stored_ir_is_validated);
   g_test_add_func ("/compile/faults-are-errors", test_faults_are_errors);

@@ -97,6 +97,7 @@ test_extends (void)
   } cases[] = {
     { "'version': 1, '$schema': 'any'", "bias=1 fneg", "peel idle last" },
     { "'passes': ['peel']", "bias=1", "peel idle peel last" },
+    { "'first-passes': ['idle']", "bias=1 fneg", "idle peel idle last" },
     { "'backend': {'bias': 2}", "bias=2 fneg", "peel idle last" },
     { "'backend': {'name': 'probe', 'fast': true}", "fast=TRUE bias=1 fneg", "peel idle last" },
     { "'backend': {'bias': 2}, 'set': {'probe.bias': 3}", "bias=3 fneg", "peel idle last" },

@@ -21,6 +21,8 @@ test_plugins_open_on_demand (void)
     "{'backend': {'name': 'probe', 'bias': 1}, 'passes': [{'when-optimizing': ['peel']}]}");
   g_autoptr (UmberPipeline) pipeline = NULL;
   g_autoptr (GPtrArray) options = NULL;
+  g_autoptr (GPtrArray) no_options = umber_feature_list_options (
+    umber_registry_lookup (umber_registry_get_default (), UMBER_FEATURE_FRONTEND, "probe"), NULL);
 
   g_assert_cmpstr (umber_feature_get_summary (probe), ==, "List options and ops");
   g_assert_cmpstr (umber_feature_get_plugin_name (probe), ==, "probe");
@@ -30,6 +32,7 @@ test_plugins_open_on_demand (void)
   umber_pipeline_builder_set_optimize (builder, FALSE);
   pipeline = umber_pipeline_builder_build (builder, NULL);
   g_assert_cmpstr (umber_feature_get_name (umber_pipeline_get_target (pipeline)), ==, "text");
+  g_assert_cmpuint (no_options->len, ==, 0);
   g_assert_false (is_probe_open ());
 
   options = umber_feature_list_options (probe, NULL);
