@@ -145,9 +145,9 @@ spirv_emit_stream_op (SpirvWriter            *w,
   return 0;
 }
 
-/* Too large a count is valid SPIR-V, and undefined only when it is reached. */
-static void
-check_mesh_count (SpirvWriter    *w,
+/* Too large a count is undefined where it is reached, and as a constant it is not valid SPIR-V. */
+static guint32
+limit_mesh_count (SpirvWriter    *w,
                   UmberValue      count,
                   UmberAttribute  limit,
                   const char     *things)
@@ -157,25 +157,27 @@ check_mesh_count (SpirvWriter    *w,
   if (w->entry.stage != UMBER_STAGE_MESH
       || umber_value_get_op (w->module, count) != UMBER_OP_CONSTANT
       || umber_constant_get_bits (w->module, count) <= get_count (w, limit))
-    return;
+    return spirv_value (w, count);
 
   message = g_strdup_printf ("this is more %s than the %u that the mesh has room for", things,
                              get_count (w, limit));
   umber_context_report_with_code (w->context, UMBER_SEVERITY_WARNING, "mesh-size",
                                   umber_value_get_location (w->module, w->culprit), 0, message);
+  return spirv_u32 (w, get_count (w, limit));
 }
 
 guint32
 spirv_emit_mesh_size (SpirvWriter            *w,
                       const SpirvInstruction *in)
 {
+  guint32 vertices, primitives;
+
   spirv_require_stage (w, SPIRV_STAGE (MESH), "setting a mesh's size");
   spirv_require (w, SpvCapabilityMeshShadingEXT);
-  check_mesh_count (w, in->operands[0], UMBER_ATTRIBUTE_OUTPUT_VERTICES, "vertices");
-  check_mesh_count (w, in->operands[1], UMBER_ATTRIBUTE_OUTPUT_PRIMITIVES, "primitives");
+  vertices = limit_mesh_count (w, in->operands[0], UMBER_ATTRIBUTE_OUTPUT_VERTICES, "vertices");
+  primitives = limit_mesh_count (w, in->operands[1], UMBER_ATTRIBUTE_OUTPUT_PRIMITIVES, "primitives");
 
-  spirv_write (w, SPIRV_BODY, in->code, spirv_value (w, in->operands[0]),
-               spirv_value (w, in->operands[1]));
+  spirv_write (w, SPIRV_BODY, in->code, vertices, primitives);
   return 0;
 }
 

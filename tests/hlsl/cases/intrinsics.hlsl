@@ -72,3 +72,6 @@ void main()
 [numthreads(1, 1, 1)]
 void main() { DebugBreak(); }
 //+ NonSemantic.DebugBreak
+//--- a matrix of one row is no vector: ps_6_0
+float1x3 row;
+float4 main() : SV_Target { return length(row); } // error: 'length' cannot be called

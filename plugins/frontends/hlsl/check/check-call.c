@@ -125,7 +125,7 @@ call_symbol (Checker          *c,
       (symbol->scope == c->global || best->function == NULL))
     {
       HlslExpr *node = check_intrinsic (c, symbol->intrinsic, call->callee, NULL, call->arguments,
-                                        call->n_arguments, TRUE);
+                                        call->n_arguments);
 
       /* A shader's own overload wins only where it fits exactly, and the intrinsic does not. */
       if (node != NULL && (best->cost != 0 || needs_no_conversion (node, call)))
@@ -215,7 +215,7 @@ call_method (Checker *c,
   if ((intrinsic = hlsl_find_intrinsic (call->callee->name->text, type->object)) != NULL)
     {
       HlslExpr *node = check_intrinsic (c, intrinsic, call->callee, call->object, call->arguments,
-                                        call->n_arguments, TRUE);
+                                        call->n_arguments);
 
       return node != NULL ? node : overload_report_intrinsic (c, intrinsic, call);
     }

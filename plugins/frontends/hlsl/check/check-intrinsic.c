@@ -153,42 +153,16 @@ deduce (const Call      *call,
     return shape;
 
   scalar = admit (row->takes, settle (call, scalar));
-  if (scalar == HLSL_N_SCALARS || (row->flags & HLSL_INTRINSIC_NO_MATRIX && hlsl_is_grid (shape)))
+  if (scalar == HLSL_N_SCALARS)
+    return NULL;
+  if (row->flags & HLSL_INTRINSIC_NO_MATRIX && shape->kind == HLSL_TYPE_MATRIX &&
+      shape->components > 1)
     return NULL;
   if (row->lanes > 1 && shape->kind != HLSL_TYPE_SCALAR &&
       (shape->kind != HLSL_TYPE_VECTOR || shape->columns < row->lanes))
     return NULL;
   return row->lanes != 0 ? hlsl_lanes_type (scalar, row->lanes)
                          : hlsl_type_with_scalar (shape, scalar);
-}
-
-static const HlslType *
-resolve_by_object (const Call     *call,
-                   HlslForm        form,
-                   const HlslType *type)
-{
-  const HlslObject *object = type->object;
-
-  switch (form)
-    {
-    case HLSL_FORM_ELEMENT:
-      return type->element;
-    case HLSL_FORM_GATHERED:
-      return hlsl_vector_type (type->element->scalar, 4);
-    case HLSL_FORM_SAMPLER:
-    case HLSL_FORM_COMPARER:
-      return hlsl_object_type (call->c->unit, hlsl_sampler_object (form == HLSL_FORM_COMPARER),
-                               NULL);
-    case HLSL_FORM_POSITION:
-      return hlsl_lanes_type (HLSL_FLOAT, hlsl_object_coordinates (object));
-    case HLSL_FORM_DIRECTION:
-      return hlsl_lanes_type (HLSL_FLOAT, hlsl_object_axes (object));
-    case HLSL_FORM_OFFSET:
-      return hlsl_lanes_type (HLSL_INT, hlsl_object_axes (object));
-    default:
-      return hlsl_lanes_type (HLSL_INT, hlsl_object_coordinates (object) +
-                                          !!(object->abilities & HLSL_CAN_LOAD_LEVEL));
-    }
 }
 
 static gboolean
@@ -226,16 +200,6 @@ resolve_by_name (const Call     *call,
     }
 }
 
-/* Without 16-bit types, a half has 32 bits. */
-static HlslScalar
-fixed_scalar (const Call *call,
-              guint16     form)
-{
-  HlslScalar scalar = HLSL_FORM_SCALAR (form);
-
-  return scalar == HLSL_FLOAT16 && !call->c->unit->options->enable_16bit_types ? HLSL_HALF : scalar;
-}
-
 static const HlslType *
 resolve (const Call     *call,
          guint16         form,
@@ -246,8 +210,6 @@ resolve (const Call     *call,
     {
     case HLSL_FORM_VOID:
       return &hlsl_void_type;
-    case HLSL_FORM_FIXED:
-      return hlsl_lanes_type (fixed_scalar (call, form), HLSL_FORM_LANES (form));
     case HLSL_FORM_NAMED:
       return resolve_by_name (call, (HlslNamedForm) HLSL_FORM_SCALAR (form), given);
     case HLSL_FORM_GENERIC:
@@ -258,23 +220,8 @@ resolve (const Call     *call,
     case HLSL_FORM_SHAPED:
       return hlsl_type_with_scalar (generic, HLSL_FORM_SCALAR (form));
     default:
-      return call->object != NULL
-               ? resolve_by_object (call, form & HLSL_FORM_MASK, call->object->type)
-               : &hlsl_error_type;
+      return check_form_type (call->c, form, call->object);
     }
-}
-
-/* A cube and a storage image take no offset, and a combined texture has its sampler. */
-static gboolean
-is_left_out (const Call *call,
-             HlslForm    form)
-{
-  const HlslObject *object = call->object != NULL ? call->object->type->object : NULL;
-
-  if (object != NULL && form == HLSL_FORM_OFFSET)
-    return object->dimension == UMBER_DIMENSION_CUBE || object->image_flags & UMBER_IMAGE_STORAGE;
-  return object != NULL && (form == HLSL_FORM_SAMPLER || form == HLSL_FORM_COMPARER) &&
-         object->image_flags & UMBER_IMAGE_COMBINED;
 }
 
 /* Puts each argument at its parameter, and counts the parameters. FALSE if the counts disagree. */
@@ -289,7 +236,7 @@ place_arguments (const Call  *call,
     {
       guint16 form = call->row->parameters[i];
 
-      if (is_left_out (call, form & HLSL_FORM_MASK))
+      if (check_form_is_left_out (form, call->object))
         continue;
       if (next < call->n_arguments)
         placed[i] = call->arguments[next++];
@@ -365,7 +312,8 @@ match_forms (const Call *call)
     else if (check_writable (c, placed[i]))
       placed[i] = check_node (c, HLSL_EXPR_REFERENCE, types[i], placed[i]->span, placed[i]);
 
-  return finish (call, resolve (call, call->row->result, generic, &hlsl_void_type), placed, n_parameters);
+  return finish (call, resolve (call, call->row->result, generic, &hlsl_void_type), placed,
+                 n_parameters);
 }
 
 /* Rules of their own */
@@ -625,8 +573,7 @@ check_intrinsic (Checker              *c,
                  const AstExpr        *callee,
                  HlslExpr             *object,
                  HlslExpr            **arguments,
-                 guint                 n_arguments,
-                 gboolean              may_fail)
+                 guint                 n_arguments)
 {
   static HlslExpr *(*const rules[]) (const Call *) = {
     [HLSL_RULE_FORMS] = match_forms,
@@ -646,7 +593,8 @@ check_intrinsic (Checker              *c,
   Call call = { c, rows, callee, object, arguments, n_arguments };
   HlslExpr *node;
 
-  if (callee->has_template_arguments && (rows->rule < HLSL_RULE_LOAD_AS || rows->rule > HLSL_RULE_POINTER_CAST))
+  if (callee->has_template_arguments &&
+      (rows->rule < HLSL_RULE_LOAD_AS || rows->rule > HLSL_RULE_POINTER_CAST))
     return check_fail (c, callee->span, "'%s' takes no template arguments here", rows->name);
 
   do
@@ -655,10 +603,5 @@ check_intrinsic (Checker              *c,
   while ((call.row = hlsl_next_overload (call.row, object != NULL ? object->type->object : NULL)) !=
          NULL);
 
-  if (may_fail)
-    return NULL;
-  return check_fail (c, callee->span, "'%s'%s%s cannot be called with (%s)", rows->name,
-                     object != NULL ? " of " : "",
-                     object != NULL ? check_name_of (c, object->type) : "",
-                     check_argument_types (c, arguments, n_arguments));
+  return NULL;
 }

@@ -308,11 +308,14 @@ HlslExpr *check_output (Checker *c, HlslExpr *target, const HlslType *type, gboo
 const char *check_argument_types (Checker *c, HlslExpr *const *arguments, guint n_arguments);
 
 /* check-intrinsic.c */
-/* @rows is the first with the callee's name. If none fits, that is an error, unless the call
- * @may_fail: then it gives NULL. */
+/* @rows is the first with the callee's name. NULL if none fits. */
 HlslExpr *check_intrinsic (Checker *c, const HlslIntrinsic *rows, const AstExpr *callee,
-                           HlslExpr *object, HlslExpr **arguments, guint n_arguments,
-                           gboolean may_fail);
+                           HlslExpr *object, HlslExpr **arguments, guint n_arguments);
+
+/* intrinsic-forms.c. @object is NULL for a function. */
+/* NULL if the type depends on the arguments. */
+const HlslType *check_form_type (Checker *c, guint16 form, const HlslExpr *object);
+gboolean check_form_is_left_out (guint16 form, const HlslExpr *object);
 
 /* precise.c. Runs once the roots are known, and only if something is precise. */
 void check_precise (Checker *c);

@@ -16,41 +16,6 @@ spell_scalars (HlslScalarClass takes)
     }
 }
 
-/* The type that @form is for this call, or NULL if that depends on the arguments. */
-static const HlslType *
-find_type (Checker    *c,
-           guint16     form,
-           const Call *call)
-{
-  const HlslType *type = call->object != NULL ? call->object->type : NULL;
-  HlslForm kind = form & HLSL_FORM_MASK;
-
-  if (kind == HLSL_FORM_FIXED)
-    return hlsl_lanes_type (HLSL_FORM_SCALAR (form), HLSL_FORM_LANES (form));
-  if (type == NULL)
-    return NULL;
-
-  switch (kind)
-    {
-    case HLSL_FORM_ELEMENT:
-      return type->element;
-    case HLSL_FORM_SAMPLER:
-    case HLSL_FORM_COMPARER:
-      return hlsl_object_type (c->unit, hlsl_sampler_object (kind == HLSL_FORM_COMPARER), NULL);
-    case HLSL_FORM_POSITION:
-      return hlsl_lanes_type (HLSL_FLOAT, hlsl_object_coordinates (type->object));
-    case HLSL_FORM_DIRECTION:
-    case HLSL_FORM_OFFSET:
-      return hlsl_lanes_type (kind == HLSL_FORM_OFFSET ? HLSL_INT : HLSL_FLOAT,
-                              hlsl_object_axes (type->object));
-    case HLSL_FORM_TEXEL:
-      return hlsl_lanes_type (HLSL_INT, hlsl_object_coordinates (type->object) +
-                                          !!(type->object->abilities & HLSL_CAN_LOAD_LEVEL));
-    default:
-      return NULL;
-    }
-}
-
 static const char *
 spell_form (Checker    *c,
             guint16     form,
@@ -61,7 +26,7 @@ spell_form (Checker    *c,
     [HLSL_NAMED_DATA] = "struct", [HLSL_NAMED_WRITABLE] = "resource",
     [HLSL_NAMED_3X4] = "float3x4", [HLSL_NAMED_4X3] = "float4x3",
   };
-  const HlslType *type = find_type (c, form, call);
+  const HlslType *type = check_form_type (c, form, call->object);
 
   switch (form & HLSL_FORM_MASK)
     {
@@ -78,19 +43,6 @@ spell_form (Checker    *c,
     }
 }
 
-/* A cube and a storage image take no offset, and a combined texture has its sampler. */
-static gboolean
-is_left_out (HlslForm    form,
-             const Call *call)
-{
-  const HlslObject *object = call->object != NULL ? call->object->type->object : NULL;
-
-  if (object != NULL && form == HLSL_FORM_OFFSET)
-    return object->dimension == UMBER_DIMENSION_CUBE || object->image_flags & UMBER_IMAGE_STORAGE;
-  return object != NULL && (form == HLSL_FORM_SAMPLER || form == HLSL_FORM_COMPARER) &&
-         object->image_flags & UMBER_IMAGE_COMBINED;
-}
-
 static void
 note_row (Checker             *c,
           const HlslIntrinsic *row,
@@ -104,9 +56,9 @@ note_row (Checker             *c,
   for (guint i = 0; i < HLSL_MAX_INTRINSIC_OPERANDS && row->parameters[i] != HLSL_FORM_END; i++)
     {
       guint16 form = row->parameters[i];
-      const HlslType *type = find_type (c, form, call);
+      const HlslType *type = check_form_type (c, form, call->object);
 
-      if (is_left_out (form & HLSL_FORM_MASK, call))
+      if (check_form_is_left_out (form, call->object))
         continue;
       g_string_append_printf (text, form & HLSL_FORM_OPTIONAL ? "%s[%s%s]" : "%s%s%s",
                               count > 0 ? ", " : "", form & HLSL_FORM_OUT ? "out " : "",

@@ -25,6 +25,7 @@ hlsl_check_sources = files(
   'check-variable.c',
   'deduce.c',
   'explain-intrinsic.c',
+  'intrinsic-forms.c',
   'overload.c',
   'precise.c',
   'scope.c',
