@@ -310,7 +310,8 @@ hlsl_find_builtin_type (const HlslName  *name,
     return FALSE;
   if (!g_ascii_isupper (name->text[0]))
     return find_lower_case (name, found) ||
-           (name->length > 16 && find_other (name, vulkan_others, G_N_ELEMENTS (vulkan_others), found));
+           (name->length > 16 &&
+            find_other (name, vulkan_others, G_N_ELEMENTS (vulkan_others), found));
 
   return name->length > 5 &&
          (find_object (name, objects, G_N_ELEMENTS (objects), found) ||

@@ -110,7 +110,8 @@ call_best (Checker          *c,
 {
   HlslFunction *function = candidates->is_clear ? candidates->best->function : NULL;
 
-  return function != NULL ? call_function (c, function, call) : overload_report (c, candidates, call);
+  return function != NULL ? call_function (c, function, call)
+                          : overload_report (c, candidates, call);
 }
 
 static HlslExpr *
@@ -168,7 +169,8 @@ check_overloaded_operator (Checker        *c,
   candidates = overload_resolve (c, symbol, &call);
 
   /* An enum has the built-in operators, unless the shader's is for just these types. */
-  if (first->kind != HLSL_TYPE_STRUCT && last->kind != HLSL_TYPE_STRUCT && candidates.best->cost != 0)
+  if (first->kind != HLSL_TYPE_STRUCT && last->kind != HLSL_TYPE_STRUCT &&
+      candidates.best->cost != 0)
     return NULL;
   return candidates.count > 0 ? call_best (c, &candidates, &call) : NULL;
 }

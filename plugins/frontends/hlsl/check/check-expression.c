@@ -293,6 +293,7 @@ check_integer_constant (Checker       *c,
   if (!is_error (value))
     hlsl_error (c->unit, value->span, "%s must be an integer that is known at compile time", what);
   if (value->kind == HLSL_EXPR_VARIABLE && value->variable->storage == HLSL_STORAGE_SPEC_CONSTANT)
-    hlsl_note (c->unit, value->variable->span, "the application may change a specialization constant");
+    hlsl_note (c->unit, value->variable->span,
+               "the application may change a specialization constant");
   return FALSE;
 }

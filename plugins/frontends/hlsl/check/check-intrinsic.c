@@ -447,7 +447,8 @@ find_raw_type (const Call     *call,
 static const HlslType *
 find_stored_type (const Call *call)
 {
-  return find_raw_type (call, check_settle (call->c, check_contents (call->c, call->arguments[1]))->type);
+  return find_raw_type (call,
+                        check_settle (call->c, check_contents (call->c, call->arguments[1]))->type);
 }
 
 static HlslExpr *
@@ -515,8 +516,9 @@ follow_address (const Call     *call,
 
   if (type->kind == HLSL_TYPE_ERROR)
     return check_error (c, address->span);
-  return follow_pointer (call, check_node (c, HLSL_EXPR_CONVERT, check_pointer_type (c, type, alignment),
-                                           address->span, address));
+  return follow_pointer (call,
+                         check_node (c, HLSL_EXPR_CONVERT, check_pointer_type (c, type, alignment),
+                                     address->span, address));
 }
 
 /* A value, which cannot be written as the contents of a pointer can. */

@@ -55,7 +55,8 @@ check_patch (Checker          *c,
   HlslType *patch;
 
   if (check_count_arguments (name) != 2)
-    return check_bad_type (c, name->span, "'%s' needs the type and the number of its points", object->name);
+    return check_bad_type (c, name->span, "'%s' needs the type and the number of its points",
+                           object->name);
 
   array = check_lengths (c, check_type_argument (c, name->arguments), name->arguments->next);
   if (array->kind == HLSL_TYPE_ERROR)
@@ -155,8 +156,9 @@ check_pointer (Checker       *c,
   if (pointee->kind != HLSL_TYPE_STRUCT && !check_is_storable (c, pointee, name->span))
     return &hlsl_error_type;
   return check_pointer_type (c, pointee,
-                             n_arguments == 2 ? check_alignment (c, check_expression (c, name->arguments->next))
-                                              : 0);
+                             n_arguments == 2
+                               ? check_alignment (c, check_expression (c, name->arguments->next))
+                               : 0);
 }
 
 const HlslType *

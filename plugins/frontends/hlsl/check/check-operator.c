@@ -223,7 +223,8 @@ check_operation (Checker       *c,
   if (type == NULL)
     return check_error (c, span);
   if (op == HLSL_TOKEN_SLASH && type->scalar == HLSL_MIN16INT)
-    return check_fail (c, span, "integers of minimum precision have no signed division; cast to int");
+    return check_fail (c, span,
+                       "integers of minimum precision have no signed division; cast to int");
   if (c->unit->options->warnings != NULL)
     warn_of_operand (c, op, type, right);
   if (is_logical (op) && c->unit->options->version >= 2021)

@@ -118,8 +118,8 @@ covers_enum (Checker        *c,
     if (!g_hash_table_contains (s->labels, GUINT_TO_POINTER (label_for (c, s, each->value))))
       missing = each;
   if (missing != NULL && !selector->is_constant)
-    hlsl_warn_as (c->unit, "switch", selector->span, "the switch has no case for '%s', and no default",
-                  missing->name->text);
+    hlsl_warn_as (c->unit, "switch", selector->span,
+                  "the switch has no case for '%s', and no default", missing->name->text);
   return missing == NULL;
 }
 

@@ -220,7 +220,8 @@ deduce_from_call (Checker               *c,
         if (is_untyped)
           type = hlsl_type_with_scalar (type, hlsl_is_float (type->scalar) ? HLSL_FLOAT : HLSL_INT);
         if (is_untyped == (pass == 1) &&
-            !match_type (&d, parameter->type, parameter->lengths, (Argument) { type }) && !is_untyped)
+            !match_type (&d, parameter->type, parameter->lengths, (Argument) { type }) &&
+            !is_untyped)
           return FALSE;
       }
   return TRUE;
@@ -264,7 +265,8 @@ covers (Ordering      *o,
   special = unwrap (special);
   index = o != NULL ? find_parameter (o->general, general) : -1;
   if (index >= 0 && general->has_template_arguments)
-    return special->has_template_arguments && covers_list (o, general->arguments, special->arguments);
+    return special->has_template_arguments &&
+           covers_list (o, general->arguments, special->arguments);
   if (index >= 0 && index < (int) G_N_ELEMENTS (o->bound))
     {
       if (o->bound[index] == NULL)

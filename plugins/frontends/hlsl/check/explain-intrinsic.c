@@ -67,8 +67,9 @@ note_row (Checker             *c,
 
       if (why == NULL && type != NULL && count < call->n_arguments &&
           check_conversion_cost (call->arguments[count]->type, type) == CHECK_NO_CONVERSION)
-        why = umber_arena_printf (c->unit->arena, "argument %u cannot be converted from '%s' to '%s'",
-                                  count + 1, check_name_of (c, call->arguments[count]->type),
+        why = umber_arena_printf (c->unit->arena,
+                                  "argument %u cannot be converted from '%s' to '%s'", count + 1,
+                                  check_name_of (c, call->arguments[count]->type),
                                   check_name_of (c, type));
       count++;
       fewest += !(form & HLSL_FORM_OPTIONAL);

@@ -131,7 +131,8 @@ node_of_variable (Graph              *g,
   if (variable->modifiers & HLSL_MODIFIER_PRECISE)
     {
       mark (g, node);
-      mark (g, all_fields (g, type->kind == HLSL_TYPE_OBJECT && type->element ? type->element : type));
+      mark (g,
+            all_fields (g, type->kind == HLSL_TYPE_OBJECT && type->element ? type->element : type));
       mark (g, type->holds_object ? &g->memory : NULL);
     }
   return node;

@@ -20,7 +20,8 @@ deduce (Checker            *c,
 {
   if (!deduce_from_call (c, template, arguments, (guint) n_stated, use->types, use->n_types))
     {
-      hlsl_error (c->unit, use->callee->span, "the arguments do not match its parameters in one way");
+      hlsl_error (c->unit, use->callee->span,
+                  "the arguments do not match its parameters in one way");
       return FALSE;
     }
   if (use->result != NULL)

@@ -219,7 +219,8 @@ hlsl_type_name (HlslUnit       *unit,
     case HLSL_TYPE_MATRIX:
       return umber_arena_printf (unit->arena, "%s%ux%u", scalar, type->rows, type->columns);
     case HLSL_TYPE_HEAP_ENTRY:
-      return type == &hlsl_sampler_entry_type ? "SamplerDescriptorHeap[]" : "ResourceDescriptorHeap[]";
+      return type == &hlsl_sampler_entry_type ? "SamplerDescriptorHeap[]"
+                                              : "ResourceDescriptorHeap[]";
     case HLSL_TYPE_OBJECT:
       if (type->holds_query)
         return umber_arena_printf (unit->arena, "%s<%u>", type->object->name, type->length);

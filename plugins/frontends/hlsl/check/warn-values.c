@@ -69,8 +69,9 @@ warn_of_loss (Checker        *c,
   else if (!value->is_constant && from > HLSL_LITERAL_INT && from != HLSL_LITERAL_FLOAT &&
            width_of (to) < width_of (from) &&
            check_conversion_cost (value->type, type) != CHECK_NO_CONVERSION)
-    hlsl_warn_as (c->unit, "conversion", value->span, "'%s' is narrowed to '%s', which may lose data",
-                  check_name_of (c, value->type), check_name_of (c, type));
+    hlsl_warn_as (c->unit, "conversion", value->span,
+                  "'%s' is narrowed to '%s', which may lose data", check_name_of (c, value->type),
+                  check_name_of (c, type));
 }
 
 HlslExpr *

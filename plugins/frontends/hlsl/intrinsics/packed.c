@@ -92,14 +92,16 @@ lower_msad4 (HlslCall *call)
 
   for (guint i = 0; i < 4; i++)
     {
-      UmberValue picks[] = { u32 (call, i), u32 (call, i + 1), u32 (call, i + 2), u32 (call, i + 3) };
+      UmberValue picks[] = { u32 (call, i), u32 (call, i + 1), u32 (call, i + 2),
+                             u32 (call, i + 3) };
       UmberValue source = umber_build_shuffle (b, low, high, picks, 4);
       UmberValue byte = umber_build_splat (b, umber_build_extract (b, reference, i), 4);
       UmberValue larger = umber_build_umax (b, source, byte);
       UmberValue distance = umber_build_isub (b, larger, umber_build_umin (b, source, byte));
 
       sums = umber_build_iadd (b, sums,
-                               umber_build_select (b, umber_build_ieq (b, byte, zero), zero, distance));
+                               umber_build_select (b, umber_build_ieq (b, byte, zero), zero,
+                                                   distance));
     }
   return sums;
 }

@@ -85,8 +85,8 @@ scan_members (HlslCall   *call,
 {
   UmberCombiner combiner = call->detail[0];
   UmberValue x = call->arguments[0];
-  UmberValue neutral = int_like (call, x, combiner == UMBER_COMBINER_AND ? -1
-                                                                         : combiner == UMBER_COMBINER_MUL);
+  UmberValue neutral =
+    int_like (call, x, combiner == UMBER_COMBINER_AND ? -1 : combiner == UMBER_COMBINER_MUL);
 
   return umber_build_wave_combine (call->b, combiner, UMBER_SCAN_EXCLUSIVE,
                                    umber_build_select (call->b, is_member, x, neutral));

@@ -28,7 +28,8 @@ lower_flagged_barrier (HlslCall *call)
   if (call->operands[0]->kind != HLSL_EXPR_REFERENCE)
     hlsl_get_constant_argument (call, 0, "a barrier's kinds of memory", &memory);
   hlsl_get_constant_argument (call, 1, "a barrier's semantics", &semantics);
-  if (memory > HLSL_ALL_MEMORY || semantics > (HLSL_GROUP_SYNC | HLSL_GROUP_SCOPE | HLSL_DEVICE_SCOPE))
+  if (memory > HLSL_ALL_MEMORY ||
+      semantics > (HLSL_GROUP_SYNC | HLSL_GROUP_SCOPE | HLSL_DEVICE_SCOPE))
     hlsl_error (call->l->unit, call->node->span, "the barrier has a flag that means nothing");
 
   if (semantics & (HLSL_GROUP_SCOPE | HLSL_DEVICE_SCOPE))
@@ -37,8 +38,10 @@ lower_flagged_barrier (HlslCall *call)
   if (ordering == 0 && !(semantics & HLSL_GROUP_SYNC))
     return UMBER_NONE;
   return umber_build_barrier (call->b,
-                              semantics & HLSL_GROUP_SYNC ? UMBER_SCOPE_WORKGROUP : UMBER_SCOPE_INVOCATION,
-                              semantics & HLSL_DEVICE_SCOPE ? UMBER_SCOPE_DEVICE : UMBER_SCOPE_WORKGROUP,
+                              semantics & HLSL_GROUP_SYNC ? UMBER_SCOPE_WORKGROUP
+                                                          : UMBER_SCOPE_INVOCATION,
+                              semantics & HLSL_DEVICE_SCOPE ? UMBER_SCOPE_DEVICE
+                                                            : UMBER_SCOPE_WORKGROUP,
                               ordering != 0 ? ordering | ACQUIRE_RELEASE : 0);
 }
 
@@ -55,7 +58,8 @@ hlsl_lower_atomic (HlslCall   *call,
 
   if (target == UMBER_NONE)
     original = umber_build_image_atomic (call->b, combiner, call->place.value,
-                                         call->place.coordinate, lower_sample_of (call->l, &call->place), arguments[0],
+                                         call->place.coordinate,
+                                         lower_sample_of (call->l, &call->place), arguments[0],
                                          comparand, UMBER_SCOPE_DEVICE, 0);
   else
     original = umber_build_atomic (call->b, combiner, target, arguments[0], comparand,
@@ -109,7 +113,8 @@ static UmberValue
 lower_bitwise (HlslCall *call)
 {
   UmberValue target = lower_pointer_to (call->l, &call->place);
-  UmberType word = umber_type_cache_get_pointer (call->l->unit->types, UMBER_MODE_STORAGE, UMBER_U32);
+  UmberType word = umber_type_cache_get_pointer (call->l->unit->types, UMBER_MODE_STORAGE,
+                                                 UMBER_U32);
   HlslSpan span = call->operands[0]->span;
 
   if (describe (call, call->arguments[1])->base != UMBER_BASE_F32)
@@ -134,7 +139,8 @@ lower_non_uniform (HlslCall *call)
 
       if (info->traits & UMBER_TRAIT_FLOAT)
         lane = umber_build_bitcast (call->b, UMBER_SCALAR (unsigned_base (info->bits)), lane);
-      lanes[i] = umber_build_bitcast (call->b, info->element, umber_build_non_uniform (call->b, lane));
+      lanes[i] = umber_build_bitcast (call->b, info->element,
+                                      umber_build_non_uniform (call->b, lane));
     }
   return lower_vector (call->l, lanes, info->length);
 }

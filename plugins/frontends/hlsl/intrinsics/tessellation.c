@@ -30,7 +30,8 @@ clamp_factors (HlslCall     *call,
 {
   return umber_build_nclamp (call->b, x,
                              float_like (call, x, spacing == UMBER_SPACING_FRACTIONAL_EVEN ? 2 : 1),
-                             float_like (call, x, spacing == UMBER_SPACING_FRACTIONAL_ODD ? 63 : 64));
+                             float_like (call, x,
+                                         spacing == UMBER_SPACING_FRACTIONAL_ODD ? 63 : 64));
 }
 
 static UmberValue
@@ -67,11 +68,13 @@ blend_edges (HlslCall   *call,
     {
       UmberValue pair[] = { axes[i / n_edges], umber_build_extract (call->b, edges, i) };
 
-      axes[i / n_edges] = pair[0] ? umber_build (call->b, ops[blend], UMBER_NONE, 0, pair, 2) : pair[1];
+      axes[i / n_edges] = pair[0] ? umber_build (call->b, ops[blend], UMBER_NONE, 0, pair, 2)
+                                  : pair[1];
     }
   result = lower_vector (call->l, axes, n_axes);
-  return blend == BY_AVERAGE ? umber_build_fmul (call->b, result, float_like (call, result, 1.0 / n_edges))
-                             : result;
+  return blend == BY_AVERAGE
+           ? umber_build_fmul (call->b, result, float_like (call, result, 1.0 / n_edges))
+           : result;
 }
 
 /* Each small lane of @inside becomes that of @other, but no larger than the limit. */
@@ -102,11 +105,13 @@ lower_patch (HlslCall *call)
   inside = clamp_factors (call, inside, spacing);
   if (spacing == UMBER_SPACING_FRACTIONAL_ODD)
     inside = replace_small (call, inside,
-                            blend_edges (call, edges, n_axes, blend == BY_MAXIMUM ? blend : BY_AVERAGE));
+                            blend_edges (call, edges, n_axes,
+                                         blend == BY_MAXIMUM ? blend : BY_AVERAGE));
   if (spacing == UMBER_SPACING_FRACTIONAL_ODD && n_axes == 2)
-    inside = replace_small (call, inside,
-                            umber_build_nmax (b, inside,
-                                              umber_build_swizzle (b, inside, (guint8[]) { 1, 0 }, 2)));
+    inside =
+      replace_small (call, inside,
+                     umber_build_nmax (b, inside,
+                                       umber_build_swizzle (b, inside, (guint8[]){ 1, 0 }, 2)));
   if (n_axes == 1)
     inside = umber_build_splat (b, inside, call->operands[3]->type->components);
 

@@ -37,9 +37,10 @@ require_quads (HlslCall *call)
   UmberStage stage = call->l->unit->stage;
 
   if (stage != UMBER_STAGE_NONE && (stage < UMBER_STAGE_FRAGMENT || stage > UMBER_STAGE_MESH))
-    hlsl_error (call->l->unit, call->node->span,
-                "'%s' needs derivatives, which only pixel, compute, mesh and amplification shaders have",
-                call->node->intrinsic->name);
+    hlsl_error (
+      call->l->unit, call->node->span,
+      "'%s' needs derivatives, which only pixel, compute, mesh and amplification shaders have",
+      call->node->intrinsic->name);
 }
 
 /* The first two operands of a sample. A combined texture's methods take no sampler. */
@@ -200,14 +201,17 @@ lower_sample_position (HlslCall *call)
 
   for (guint i = 0; i < G_N_ELEMENTS (patterns); i++)
     {
-      UmberValue lanes[] = { umber_constant_from_float (call->module, UMBER_F32, patterns[i][0] / 16.0),
-                             umber_constant_from_float (call->module, UMBER_F32, patterns[i][1] / 16.0) };
+      UmberValue lanes[] = {
+        umber_constant_from_float (call->module, UMBER_F32, patterns[i][0] / 16.0),
+        umber_constant_from_float (call->module, UMBER_F32, patterns[i][1] / 16.0)
+      };
 
       positions[i] = lower_vector (l, lanes, 2);
     }
   table = umber_constant_from_parts (call->module,
                                      umber_type_cache_get_array (l->unit->types,
-                                                                 UMBER_VECTOR (UMBER_BASE_F32, 2), 32, 0),
+                                                                 UMBER_VECTOR (UMBER_BASE_F32, 2),
+                                                                 32, 0),
                                      positions, 32);
 
   exists = umber_build_and (b, exists, umber_build_ule (b, count, u32 (call, 16)));

@@ -354,7 +354,8 @@ check_combined (Lowerer *l)
     for (guint i = 0; i < l->n_descriptors; i++)
       {
         const HlslVariable *owner = l->descriptors[i].owner;
-        gboolean is_sampler = hlsl_is_object (hlsl_type_innermost (owner->type), HLSL_OBJECT_SAMPLER);
+        gboolean is_sampler = hlsl_is_object (hlsl_type_innermost (owner->type),
+                                              HLSL_OBJECT_SAMPLER);
         HlslSlot slot = get_slot (l, l->descriptors[i].variable);
 
         if (!is_combined (owner))

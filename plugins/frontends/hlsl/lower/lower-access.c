@@ -208,7 +208,8 @@ store_whole (Lowerer     *l,
     {
       value = umber_build_convert (l->b, value,
                                    umber_value_describe_type (l->module, place->value)->base);
-      umber_build_image_store (l->b, place->value, place->coordinate, lower_sample_of (l, place), value);
+      umber_build_image_store (l->b, place->value, place->coordinate, lower_sample_of (l, place),
+                               value);
     }
 }
 

@@ -234,7 +234,8 @@ lower_call (Lowerer        *l,
       arguments[i] = pass_object (l, call->operands[i], &aliases[i]);
     else if (call->operands[i]->type->holds_object)
       arguments[i] = pass_resources (l, call->operands[i],
-                                     function->parameters[i - (function->self != NULL)], &aliases[i]);
+                                     function->parameters[i - (function->self != NULL)],
+                                     &aliases[i]);
     else
       arguments[i] = lower_expression (l, call->operands[i]);
 

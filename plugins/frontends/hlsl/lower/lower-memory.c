@@ -224,7 +224,8 @@ lower_block_pointer (Lowerer        *l,
   return point_to_laid_out (l, mode, block, layout, element);
 }
 
-/* The pointee is laid out as in a structured buffer. A struct around it gives a matrix its stride. */
+/* The pointee is laid out as in a structured buffer. A struct around it gives a matrix its stride.
+ */
 Place
 lower_pointee (Lowerer        *l,
                UmberValue      address,

@@ -228,7 +228,8 @@ hide_attributes (Lowerer        *l,
                              umber_module_describe (l->module, declared)->base)
     return pointer;
   return umber_build_deref_cast (l->b,
-                                 umber_type_cache_get_pointer (l->unit->types, UMBER_MODE_RESOURCE, plain),
+                                 umber_type_cache_get_pointer (l->unit->types, UMBER_MODE_RESOURCE,
+                                                               plain),
                                  pointer, 0, 0);
 }
 

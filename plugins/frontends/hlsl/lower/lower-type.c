@@ -57,7 +57,8 @@ static gboolean
 are_twins (UmberBase a,
            UmberBase b)
 {
-  return MAX (a, b) == MIN (a, b) + 1 && (MIN (a, b) == UMBER_BASE_I32 || MIN (a, b) == UMBER_BASE_I64);
+  return MAX (a, b) == MIN (a, b) + 1 &&
+         (MIN (a, b) == UMBER_BASE_I32 || MIN (a, b) == UMBER_BASE_I64);
 }
 
 /* Where the format's integers have the other signedness, *@texel becomes theirs. DXC allows that of

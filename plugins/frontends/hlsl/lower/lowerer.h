@@ -170,7 +170,8 @@ UmberValue lower_dot_product (Lowerer *l, UmberValue a, UmberValue b);
 /* lower-call.c */
 UmberValue lower_call (Lowerer *l, const HlslExpr *call);
 UmberValue lower_intrinsic (Lowerer *l, const HlslExpr *node);
-/* Whether @function, or one that it calls, names a resource or a groupshared variable that passes. */
+/* Whether @function, or one that it calls, names a resource or a groupshared variable that passes.
+ */
 typedef gboolean VariableTest (const HlslVariable *variable, const HlslVariable *other);
 gboolean lower_may_reach (Lowerer *l, HlslFunction *function, VariableTest *test,
                           const HlslVariable *other);

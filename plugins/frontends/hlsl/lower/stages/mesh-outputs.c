@@ -219,7 +219,8 @@ store_at_location (const Store       *store,
         {
           UmberValue columns = number (store, type->columns);
 
-          target = umber_build_deref_array (l->b, target, umber_build_udiv (l->b, position, columns));
+          target = umber_build_deref_array (l->b, target,
+                                            umber_build_udiv (l->b, position, columns));
           position = umber_build_urem (l->b, position, columns);
         }
       if (type->components > 1)

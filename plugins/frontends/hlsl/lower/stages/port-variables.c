@@ -104,7 +104,8 @@ check_builtin (Side       *side,
 
   if (!shares_array (port) && (!fits || port->index > (is_barycentric ? 1 : 0)))
     hlsl_error (unit, span, "'%s' is %s '%s'", meaning->name,
-                is_barycentric ? "one or two of" : "one", hlsl_type_name (unit, natural_type (port)));
+                is_barycentric ? "one or two of" : "one",
+                hlsl_type_name (unit, natural_type (port)));
   else if (hlsl_is_float (given->scalar) != hlsl_is_float (meaning->scalar) &&
            meaning->builtin != UMBER_BUILTIN_FRONT_FACING)
     hlsl_error (unit, span, "'%s' cannot be a '%s'", meaning->name,
