@@ -270,16 +270,12 @@ lower_interlocked_long (HlslCall *call)
   Lowerer *l = call->l;
   HlslType *type = hlsl_object_type (l->unit, call->place.type->object,
                                      hlsl_scalar_type (HLSL_UINT64));
+  UmberValue index = umber_build_ushr (call->b, call->arguments[0], u32 (call, 3));
   Place view = { PLACE_VALUE, type };
 
   view.value = umber_build_deref_cast (call->b, lower_block_pointer (l, type, UMBER_MODE_STORAGE),
                                        lower_buffer_block (l, &call->place), 0, 0);
-  return hlsl_lower_atomic (call,
-                            lower_buffer_element (l, &view,
-                                                  umber_build_ushr (call->b, call->arguments[0],
-                                                                    u32 (call, 3)))
-                              .value,
-                            call->arguments + 1);
+  return hlsl_lower_atomic (call, lower_buffer_element (l, &view, index).value, call->arguments + 1);
 }
 
 static UmberValue

@@ -111,7 +111,7 @@ lower_patch (HlslCall *call)
     inside =
       replace_small (call, inside,
                      umber_build_nmax (b, inside,
-                                       umber_build_swizzle (b, inside, (guint8[]){ 1, 0 }, 2)));
+                                       umber_build_swizzle (b, inside, (guint8[]) { 1, 0 }, 2)));
   if (n_axes == 1)
     inside = umber_build_splat (b, inside, call->operands[3]->type->components);
 

@@ -109,7 +109,7 @@ place_of_variable (Lowerer      *l,
     return value_place (variable->type, variable->lowered);
 
   /* A method's object, or an output, may be in a buffer. */
-  return (Place){ PLACE_POINTER, variable->type, variable->lowered,
+  return (Place) { PLACE_POINTER, variable->type, variable->lowered,
                   .is_in_buffer = lower_is_buffer_mode (
                     umber_deref_get_mode (l->module, variable->lowered)) };
 }
