@@ -110,7 +110,8 @@ call_best (Checker          *c,
 {
   HlslFunction *function = candidates->is_clear ? candidates->best->function : NULL;
 
-  return function != NULL ? call_function (c, function, call) : overload_report (c, candidates, call);
+  return function != NULL ? call_function (c, function, call)
+                          : overload_report (c, candidates, call);
 }
 
 static HlslExpr *
@@ -125,7 +126,7 @@ call_symbol (Checker          *c,
       (symbol->scope == c->global || best->function == NULL))
     {
       HlslExpr *node = check_intrinsic (c, symbol->intrinsic, call->callee, NULL, call->arguments,
-                                        call->n_arguments, TRUE);
+                                        call->n_arguments);
 
       /* A shader's own overload wins only where it fits exactly, and the intrinsic does not. */
       if (node != NULL && (best->cost != 0 || needs_no_conversion (node, call)))
@@ -168,7 +169,8 @@ check_overloaded_operator (Checker        *c,
   candidates = overload_resolve (c, symbol, &call);
 
   /* An enum has the built-in operators, unless the shader's is for just these types. */
-  if (first->kind != HLSL_TYPE_STRUCT && last->kind != HLSL_TYPE_STRUCT && candidates.best->cost != 0)
+  if (first->kind != HLSL_TYPE_STRUCT && last->kind != HLSL_TYPE_STRUCT &&
+      candidates.best->cost != 0)
     return NULL;
   return candidates.count > 0 ? call_best (c, &candidates, &call) : NULL;
 }
@@ -215,7 +217,7 @@ call_method (Checker *c,
   if ((intrinsic = hlsl_find_intrinsic (call->callee->name->text, type->object)) != NULL)
     {
       HlslExpr *node = check_intrinsic (c, intrinsic, call->callee, call->object, call->arguments,
-                                        call->n_arguments, TRUE);
+                                        call->n_arguments);
 
       return node != NULL ? node : overload_report_intrinsic (c, intrinsic, call);
     }

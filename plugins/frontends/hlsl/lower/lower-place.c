@@ -110,7 +110,8 @@ place_of_variable (Lowerer      *l,
 
   /* A method's object, or an output, may be in a buffer. */
   return (Place) { PLACE_POINTER, variable->type, variable->lowered,
-                  .is_in_buffer = lower_is_buffer_mode (umber_deref_get_mode (l->module, variable->lowered)) };
+                  .is_in_buffer = lower_is_buffer_mode (
+                    umber_deref_get_mode (l->module, variable->lowered)) };
 }
 
 static Place
