@@ -195,6 +195,17 @@ is_same_place (const Place *a,
          && memcmp (a->steps, b->steps, a->n_steps * sizeof (Step)) == 0;
 }
 
+static gboolean
+holds_already (const Facts *facts,
+               const Place *place,
+               UmberValue   value)
+{
+  for (guint i = 0; i < facts->length; i++)
+    if (facts->items[i]->value == value && is_same_place (&facts->items[i]->place, place))
+      return TRUE;
+  return FALSE;
+}
+
 static void
 visit_store (Forwarder  *self,
              UmberValue  store)
@@ -203,13 +214,11 @@ visit_store (Forwarder  *self,
   Place place;
 
   place_init (&place, self->module, operands[0]);
-  for (guint i = 0; i < self->facts.length; i++)
-    if (self->facts.items[i]->value == operands[1]
-        && is_same_place (&self->facts.items[i]->place, &place))
-      {
-        umber_value_remove (self->module, store);
-        return;
-      }
+  if (is_undefined (self->module, operands[1]) || holds_already (&self->facts, &place, operands[1]))
+    {
+      umber_value_remove (self->module, store);
+      return;
+    }
 
   forget_place (&self->facts, &place);
   if (place.is_tracked)

@@ -6,6 +6,7 @@
  * shapes of its type. Most of that folds again. */
 
 #include "legalize.h"
+#include "passes.h"
 
 #define MAX_SHAPES 256
 #define MAX_INDICES 8
@@ -40,6 +41,7 @@ typedef struct
   guint n_shapes;
   guint n_chosen;
   guint n_words;
+  gboolean may_choose_blocks;
   gboolean is_stuck;
   NoteMap encodings; /* by chosen pointer */
 } Resolver;
@@ -54,9 +56,9 @@ may_vary (UmberModule *module,
          && (type->mode == UMBER_MODE_STORAGE || type->mode == UMBER_MODE_WORKGROUP);
 }
 
-static gboolean
-is_chosen (UmberModule *module,
-           UmberValue   value)
+gboolean
+is_chosen_pointer (UmberModule *module,
+                   UmberValue   value)
 {
   UmberValue root = umber_deref_get_root (module, value);
   UmberOp op = umber_value_get_op (module, root);
@@ -64,10 +66,21 @@ is_chosen (UmberModule *module,
   if (!may_vary (module, value))
     return FALSE;
   if (op == UMBER_OP_DEREF_CAST)
-    return umber_value_get_type (module, root) == umber_value_get_type (module, get_operands (module, root)[0]);
+    return umber_value_get_type (module, root)
+           == umber_value_get_type (module, umber_value_get_operand (module, root, 0));
   if (op == UMBER_OP_PARAMETER)
     return umber_value_get_op (module, get_owner (module, root)) != UMBER_OP_FUNCTION;
   return op == UMBER_OP_RESULT || op == UMBER_OP_UNDEFINED;
+}
+
+/* Anywhere else, a choice between two whole buffers is the author's mistake. */
+static gboolean
+is_from_spirv (UmberModule *module)
+{
+  UMBER_FOREACH_IN (value, module, umber_module_get_root (module))
+    if (umber_value_get_attribute (module, value, UMBER_ATTRIBUTE_SPIRV_VERSION, NULL))
+      return TRUE;
+  return FALSE;
 }
 
 static gboolean
@@ -158,11 +171,14 @@ survey_value (Resolver   *self,
   UmberOp op = umber_value_get_op (module, value);
   guint n_operands, n_chosen = 0;
   const UmberValue *operands = umber_value_get_operands (module, value, &n_operands);
-  gboolean is_derived = is_chosen (module, value);
+  gboolean is_derived = is_chosen_pointer (module, value);
 
   for (guint i = 0; i < n_operands && (is_sender (op) || is_derived); i++)
-    if (may_vary (module, operands[i]) && !is_chosen (module, operands[i]))
-      note_choice (self, get_shape (self, operands[i]));
+    if (may_vary (module, operands[i]) && !is_chosen_pointer (module, operands[i]))
+      {
+        note_choice (self, get_shape (self, operands[i]));
+        self->is_stuck |= points_to_block (module, operands[i]) && !self->may_choose_blocks;
+      }
 
   for (guint i = 0; i < self->n_shapes && is_derived; i++)
     if (!may_mean (self, operands[0], self->shapes[i]))
@@ -174,7 +190,7 @@ survey_value (Resolver   *self,
 
   /* Anything else that makes a pointer of a chosen one would need an encoding of its own. */
   for (guint i = 0; i < n_operands && !is_sender (op) && (!is_derived || op == UMBER_OP_DEREF_WILDCARD); i++)
-    if (is_chosen (module, operands[i]))
+    if (is_chosen_pointer (module, operands[i]))
       self->is_stuck |= ++n_chosen > MAX_CHOSEN_OPERANDS
                         || (umber_value_describe_type (module, value)->traits & UMBER_TRAIT_HOLDS_RESOURCE);
   self->is_stuck |= n_chosen > 0 && get_nesting (module, value) + n_chosen > UMBER_MAX_NESTING;
@@ -323,7 +339,7 @@ build_use (Resolver   *self,
   UmberValue pointer, branch, result;
   Encoding encoding;
 
-  while (first < n_operands && !is_chosen (module, operands[first]))
+  while (first < n_operands && !is_chosen_pointer (module, operands[first]))
     first++;
   if (first == n_operands)
     return umber_build (builder, op, type, umber_value_get_flags (module, use), operands, n_operands);
@@ -366,7 +382,7 @@ rewrite_use (Resolver   *self,
   const UmberValue *operands = umber_value_get_operands (module, use, &n_operands);
 
   for (guint i = 0; i < n_operands; i++)
-    if (is_chosen (module, operands[i]))
+    if (is_chosen_pointer (module, operands[i]))
       {
         UmberValue *copy = umber_arena_memdup (self->arena, operands, n_operands * sizeof *operands);
         UmberValue result = build_use (self, use, copy, n_operands, i);
@@ -389,7 +405,7 @@ rewrite_value (Resolver   *self,
   place_before (self->builder, value);
   if (is_sender (op))
     send_encodings (self, value);
-  else if (is_chosen (module, value))
+  else if (is_chosen_pointer (module, value))
     encode_step (self, value, op);
   else
     rewrite_use (self, value);
@@ -406,7 +422,8 @@ resolve_variable_pointers (UmberModule *module)
 {
   g_autoptr (UmberArena) arena = umber_arena_new ();
   g_autoptr (UmberBuilder) builder = umber_builder_new (module);
-  Resolver self = { module, arena, builder, .n_words = 1, .encodings = note_map_new (arena) };
+  Resolver self = { module, arena, builder, .n_words = 1,
+                    .may_choose_blocks = is_from_spirv (module), .encodings = note_map_new (arena) };
   UmberRegion root = umber_module_get_root (module);
   guint n_chosen;
 
@@ -419,7 +436,9 @@ resolve_variable_pointers (UmberModule *module)
     }
   while (self.n_chosen > n_chosen && !self.is_stuck);
 
-  if (self.n_chosen > 0 && !self.is_stuck)
-    UMBER_FOREACH_BELOW (value, module, root)
-      rewrite_value (&self, value);
+  if (self.n_chosen == 0 || self.is_stuck)
+    return;
+  UMBER_FOREACH_BELOW (value, module, root)
+    rewrite_value (&self, value);
+  remove_dead_code (module);
 }

@@ -16,7 +16,7 @@ typedef enum
 {
   MEANS_RESOURCES, /* promote the variables that hold resources */
   MEANS_VARIABLES, /* promote all, and simplify */
-  MEANS_POINTERS,  /* branch where a pointer is used, if the source may choose between pointers */
+  MEANS_POINTERS,  /* branch where a chosen pointer is used */
   MEANS_LOOPS,     /* unroll the loops around what is unresolved */
   MEANS_ALL_LOOPS,
   N_MEANS,
@@ -69,16 +69,6 @@ static const Needs needs_by_op[] = {
   [UMBER_OP_QUERY_PROCEED ... UMBER_OP_QUERY_GET] = { 1 },
 };
 
-/* HLSL has no pointers, and there a choice between two buffers is the author's mistake. */
-static gboolean
-is_from_spirv (UmberModule *module)
-{
-  UMBER_FOREACH_IN (value, module, umber_module_get_root (module))
-    if (umber_value_get_attribute (module, value, UMBER_ATTRIBUTE_SPIRV_VERSION, NULL))
-      return TRUE;
-  return FALSE;
-}
-
 static gboolean
 is_linked_pointer (UmberModule *module,
                    UmberValue   parameter)
@@ -111,7 +101,7 @@ is_resolved (UmberModule *module,
       return TRUE;
 
     case UMBER_OP_DEREF_POINTER_AS_ARRAY:
-      return !needs_resolving (module, umber_value_get_type (module, value)) || !is_from_spirv (module);
+      return !is_chosen_pointer (module, value);
 
     case UMBER_OP_PARAMETER:
       return is_linked_pointer (module, value)
@@ -250,7 +240,7 @@ apply_means (const Survey *survey,
   UmberModule *module = survey->module;
   UmberTraits required = means == MEANS_RESOURCES ? UMBER_TRAIT_HOLDS_RESOURCE : 0;
 
-  if (means == MEANS_POINTERS && is_from_spirv (module))
+  if (means == MEANS_POINTERS)
     resolve_variable_pointers (module);
   else if (means == MEANS_LOOPS)
     unroll_around_faults (survey);

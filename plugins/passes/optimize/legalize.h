@@ -11,7 +11,9 @@ gboolean needs_resolving (UmberModule *module, UmberType type);
 /* Rewrites of values that hold resources, for fold_module(). */
 extern const FoldRules resource_rules;
 
-/* Leaves the chosen pointers into buffers and workgroup memory without uses, or changes nothing. */
+/* Whether @value points into a buffer or workgroup memory by a choice or a step at run time. */
+gboolean is_chosen_pointer (UmberModule *module, UmberValue value);
+/* Takes all those away, or changes nothing. */
 void resolve_variable_pointers (UmberModule *module);
 
 /* Why an op that reads an input at another place cannot be traced to that input, or NULL. */
