@@ -43,7 +43,7 @@ foreach engine : ['vulkan1.0', 'vulkan1.3', 'interpreter', 'lowered']
       depends: test_depends,
       env: test_env,
       protocol: 'tap',
-      suite: 'execute',
+      suite: ['execute'] + (engine == 'vulkan1.0' or mode == 'folded' ? ['again'] : []),
       timeout: 300,
     )
   endforeach

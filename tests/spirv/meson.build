@@ -23,6 +23,6 @@ test('spirv-random-interpreted', python,
 if is_variable('execute_runner')
   test('spirv-random-executed', python,
     args: ['-B', files('test-control-flow.py'), 'execute', '0', '40', execute_runner],
-    kwargs: spirv_test,
+    kwargs: spirv_test + {'suite': ['spirv', 'again']},
   )
 endif
