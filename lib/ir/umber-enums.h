@@ -356,6 +356,7 @@ typedef enum /*< flags >*/
   UMBER_FLAG_RELAXED = 1 << 7,  /* 16 bits of precision are enough; a pass may drop it */
   UMBER_FLAG_STOP = 1 << 8,     /* discard: the invocation ends there */
   UMBER_FLAG_DEMOTE = 1 << 9,   /* discard: the invocation runs on as a helper */
+  UMBER_FLAG_COHERENT = 1 << 10, /* deref_cast: as the attribute is for a variable */
 } UmberValueFlags;
 
 G_END_DECLS

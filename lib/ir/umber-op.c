@@ -240,7 +240,8 @@ allowed_flags (UmberOp op)
       return ANYWHERE | UMBER_FLAG_VOLATILE;
     case UMBER_OP_SAMPLE ... UMBER_OP_IMAGE_LOAD:
       return ANYWHERE | UMBER_FLAG_SPARSE;
-
+    case UMBER_OP_DEREF_CAST:
+      return ANYWHERE | UMBER_FLAG_COHERENT;
     case UMBER_OP_DISCARD:
       return ANYWHERE | UMBER_FLAG_STOP | UMBER_FLAG_DEMOTE;
     default:

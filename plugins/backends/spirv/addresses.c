@@ -42,11 +42,12 @@ spirv_emit_cast (SpirvWriter            *w,
 
   spirv_require (w, SpvCapabilityPhysicalStorageBufferAddresses);
   w->uses_addresses = TRUE;
-  type = spirv_pointer_type (w, SpvStorageClassPhysicalStorageBuffer, spirv_type (w, to->element));
+  type = spirv_pointer_type (w, SpvStorageClassPhysicalStorageBuffer,
+                             spirv_pointee_type (w, in->value));
   spirv_check_storage (w, to->element, UMBER_MODE_DEVICE_ADDRESS);
   source = spirv_value (w, in->operands[0]);
 
-  if (from == to)
+  if (from == to && spirv_pointee_type (w, in->operands[0]) == spirv_pointee_type (w, in->value))
     return source;
 
   return spirv_compute (w, from->kind == UMBER_KIND_POINTER ? SpvOpBitcast : SpvOpConvertUToPtr,

@@ -9,6 +9,15 @@
 /* The one instruction of NonSemantic.DebugBreak. */
 #define DEBUG_BREAK 1
 
+static guint32
+get_operand (SpirvWriter            *w,
+             const SpirvInstruction *in,
+             guint                   index)
+{
+  return in->ignores_signs ? spirv_bits (w, in->operands[index])
+                           : spirv_value (w, in->operands[index]);
+}
+
 guint32
 spirv_emit_core (SpirvWriter            *w,
                  const SpirvInstruction *in)
@@ -16,7 +25,7 @@ spirv_emit_core (SpirvWriter            *w,
   guint32 operands[4];
 
   for (guint i = 0; i < in->n_operands; i++)
-    operands[i] = spirv_value (w, in->operands[i]);
+    operands[i] = get_operand (w, in, i);
 
   return spirv_compute_list (w, in->code, spirv_type (w, in->type), operands, in->n_operands);
 }
@@ -57,7 +66,9 @@ write_extended (SpirvWriter            *w,
   gsize mark = spirv_mark (w);
 
   spirv_push (w, set, number);
-  spirv_push_values (w, in->operands, in->n_operands);
+  for (guint i = 0; i < in->n_operands; i++)
+    spirv_push (w, get_operand (w, in, i));
+
 
   return spirv_pop_compute (w, mark, SpvOpExtInst, spirv_type (w, in->type));
 }
@@ -141,7 +152,8 @@ guint32
 spirv_emit_conversion (SpirvWriter            *w,
                        const SpirvInstruction *in)
 {
-  if (umber_value_get_type (w->module, in->operands[0]) == in->type)
+  if (umber_value_get_type (w->module, in->operands[0]) == in->type
+      || (w->values[in->operands[0]].is_recast && spirv_changes_sign (w, in->value)))
     return spirv_emit_same (w, in);
 
   /* A shader's specialization constants have no bitcast, but a sum may have either signedness. */
@@ -221,14 +233,57 @@ get_literal (SpirvWriter            *w,
   return (guint32) umber_constant_get_bits (w->module, in->operands[operand]);
 }
 
+/* Pushes the composite and the indexes. Returns the part's type, with any layout that it still has. */
+static UmberType
+push_path (SpirvWriter *w,
+           UmberValue   part)
+{
+  UmberValue whole = umber_value_get_operand (w->module, part, 0);
+  guint index = umber_value_get_immediate (w->module, part, 1);
+  UmberType type;
+
+  if (umber_value_get_op (w->module, whole) == UMBER_OP_EXTRACT && spirv_is_bypassed (w, whole))
+    {
+      type = push_path (w, whole);
+    }
+  else
+    {
+      type = w->values[whole].stored ?: umber_value_get_type (w->module, whole);
+      spirv_push (w, spirv_value (w, whole));
+    }
+
+  spirv_push (w, index);
+  return spirv_get_part (umber_module_describe (w->module, type), index);
+}
+
 guint32
 spirv_emit_extract (SpirvWriter            *w,
                     const SpirvInstruction *in)
 {
-  guint32 type = data_type (w, in);
+  guint32 type = data_type (w, in), id;
+  gsize mark = spirv_mark (w);
+  UmberType stored = push_path (w, in->value);
 
-  return spirv_compute (w, SpvOpCompositeExtract, type, spirv_value (w, in->operands[0]),
-                        get_literal (w, in, 1));
+  spirv_check_limit (w, spirv_mark (w) - mark - 1, SPIRV_MAX_INDEXES, "indexes into a composite");
+  id = spirv_pop_compute (w, mark, SpvOpCompositeExtract, spirv_type (w, stored));
+  return spirv_change_layout (w, id, stored, in->type, type);
+}
+
+guint32
+spirv_emit_not (SpirvWriter            *w,
+                const SpirvInstruction *in)
+{
+  SpirvInstruction opposite = *in;
+  UmberOp op = umber_value_get_op (w->module, in->operands[0]);
+
+  if (spirv_is_bypassed (w, in->operands[0]) && spirv_get_opposite (op))
+    {
+      opposite.code = spirv_get_opposite (op);
+      opposite.ignores_signs = spirv_ignores_signs (op);
+      opposite.operands = umber_value_get_operands (w->module, in->operands[0], &opposite.n_operands);
+    }
+
+  return spirv_emit_core (w, &opposite);
 }
 
 guint32

@@ -107,6 +107,13 @@ declare_composite (SpirvWriter      *w,
   return id;
 }
 
+guint32
+spirv_null (SpirvWriter *w,
+            UmberType    type)
+{
+  return declare_composite (w, SpvOpConstantNull, type, NULL, 0);
+}
+
 static guint32
 declare_constant (SpirvWriter *w,
                   UmberValue   constant)
@@ -121,7 +128,7 @@ declare_constant (SpirvWriter *w,
     return spirv_splat (w, type, umber_constant_get_bits (w->module, lane));
 
   if (spirv_is_zero (w, constant))
-    return declare_composite (w, SpvOpConstantNull, type, NULL, 0);
+    return spirv_null (w, type);
 
   parts = umber_value_get_operands (w->module, constant, &n_parts);
 

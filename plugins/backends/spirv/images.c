@@ -228,7 +228,7 @@ spirv_emit_image_access (SpirvWriter            *w,
 
   spirv_push (w, access->sampler ? spirv_sampled_image (w, image, in->operands[access->sampler])
                                  : spirv_plain_image (w, image));
-  push_operand (w, in, access->coordinate);
+  spirv_push (w, spirv_bits (w, in->operands[access->coordinate]));
   compares = push_operand (w, in, access->compare);
   if (!compares)
     push_operand (w, in, access->component);

@@ -60,7 +60,7 @@ static const Row rows[] = {
   ROW (UNPACK_SNORM, pack, GLSLstd450UnpackSnorm4x8),
   SPEC (QUANTIZE_HALF, QuantizeToF16),
 
-  SPEC (NOT, LogicalNot),
+  ROW (NOT, not, SpvOpLogicalNot, TRUE),
   SPEC (AND, LogicalAnd),
   SPEC (OR, LogicalOr),
   SPEC (XOR, LogicalNotEqual),
@@ -252,6 +252,42 @@ spirv_accepts_op (UmberOp op)
 }
 
 gboolean
+spirv_ignores_signs (UmberOp op)
+{
+  switch (op)
+    {
+    case UMBER_OP_INEG ... UMBER_OP_SDIV:
+    case UMBER_OP_SABS ... UMBER_OP_SMOD:
+    case UMBER_OP_INOT ... UMBER_OP_BIT_COUNT:
+    case UMBER_OP_FIND_LSB ... UMBER_OP_FIND_SMSB:
+    case UMBER_OP_SINT_TO_FLOAT:
+    case UMBER_OP_UINT_TO_FLOAT:
+      return TRUE;
+    default:
+      return FALSE;
+    }
+}
+
+/* Gives an integer the signedness that a bitcast would, if nothing needs its own. */
+static void
+try_recasting (SpirvWriter      *w,
+               SpirvInstruction *in)
+{
+  SpirvValue *known = &w->values[in->value];
+  const UmberTypeInfo *info = umber_module_describe (w->module, in->type);
+
+  if (known->is_needed
+      || !(in->ignores_signs || in->op == UMBER_OP_FLOAT_TO_SINT
+           || (in->op >= UMBER_OP_IMAGE_SIZE && in->op <= UMBER_OP_IMAGE_SAMPLES)))
+    return;
+
+  /* Each signed base is followed by its unsigned twin. */
+  in->type = UMBER_VECTOR (info->traits & UMBER_TRAIT_SIGNED ? info->base + 1 : info->base - 1,
+                           info->length);
+  known->is_recast = TRUE;
+}
+
+gboolean
 spirv_can_specialize (SpirvWriter *w,
                       UmberValue   value)
 {
@@ -305,7 +341,15 @@ spirv_emit (SpirvWriter *w,
     }
 
   in.operands = umber_value_get_operands (w->module, value, &in.n_operands);
+  if (in.op != UMBER_OP_LOAD && spirv_is_bypassed (w, value))
+    return;
+
   in.code = row->code;
+  in.ignores_signs = spirv_ignores_signs (in.op);
+  w->values[value].is_recast = FALSE;
+  if (w->values[value].is_cast)
+    try_recasting (w, &in);
+
   id = w->values[value].id = row->emit (w, &in);
 
   if ((in.flags & UMBER_FLAG_PRECISE) && !w->specializing

@@ -3,8 +3,6 @@
 
 #include "writer.h"
 
-#define MAX_CHAIN_INDEXES 255
-
 typedef struct
 {
   SpvCapability dynamic;
@@ -56,7 +54,7 @@ pick_descriptor (SpirvWriter *w,
 
   spirv_require (w, SpvCapabilityShaderNonUniform);
   spirv_require (w, indexing.non_uniform);
-  spirv_decorate_once (w, spirv_value (w, index), SpvDecorationNonUniform);
+  spirv_decorate_once (w, spirv_bits (w, index), SpvDecorationNonUniform);
 
   return TRUE;
 }
@@ -78,7 +76,7 @@ push_chain (SpirvWriter *w,
     }
 
   is_non_uniform = push_chain (w, operands[0]);
-  spirv_push (w, spirv_value (w, operands[1]));
+  spirv_push (w, spirv_bits (w, operands[1]));
 
   if (op == UMBER_OP_DEREF_ARRAY && umber_value_get_op (w->module, operands[0]) == UMBER_OP_VARIABLE
       && spirv_mode_has_bindings (umber_deref_get_mode (w->module, deref)))
@@ -96,11 +94,11 @@ spirv_emit_deref (SpirvWriter            *w,
   SpvStorageClass storage;
   guint32 type, id;
 
-  if (!known->is_addressed)
+  if (!known->is_needed)
     return 0;
 
   known->is_non_uniform = push_chain (w, in->value);
-  spirv_check_limit (w, spirv_mark (w) - mark - 1, MAX_CHAIN_INDEXES, "indexes in an access chain");
+  spirv_check_limit (w, spirv_mark (w) - mark - 1, SPIRV_MAX_INDEXES, "indexes in an access chain");
 
   storage = spirv_get_storage_class (w, umber_deref_get_mode (w->module, in->value));
   type = spirv_pointer_type (w, storage, spirv_pointee_type (w, in->value));
@@ -121,13 +119,12 @@ spirv_pointer (SpirvWriter *w,
   return spirv_value (w, pointer);
 }
 
-/* Makes a value of @from into one of its twin @to, whose id is @to_id. */
-static guint32
-change_layout (SpirvWriter *w,
-               guint32      value,
-               UmberType    from,
-               UmberType    to,
-               guint32      to_id)
+guint32
+spirv_change_layout (SpirvWriter *w,
+                     guint32      value,
+                     UmberType    from,
+                     UmberType    to,
+                     guint32      to_id)
 {
   const UmberTypeInfo *source, *target;
   gsize mark = spirv_mark (w);
@@ -149,7 +146,7 @@ change_layout (SpirvWriter *w,
       UmberType old = spirv_get_part (source, i), new = spirv_get_part (target, i);
       guint32 part = spirv_compute (w, SpvOpCompositeExtract, spirv_type (w, old), value, i);
 
-      spirv_push (w, change_layout (w, part, old, new, spirv_type (w, new)));
+      spirv_push (w, spirv_change_layout (w, part, old, new, spirv_type (w, new)));
     }
 
   return spirv_pop_compute (w, mark, SpvOpCompositeConstruct, to_id);
@@ -188,7 +185,8 @@ push_memory_operands (SpirvWriter            *w,
         mask |= SpvMemoryAccessVolatileMask;
       if (is_shared (w, pointer))
         mask |= SpvMemoryAccessNonPrivatePointerMask
-                | (spirv_has (w, root, UMBER_ATTRIBUTE_COHERENT) ? coherence : 0);
+                | (spirv_has (w, root, UMBER_ATTRIBUTE_COHERENT)
+                     || umber_value_get_flags (w->module, root) & UMBER_FLAG_COHERENT ? coherence : 0);
     }
 
   if (mask)
@@ -231,7 +229,17 @@ spirv_emit_load (SpirvWriter            *w,
         spirv_decorate_once (w, id, SpvDecorationNonUniform);
     }
 
-  return change_layout (w, id, stored, in->type, type);
+  if (stored == in->type)
+    return id;
+
+  /* A block's id depends on its variable, so it gets no further than here. */
+  if (w->values[in->value].is_needed || !w->values[in->value].is_bypassed
+      || umber_module_describe (w->module, stored)->traits & UMBER_TRAIT_BLOCK
+      || umber_value_get_op (w->module, source) == UMBER_OP_VARIABLE)
+    return spirv_change_layout (w, id, stored, in->type, type);
+
+  w->values[in->value].stored = stored;
+  return id;
 }
 
 void
@@ -249,16 +257,17 @@ spirv_emit_store (SpirvWriter            *w,
                   const SpirvInstruction *in)
 {
   const UmberTypeInfo *target = umber_value_describe_type (w->module, in->operands[0]);
-  UmberType bare = umber_value_get_type (w->module, in->operands[1]);
+  UmberType given = w->values[in->operands[1]].stored
+                      ?: umber_value_get_type (w->module, in->operands[1]);
   gsize mark = spirv_mark (w);
   guint32 value;
 
   spirv_push (w, spirv_pointer (w, in->operands[0]));
   spirv_check_write (w, target->mode);
   value = spirv_value (w, in->operands[1]);
-  if (target->element != bare)
-    value = change_layout (w, value, bare, target->element,
-                           spirv_pointee_type (w, in->operands[0]));
+  if (target->element != given)
+    value = spirv_change_layout (w, value, given, target->element,
+                                 spirv_pointee_type (w, in->operands[0]));
 
   spirv_push (w, value);
   push_memory_operands (w, in, SpvMemoryAccessMakePointerAvailableMask);

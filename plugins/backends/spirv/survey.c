@@ -46,6 +46,97 @@ spread_divergence (SpirvWriter *w,
     }
 }
 
+/* What one instruction of SPIR-V can do for several of the IR */
+
+gboolean
+spirv_changes_sign (SpirvWriter *w,
+                    UmberValue   value)
+{
+  const UmberTypeInfo *from, *to;
+  UmberValue source;
+
+  if (umber_value_get_op (w->module, value) != UMBER_OP_BITCAST)
+    return FALSE;
+
+  source = umber_value_get_operand (w->module, value, 0);
+  from = umber_value_describe_type (w->module, source);
+  to = umber_value_describe_type (w->module, value);
+  return from != to && from->bits == to->bits && !((from->traits | to->traits) & UMBER_TRAIT_FLOAT)
+         && umber_value_get_op (w->module, source) != UMBER_OP_BITCAST;
+}
+
+guint32
+spirv_bits (SpirvWriter *w,
+            UmberValue   value)
+{
+  return spirv_value (w, spirv_is_bypassed (w, value) && spirv_changes_sign (w, value)
+                           ? umber_value_get_operand (w->module, value, 0)
+                           : value);
+}
+
+SpvOp
+spirv_get_opposite (UmberOp op)
+{
+  switch (op)
+    {
+    case UMBER_OP_XOR:
+      return SpvOpLogicalEqual;
+    case UMBER_OP_FLT:
+      return SpvOpFUnordGreaterThanEqual;
+    case UMBER_OP_FLE:
+      return SpvOpFUnordGreaterThan;
+    case UMBER_OP_FNE_ORDERED:
+      return SpvOpFUnordEqual;
+    default:
+      return SpvOpNop;
+    }
+}
+
+/* An index, or a texel's coordinate. */
+static gboolean
+is_index (UmberOp op,
+          guint   operand)
+{
+  return operand == 1
+         && (op == UMBER_OP_DEREF_ARRAY || (op >= UMBER_OP_FETCH && op <= UMBER_OP_IMAGE_STORE));
+}
+
+static void
+note_use_of_bits (SpirvWriter *w,
+                  UmberValue   operand)
+{
+  if (spirv_changes_sign (w, operand))
+    w->values[operand].is_bypassed = TRUE;
+  else if (umber_value_get_op (w->module, operand) == UMBER_OP_EXTRACT)
+    w->values[operand].is_needed = TRUE;
+}
+
+static void
+note_use (SpirvWriter *w,
+          UmberValue   user,
+          UmberOp      op,
+          guint        index,
+          UmberValue   operand)
+{
+  UmberOp source = umber_value_get_op (w->module, operand);
+
+  if (op == UMBER_OP_DEREF_MEMBER || op == UMBER_OP_DEREF_ARRAY
+      || (op == UMBER_OP_BITCAST && source != UMBER_OP_EXTRACT && spirv_changes_sign (w, user)))
+    return;
+
+  if ((op == UMBER_OP_EXTRACT && (source == UMBER_OP_EXTRACT || source == UMBER_OP_LOAD))
+      || (op == UMBER_OP_STORE && index == 1 && source == UMBER_OP_LOAD)
+      || (op == UMBER_OP_NOT && spirv_get_opposite (source)))
+    {
+      w->values[operand].is_bypassed = TRUE;
+      return;
+    }
+
+  w->values[operand].is_needed = TRUE;
+  if (source == UMBER_OP_BITCAST && spirv_changes_sign (w, operand))
+    w->values[umber_value_get_operand (w->module, operand, 0)].is_cast = TRUE;
+}
+
 /* Returns whether it is a non_uniform. */
 static gboolean
 survey_instruction (SpirvWriter *w,
@@ -54,12 +145,15 @@ survey_instruction (SpirvWriter *w,
   UmberOp op = umber_value_get_op (w->module, value);
   guint n_operands;
   const UmberValue *operands = umber_value_get_operands (w->module, value, &n_operands);
-  gboolean is_deref = op == UMBER_OP_DEREF_MEMBER || op == UMBER_OP_DEREF_ARRAY;
+  gboolean ignores_signs = spirv_ignores_signs (op);
 
   for (guint i = 0; i < n_operands; i++)
     {
       w->values[operands[i]].used_by = w->entry.number;
-      w->values[operands[i]].is_addressed |= !is_deref;
+      if (ignores_signs || is_index (op, i))
+        note_use_of_bits (w, operands[i]);
+      else
+        note_use (w, value, op, i, operands[i]);
     }
 
   if (op == UMBER_OP_STORE)

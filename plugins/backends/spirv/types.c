@@ -287,6 +287,8 @@ declare_struct (SpirvWriter         *w,
       describe_member (w, id, i, &info->members[i]);
       if (flags & SPIRV_BLOCK_READ_ONLY)
         decorate_member (w, id, i, SpvDecorationNonWritable);
+      if (flags & SPIRV_BLOCK_COHERENT)
+        decorate_member (w, id, i, SpvDecorationCoherent);
     }
 
   if (info->traits & UMBER_TRAIT_BLOCK)

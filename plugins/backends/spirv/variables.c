@@ -72,6 +72,9 @@ spirv_pointee_type (SpirvWriter *w,
   UmberType type = umber_deref_get_pointee (w->module, pointer);
   SpirvBlockFlags flags = 0;
 
+  if (w->uses_addresses && !w->options->vulkan_memory_model
+      && umber_value_get_flags (w->module, pointer) & UMBER_FLAG_COHERENT)
+    return spirv_block_type (w, type, SPIRV_BLOCK_COHERENT);
   if (umber_deref_get_mode (w->module, pointer) != UMBER_MODE_STORAGE)
     return spirv_type (w, type);
 
@@ -114,7 +117,13 @@ declare_initializer (SpirvWriter *w,
 {
   UmberValue initializer = umber_value_get_operand (w->module, variable, 0);
 
-  return initializer ? spirv_value (w, initializer) : 0;
+  if (!initializer || umber_deref_get_mode (w->module, variable) != UMBER_MODE_WORKGROUP)
+    return initializer ? spirv_value (w, initializer) : 0;
+
+  if (!spirv_is_zero (w, initializer))
+    spirv_refuse (w, "Vulkan can initialize workgroup memory only with zeros");
+
+  return spirv_null (w, umber_value_get_type (w->module, initializer));
 }
 
 static void

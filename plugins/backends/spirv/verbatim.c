@@ -218,7 +218,9 @@ spirv_emit_verbatim (SpirvWriter            *w,
   guint32 id = 0;
 
   push_words (w, &at);
-  if (in->type || op == SpvOpExtInst)
+  if (op == SpvOpConstantNull && spirv_mark (w) == mark)
+    id = spirv_null (w, in->type);
+  else if (in->type || op == SpvOpExtInst)
     id = spirv_pop_compute (w, mark, op, spirv_type (w, in->type));
   else
     spirv_pop_write (w, mark, SPIRV_BODY, op);

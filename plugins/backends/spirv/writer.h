@@ -26,6 +26,8 @@
   (SPIRV_STAGE (RAY_GENERATION) | SPIRV_STAGE (CLOSEST_HIT) | SPIRV_STAGE (MISS))
 #define SPIRV_RAY_STAGES (SPIRV_HIT_STAGES | SPIRV_TRACING_STAGES | SPIRV_STAGE (CALLABLE))
 
+#define SPIRV_MAX_INDEXES 255
+
 /* Newer than the oldest headers that Umber builds with. */
 #define SPIRV_CAPABILITY_QUAD_CONTROL 5087
 #define SPIRV_MODE_REQUIRE_FULL_QUADS 5089
@@ -117,6 +119,7 @@ typedef enum
 {
   SPIRV_BLOCK_BUFFER = 1 << 0,
   SPIRV_BLOCK_READ_ONLY = 1 << 1,
+  SPIRV_BLOCK_COHERENT = 1 << 2, /* at a device address */
 } SpirvBlockFlags;
 
 typedef struct
@@ -125,9 +128,13 @@ typedef struct
   guint32 used_by;   /* the number of the last entry point that has it as an operand */
   guint32 listed_by; /* a global: the number of the last one that declared it */
   UmberValue agreed; /* a continuing region's parameter: what every continue gives it, or itself */
+  UmberType stored;  /* an aggregate that still has this layout from its load */
   guint is_zero : 1;        /* a composite constant, once it has been found so */
   guint is_specialized : 1; /* a specialization constant, or worked out from them as one */
-  guint is_addressed : 1;   /* a deref that more than other derefs use */
+  guint is_needed : 1;      /* some user wants its id, as it is */
+  guint is_bypassed : 1;    /* some user can do without: see survey.c */
+  guint is_cast : 1;        /* an integer that is needed with the other signedness */
+  guint is_recast : 1;      /* and so was computed with that */
   guint is_written : 1;     /* a variable */
   guint is_volatile : 1;    /* an input whose loads must say so */
   guint may_diverge : 1;    /* it may come from a non_uniform */
@@ -215,6 +222,7 @@ typedef struct
   UmberValueFlags flags;
   const UmberValue *operands;
   guint n_operands;
+  gboolean ignores_signs;
   guint32 code; /* from the op's row in instructions.c */
 } SpirvInstruction;
 
@@ -234,6 +242,15 @@ spirv_is_stage (SpirvWriter *w,
                 guint        stages)
 {
   return (stages & 1u << w->entry.stage) != 0;
+}
+
+/* Whether every user of @value does its work too, so that it need not be written. */
+static inline gboolean
+spirv_is_bypassed (SpirvWriter *w,
+                   UmberValue   value)
+{
+  return w->values[value].is_bypassed && !w->values[value].is_needed
+         && !w->values[value].is_specialized;
 }
 
 /* words.c */
@@ -361,6 +378,7 @@ guint32 spirv_splat (SpirvWriter *w, UmberType type, guint64 bits);
 /* Pushes a scalar constant as the literal of a switch or a constant. */
 void spirv_push_literal (SpirvWriter *w, UmberValue constant);
 guint32 spirv_declare_string (SpirvWriter *w, const char *text);
+guint32 spirv_null (SpirvWriter *w, UmberType type);
 guint32 spirv_undefined (SpirvWriter *w, UmberType type);
 /* Whether @value is a constant without a set bit. */
 gboolean spirv_is_zero (SpirvWriter *w, UmberValue value);
@@ -447,6 +465,15 @@ void spirv_reflect (SpirvWriter *w, UmberValue variable, guint32 id, guint32 cou
 
 void spirv_survey (SpirvWriter *w, UmberRegion body);
 
+/* Whether @value is a bitcast that changes only the signedness of what is not one itself. */
+gboolean spirv_changes_sign (SpirvWriter *w, UmberValue value);
+
+/* The id of an integer for an instruction that takes either signedness, or of any other operand. */
+guint32 spirv_bits (SpirvWriter *w, UmberValue value);
+
+/* The instruction that gives the opposite of the comparison @op, or SpvOpNop. */
+SpvOp spirv_get_opposite (UmberOp op);
+
 /* The files of flow.h */
 
 void spirv_write_body (SpirvWriter *w, UmberRegion body);
@@ -459,6 +486,9 @@ void spirv_pop_stop (SpirvWriter *w, gsize mark, SpvOp op);
 /* instructions.c */
 
 gboolean spirv_accepts_op (UmberOp op);
+
+/* Whether SPIR-V takes the integer operands of @op with either signedness. */
+gboolean spirv_ignores_signs (UmberOp op);
 /* Whether OpSpecConstantOp, or its like, can do what @value does. */
 gboolean spirv_can_specialize (SpirvWriter *w, UmberValue value);
 /* Writes any instruction but a construct or a terminator. */
@@ -469,7 +499,7 @@ void spirv_emit (SpirvWriter *w, UmberValue value);
 SpirvEmitter spirv_emit_core, spirv_emit_glsl, spirv_emit_conversion, spirv_emit_construct,
   spirv_emit_extract, spirv_emit_insert, spirv_emit_shuffle, spirv_emit_select, spirv_emit_srem,
   spirv_emit_fsat, spirv_emit_derivative, spirv_emit_same, spirv_emit_debug_print,
-  spirv_emit_debug_break, spirv_emit_pack, spirv_emit_half_of_pair;
+  spirv_emit_debug_break, spirv_emit_pack, spirv_emit_half_of_pair, spirv_emit_not;
 guint32 spirv_import (SpirvWriter *w, const char *name);
 guint32 spirv_import_glsl (SpirvWriter *w);
 guint32 spirv_select (SpirvWriter *w, UmberType type, guint32 condition, guint32 a, guint32 b);
@@ -479,6 +509,10 @@ guint32 spirv_select (SpirvWriter *w, UmberType type, guint32 condition, guint32
 SpirvEmitter spirv_emit_deref, spirv_emit_load, spirv_emit_store, spirv_emit_array_length;
 /* The id of a variable or a deref. */
 guint32 spirv_pointer (SpirvWriter *w, UmberValue pointer);
+
+/* Makes a value of @from into one of its twin @to, whose id is @to_id. */
+guint32 spirv_change_layout (SpirvWriter *w, guint32 value, UmberType from, UmberType to,
+                             guint32 to_id);
 /* Refuses a write to memory that the stage at hand may only read. */
 void spirv_check_write (SpirvWriter *w, UmberMode mode);
 

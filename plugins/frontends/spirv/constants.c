@@ -88,6 +88,21 @@ read_composite (SpvReader *r)
   return spv_build_with (r, UMBER_OP_CONSTRUCT, r->in.type->bare, 0, parts, r->in.n_operands);
 }
 
+/* Nothing may be reached through a null pointer, so any other serves as well. */
+static void
+read_null (SpvReader *r)
+{
+  const UmberTypeInfo *info = umber_module_describe (r->module, r->in.type->bare);
+
+  r->in.result->type = r->in.type;
+  if (info->kind == UMBER_KIND_POINTER)
+    spv_define (r, umber_constant_undefined (r->module, info->bare));
+  else if (info->traits & UMBER_TRAIT_SPECIALIZED)
+    r->in.result->kind = SPV_KIND_NULL;
+  else
+    spv_define (r, get_zero (r, r->in.type));
+}
+
 static void
 read_expression (SpvReader *r)
 {
@@ -118,9 +133,7 @@ spv_read_constant (SpvReader *r)
       spv_define (r, read_spec_constant (r));
       break;
     case SpvOpConstantNull:
-      spv_define (r, umber_module_describe (r->module, r->in.type->bare)->kind == UMBER_KIND_POINTER
-                       ? umber_constant_undefined (r->module, r->in.type->bare)
-                       : get_zero (r, r->in.type));
+      read_null (r);
       break;
     case SpvOpConstantComposite:
     case SpvOpSpecConstantComposite:

@@ -77,12 +77,26 @@ get_stage (SpvReader *r)
 
 /* The survey */
 
+/* The module knows its stages better than its file's name does. */
+static UmberStage
+get_wanted_stage (UmberRequest *request)
+{
+  UmberStage stage = umber_request_get_stage (request);
+  g_autoptr (UmberRequest) by_name = NULL;
+
+  if (stage == UMBER_STAGE_NONE || umber_request_get_profile (request))
+    return stage;
+
+  by_name = umber_request_new_for_text (umber_request_get_name (request), "");
+  return stage == umber_request_get_stage (by_name) ? UMBER_STAGE_NONE : stage;
+}
+
 static gboolean
 survey_entry_point (SpvReader *r)
 {
   UmberRequest *request = umber_context_get_request (r->context);
   const char *wanted_name = umber_request_get_entry (request);
-  UmberStage wanted_stage = umber_request_get_stage (request), stage;
+  UmberStage stage;
   guint index = 2;
   const char *name = spv_get_string (r, &index);
 
@@ -90,7 +104,7 @@ survey_entry_point (SpvReader *r)
     return FALSE;
 
   stage = get_stage (r);
-  if (wanted_stage != UMBER_STAGE_NONE && stage != wanted_stage)
+  if (stage != umber_request_get_stage (request) && get_wanted_stage (request) != UMBER_STAGE_NONE)
     return FALSE;
 
   r->stages |= 1u << stage;
@@ -144,7 +158,7 @@ fail_to_find (SpvReader *r)
   UmberRequest *request = umber_context_get_request (r->context);
   const char *name = umber_request_get_entry (request);
   GEnumClass *stages = g_type_class_ref (UMBER_TYPE_STAGE);
-  UmberStage stage = umber_request_get_stage (request);
+  UmberStage stage = get_wanted_stage (request);
 
   umber_context_report (r->context, UMBER_SEVERITY_ERROR, UMBER_NONE, 0,
                         "the module has no %s%sentry point%s%s%s",

@@ -24,11 +24,12 @@ point_at_address (SpvReader  *r,
 
   if (!pointee)
     spv_fail (r, "its pointer's type is not complete");
-  if (pointee->access & SPV_ACCESS_COHERENT)
-    spv_refuse (r, "coherent members at a device address, outside Vulkan's memory model", NULL);
+  if (pointee->access & SPV_ACCESS_COHERENT
+      && !(umber_module_describe (r->module, pointee->stored)->traits & UMBER_TRAIT_BLOCK))
+    spv_refuse (r, "coherent members at a device address, except in a block", NULL);
 
   pointer->is_address = TRUE;
-  pointer->is_volatile = (pointee->access & SPV_ACCESS_VOLATILE) != 0;
+  pointer->is_volatile = (pointee->access & (SPV_ACCESS_VOLATILE | SPV_ACCESS_COHERENT)) != 0;
   return pointer;
 }
 
@@ -204,6 +205,26 @@ get_start_alignment (SpvReader        *r,
 
 /* Derefs */
 
+/* An array without a length needs a block around it. */
+static UmberValue
+build_cast (SpvReader        *r,
+            const SpvPointer *start,
+            guint32           alignment)
+{
+  UmberType type = start->pointee->stored;
+  gboolean needs_block = start->pointee->op == SpvOpTypeRuntimeArray;
+  UmberValue cast;
+
+  if (needs_block)
+    type = umber_type_cache_get_struct (r->types, NULL, &(UmberMember) { .type = type }, 1, TRUE);
+
+  cast = spv_build_with (r, UMBER_OP_DEREF_CAST,
+                         umber_type_cache_get_pointer (r->types, UMBER_MODE_DEVICE_ADDRESS, type),
+                         start->pointee->access & SPV_ACCESS_COHERENT ? UMBER_FLAG_COHERENT : 0,
+                         SPV_LIST (spv_reach (r, start->value), spv_u32 (r, 0), spv_u32 (r, alignment)));
+  return needs_block ? umber_build_deref_member (r->builder, cast, 0) : cast;
+}
+
 static UmberValue
 build_chain (SpvReader  *r,
              SpvPointer *pointer,
@@ -215,11 +236,7 @@ build_chain (SpvReader  *r,
     return spv_reach (r, pointer->value);
 
   if (!pointer->parent)
-    return spv_build_with (r, UMBER_OP_DEREF_CAST,
-                           umber_type_cache_get_pointer (r->types, UMBER_MODE_DEVICE_ADDRESS,
-                                                         pointer->pointee->stored),
-                           0, SPV_LIST (spv_reach (r, pointer->value), spv_u32 (r, 0),
-                                        spv_u32 (r, alignment)));
+    return build_cast (r, pointer, alignment);
 
   if (pointer->deref && !pointer->is_address
       && umber_value_get_region (r->module, pointer->deref) == umber_builder_get_region (r->builder))

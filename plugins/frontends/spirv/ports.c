@@ -245,6 +245,46 @@ must_split (SpvReader     *r,
          || umber_module_describe (r->module, type->stored)->traits & UMBER_TRAIT_BLOCK;
 }
 
+/* Whether two members have the same decorations, none of which has an argument. */
+static gboolean
+are_decorated_alike (SpvReader               *r,
+                     const SpvDecorationNode *a,
+                     const SpvDecorationNode *b)
+{
+  for (;; a = a->next, b = b->next)
+    {
+      for (; a && a->decoration == SPV_DECORATION_NAME; a = a->next)
+        spv_spend (r, 1);
+      for (; b && b->decoration == SPV_DECORATION_NAME; b = b->next)
+        spv_spend (r, 1);
+
+      spv_spend (r, 1);
+      if (!a || !b || a->decoration != b->decoration || a->n_arguments > 0)
+        return !a && !b;
+    }
+}
+
+/* An array of blocks can take a computed index only if it stays whole, as it may if its members
+ * agree. Returns the block then, and otherwise NULL. */
+static const SpvType *
+find_uniform_block (SpvReader     *r,
+                    const SpvType *array)
+{
+  const SpvType *block = array;
+  guint n_members;
+
+  while (block->op == SpvOpTypeArray)
+    block = block->element;
+
+  n_members = block->members ? umber_module_describe (r->module, block->bare)->length : 0;
+  for (guint i = 0; i < n_members; i++)
+    if (block->members[i]->has_port_members
+        || !are_decorated_alike (r, block->member_decorations[0], block->member_decorations[i]))
+      return NULL;
+
+  return block != array && n_members > 0 ? block : NULL;
+}
+
 static const char *
 name_part (SpvReader           *r,
            const char          *whole,
@@ -271,6 +311,7 @@ declare (Splitter      *self,
   const UmberTypeInfo *info = umber_module_describe (r->module, type->bare);
   const SpvDecorationNode *location = spv_find_decoration (lineage->decorations,
                                                            SpvDecorationLocation);
+  const SpvType *uniform = find_uniform_block (r, type);
 
   if (location)
     {
@@ -279,9 +320,11 @@ declare (Splitter      *self,
     }
 
   port->is_arrayed = self->vertices != NULL;
-  if (!must_split (r, type))
+  if (uniform || !must_split (r, type))
     {
-      declare_whole (self, port, type, lineage, initializer);
+      Lineage shared = { lineage, uniform ? uniform->member_decorations[0] : NULL, lineage->name };
+
+      declare_whole (self, port, type, uniform ? &shared : lineage, initializer);
       return;
     }
 

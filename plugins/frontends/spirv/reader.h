@@ -122,6 +122,7 @@ typedef enum
   SPV_KIND_POINTER,
   SPV_KIND_SAMPLED_IMAGE,
   SPV_KIND_TEXEL,
+  SPV_KIND_NULL, /* of a specialized length, which no constant of the IR has */
   SPV_KIND_BLOCK,
   SPV_KIND_FUNCTION,
   SPV_KIND_STRING,
@@ -459,6 +460,7 @@ void spv_read_instruction (SpvReader *r);
 /* verbatim.c */
 
 void spv_pass_instruction (SpvReader *r);
+UmberValue spv_pass_null (SpvReader *r, const SpvType *type);
 
 /* Adds a clause to the text that is passing through. */
 void spv_pass_clause (SpvReader *r, SpvNames kind, guint32 number, const guint32 *words,

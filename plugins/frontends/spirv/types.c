@@ -333,9 +333,13 @@ read_pointer (SpvReader *r,
     spv_fail (r, "it was declared ahead with another storage class");
 
   type->storage = spv_word (r, 0);
-  type->element = get_part (r, 1);
+  type->element = spv_get_type (r, spv_word (r, 1));
   type->stride = get_stride (r);
-  if (type->storage == SpvStorageClassImage)
+
+  /* No value of the IR has either type. */
+  if (!type->element->bare && type->bare)
+    spv_fail (r, "it points to no data");
+  if (type->storage == SpvStorageClassImage || !type->element->bare)
     return UMBER_NONE;
 
   mode = get_mode (r, type);

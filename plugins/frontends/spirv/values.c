@@ -17,6 +17,9 @@ spv_value (SpvReader *r,
       return entry->pointer->is_address ? spv_build_address (r, entry->pointer)
                                         : spv_build_deref (r, entry->pointer, 0);
 
+    case SPV_KIND_NULL:
+      return spv_pass_null (r, entry->type);
+
     case SPV_KIND_NONE:
       spv_fail (r, entry->at ? "the id %u has no value here" : "the id %u is never defined", id);
 

@@ -66,6 +66,9 @@ declare (SpvReader *r,
 void
 spv_read_local (SpvReader *r)
 {
+  /* Some inliners leave one for the result of a void function. */
+  if (r->in.type->element && r->in.type->element->op == SpvOpTypeVoid)
+    return;
   if (get_mode (r) != UMBER_MODE_LOCAL)
     spv_fail (r, "in a function, its storage class must be Function");
 

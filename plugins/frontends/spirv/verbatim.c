@@ -74,6 +74,18 @@ spv_attach_text (SpvReader      *r,
 
 /* Instructions */
 
+UmberValue
+spv_pass_null (SpvReader     *r,
+               const SpvType *type)
+{
+  if (umber_builder_get_region (r->builder) == umber_module_get_root (r->module))
+    spv_refuse (r, "a null of specialized length outside a function", NULL);
+
+  r->passes_through = TRUE;
+  return spv_build_with (r, UMBER_OP_SPIRV, type->bare, 0,
+                         SPV_LIST (umber_constant_string (r->module, "ConstantNull=46")));
+}
+
 static void
 add (Carrier    *self,
      UmberValue  operand)
