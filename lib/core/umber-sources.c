@@ -56,8 +56,11 @@ umber_sources_new (UmberRequest  *request,
   self->dependencies = g_ptr_array_new ();
   self->stack = g_ptr_array_new ();
 
+  /* Only a resolver's includes go by their paths, and the current folder costs system calls. */
   g_hash_table_insert (self->by_identity,
-                       given != NULL ? identify_path (name) : umber_identify_file (&status),
+                       given == NULL                          ? umber_identify_file (&status)
+                       : umber_request_has_resolver (request) ? identify_path (name)
+                                                              : g_strdup (""),
                        source);
   g_ptr_array_add (self->stack, g_strdup (name));
   g_hash_table_insert (self->by_path, self->stack->pdata[0], source);
