@@ -36,10 +36,11 @@ class Abi(unittest.TestCase):
 
     def test_a_plugin_exports_only_its_entry(self):
         for plugin in PLUGINS:
-            self.assertEqual(exports(plugin), [f"umber_plugin_entry_{plugin.stem}"])
+            self.assertEqual(exports(plugin),
+                             [f"umber_plugin_entry_{plugin.stem.replace('-', '_')}"])
 
-    def test_nothing_links_another_compiler(self):
-        for path in (LIBRARY, *PLUGINS):
+    def test_only_the_glsl_plugin_links_another_compiler(self):
+        for path in (LIBRARY, *(plugin for plugin in PLUGINS if plugin.stem != "glsl")):
             libraries = " ".join(re.findall(r"^\s*(\S+) =>", output_of("ldd", path), re.M))
             self.assertIn("libglib", libraries)
             self.assertNotRegex(libraries, "(?i)glslang|spirv|shaderc|llvm", path)
