@@ -18,6 +18,7 @@ typedef enum
   MEANS_VARIABLES, /* promote all, and simplify */
   MEANS_LOOPS,     /* unroll the loops around what is unresolved */
   MEANS_ALL_LOOPS,
+  MEANS_INDICES,   /* last, since a computed index asks more of the device */
   N_MEANS,
 } Means;
 
@@ -239,6 +240,8 @@ apply_means (const Survey *survey,
     unroll_around_faults (survey);
   else if (means == MEANS_ALL_LOOPS)
     unroll_loops (module, survey->loops.items, survey->loops.length);
+  else if (means == MEANS_INDICES)
+    choose_by_index (module);
 
   split_variables (module, required);
   promote_variables (module, required);

@@ -10,6 +10,8 @@ gboolean needs_resolving (UmberModule *module, UmberType type);
 
 /* Rewrites of values that hold resources, for fold_module(). */
 extern const FoldRules resource_rules;
+/* Turns tables of resources into choices, and lets loops carry indices instead of resources. */
+void choose_by_index (UmberModule *module);
 
 /* Why an op that reads an input at another place cannot be traced to that input, or NULL. */
 const char *check_input_read (UmberModule *module, UmberValue read);

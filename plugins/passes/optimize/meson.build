@@ -16,6 +16,7 @@ plugins += {
     'inline.c',
     'jumps.c',
     'legalize-casts.c',
+    'legalize-indices.c',
     'legalize-inputs.c',
     'legalize-resources.c',
     'legalize.c',

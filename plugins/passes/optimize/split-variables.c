@@ -40,6 +40,11 @@ part_new (Splitter *self,
   part->info = umber_module_describe (self->module, type);
   part->stays_whole = !is_aggregate (part->info) || part->info->length_value
                       || (part->info->kind == UMBER_KIND_ARRAY && part->info->length > MAX_PARTS);
+
+  /* A choice between pointers to ray queries may yet become an index. */
+  if (part->info->kind == UMBER_KIND_ARRAY && part->info->length > 1
+      && umber_module_describe (self->module, part->info->element)->kind == UMBER_KIND_RAY_QUERY)
+    part->stays_whole = TRUE;
   return part;
 }
 

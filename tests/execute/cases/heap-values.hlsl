@@ -52,6 +52,12 @@ void main()
     chosen = ResourceDescriptorHeap[1];
   put(chosen[0]);                               //= 20
 
+  for (uint j = 0; j <= i; j++)
+  {
+    put(chosen[1]);                             //= 21 11
+    chosen = ResourceDescriptorHeap[j];
+  }
+
   AppendStructuredBuffer<uint> sink = ResourceDescriptorHeap[2];
   sink.Append(take<ConsumeStructuredBuffer<uint> >(i).Consume());
   sink.Append(5);

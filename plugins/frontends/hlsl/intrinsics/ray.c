@@ -109,9 +109,29 @@ const HlslIntrinsic hlsl_ray_intrinsics[] = {
 
 /* Ray queries */
 
+/* All the queries of one declaration lie in one array, so that a choice among them is an index. */
+typedef struct
+{
+  UmberValue array;
+  guint n_taken;
+} Pool;
+
+static guint
+count_queries (const HlslType *type)
+{
+  guint n = 0;
+
+  if (!type->holds_query || type->kind == HLSL_TYPE_OBJECT)
+    return type->holds_query;
+  for (guint i = 0; i < hlsl_type_n_parts (type); i++)
+    n += count_queries (hlsl_type_part (type, i));
+  return n;
+}
+
 static UmberValue
-make_queries (Lowerer        *l,
-              const HlslType *type)
+take_queries (Lowerer        *l,
+              const HlslType *type,
+              Pool           *pool)
 {
   guint n_parts = hlsl_type_n_parts (type);
   UmberValue *parts;
@@ -119,18 +139,27 @@ make_queries (Lowerer        *l,
   if (!type->holds_query)
     return umber_constant_undefined (l->module, lower_type (l, type));
   if (type->kind == HLSL_TYPE_OBJECT)
-    return lower_new_local (l, umber_type_cache_get_ray_query (l->unit->types), NULL);
+    return umber_build_deref_part (l->b, pool->array, pool->n_taken++);
 
   parts = umber_arena_new0 (l->unit->arena, UmberValue, n_parts);
   for (guint i = 0; i < n_parts; i++)
-    parts[i] = make_queries (l, hlsl_type_part (type, i));
+    parts[i] = take_queries (l, hlsl_type_part (type, i), pool);
   return umber_build_construct (l->b, lower_type (l, type), parts, n_parts);
 }
 
 static UmberValue
 lower_constructor (HlslCall *call)
 {
-  return make_queries (call->l, call->node->type);
+  Lowerer *l = call->l;
+  const HlslType *type = call->node->type;
+  UmberType query = umber_type_cache_get_ray_query (l->unit->types);
+  UmberType array;
+
+  if (type->kind == HLSL_TYPE_OBJECT)
+    return lower_new_local (l, query, NULL);
+
+  array = umber_type_cache_get_array (l->unit->types, query, count_queries (type), 0);
+  return take_queries (l, type, &(Pool) { lower_new_local (l, array, NULL) });
 }
 
 const HlslIntrinsic hlsl_query_constructor = { "RayQuery", lower_constructor };
