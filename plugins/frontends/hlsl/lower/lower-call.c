@@ -83,12 +83,28 @@ pass_object (Lowerer         *l,
   return lower_spill (l, lower_load (l, &place), NULL);
 }
 
+/* A resource that is worked out, as by a call, is like one in a local: it may be any. */
 static const HlslVariable *
-find_root (const HlslExpr *expression)
+find_root (Lowerer        *l,
+           const HlslExpr *path)
 {
-  while (expression->kind != HLSL_EXPR_VARIABLE && expression->n_operands > 0)
-    expression = expression->operands[0];
-  return expression->kind == HLSL_EXPR_VARIABLE ? expression->variable : NULL;
+  for (; path->kind != HLSL_EXPR_VARIABLE; path = path->operands[0])
+    if (path->type->holds_object && path->kind != HLSL_EXPR_FIELD && path->kind != HLSL_EXPR_INDEX &&
+        path->kind < HLSL_EXPR_OUTPUT)
+      return hlsl_new (l->unit, HlslVariable, .type = path->type);
+    else if (path->n_operands == 0)
+      return NULL;
+  return path->variable;
+}
+
+static gboolean
+may_hold_buffer (const HlslVariable *variable)
+{
+  const HlslType *type = hlsl_type_innermost (variable->type);
+
+  if (type->kind != HLSL_TYPE_OBJECT)
+    return type->holds_object;
+  return type->object->kind >= HLSL_OBJECT_STRUCTURED && type->object->kind <= HLSL_OBJECT_CONSTANTS;
 }
 
 /* Whether @other may be, or lead to, the memory of @root. */
@@ -98,7 +114,7 @@ may_be_same (const HlslVariable *root,
 {
   if (root == other || other == NULL)
     return TRUE;
-  return root->type->holds_object && other->type->holds_object &&
+  return may_hold_buffer (root) && may_hold_buffer (other) &&
          (root->storage != HLSL_STORAGE_RESOURCE || other->storage != HLSL_STORAGE_RESOURCE ||
           root->heap != HLSL_HEAP_NONE || other->heap != HLSL_HEAP_NONE);
 }
@@ -131,16 +147,94 @@ lower_may_reach (Lowerer            *l,
   return search_calls (function, test, other, ++l->n_searches);
 }
 
+static guint
+count_steps (const HlslExpr *path)
+{
+  return path->kind == HLSL_EXPR_VARIABLE ? 0 : 1 + count_steps (path->operands[0]);
+}
+
+static gboolean
+get_position (Lowerer        *l,
+              const HlslExpr *element,
+              guint64        *position)
+{
+  UmberValue index = element->operands[1]->is_constant ? lower_expression (l, element->operands[1])
+                                                       : UMBER_NONE;
+
+  if (!lower_is_constant (l, index))
+    return FALSE;
+  *position = umber_constant_get_bits (l->module, index);
+  return TRUE;
+}
+
+static gboolean
+are_other_parts (Lowerer        *l,
+                 const HlslExpr *a,
+                 const HlslExpr *b)
+{
+  const HlslType *whole = a->operands[0]->type;
+  guint64 first, second;
+
+  /* Two resources may be one buffer. */
+  if (a->kind != b->kind || a->type->holds_object || b->type->holds_object ||
+      !hlsl_type_equal (whole, b->operands[0]->type))
+    return FALSE;
+  if (a->kind == HLSL_EXPR_FIELD)
+    return a->field != b->field;
+
+  /* Below a swizzle, two numbers may mean one component. */
+  if (a->operands[0]->kind == HLSL_EXPR_SWIZZLE || b->operands[0]->kind == HLSL_EXPR_SWIZZLE)
+    return FALSE;
+  if (a->kind == HLSL_EXPR_SWIZZLE)
+    {
+      for (guint i = 0; i < a->type->components; i++)
+        if (memchr (b->picks, a->picks[i], b->type->components) != NULL)
+          return FALSE;
+      return TRUE;
+    }
+  return a->kind == HLSL_EXPR_INDEX && get_position (l, a, &first) &&
+         get_position (l, b, &second) && first != second;
+}
+
+/* Whether two paths from one variable part somewhere, and so cannot overlap. */
+static gboolean
+are_apart (Lowerer        *l,
+           const HlslExpr *a,
+           const HlslExpr *b)
+{
+  guint n_a = count_steps (a), n_b = count_steps (b);
+
+  for (; n_a > n_b; n_a--)
+    a = a->operands[0];
+  for (; n_b > n_a; n_b--)
+    b = b->operands[0];
+  for (; n_a > 0; n_a--, a = a->operands[0], b = b->operands[0])
+    if (are_other_parts (l, a, b))
+      return TRUE;
+  return FALSE;
+}
+
+static gboolean
+may_overlap (Lowerer        *l,
+             const HlslExpr *output,
+             const HlslExpr *other)
+{
+  const HlslVariable *root = find_root (l, output), *other_root = find_root (l, other);
+
+  return root == other_root ? !are_apart (l, output->operands[0], other->operands[0])
+                            : may_be_same (root, other_root);
+}
+
 static gboolean
 is_only_way (Lowerer        *l,
              const HlslExpr *call,
              const HlslExpr *output)
 {
-  const HlslVariable *root = find_root (output);
+  const HlslVariable *root = find_root (l, output);
 
   for (guint i = 0; root != NULL && i < call->n_operands; i++)
     if (call->operands[i] != output && call->operands[i]->kind >= HLSL_EXPR_OUTPUT &&
-        may_be_same (root, find_root (call->operands[i])))
+        may_overlap (l, output, call->operands[i]))
       return FALSE;
   return root != NULL && !lower_may_reach (l, call->function, may_be_same, root);
 }
