@@ -7,9 +7,14 @@
 //! expect colour 11.0 12.0 11.0 0.5
 
 StructuredBuffer<float> numbers;
-static float counter = numbers[0] * 2;
+static StructuredBuffer<float> kept = numbers;
 
-float next() { return ++counter; }
+// For Vulkan, an export is a function like any other.
+export float first(StructuredBuffer<float> buffer) { return buffer[0]; }
+
+static float counter = first(kept) * 2;
+
+export float next() { return ++counter; }
 
 namespace stages
 {

@@ -210,6 +210,31 @@ compare_places (gconstpointer a,
   return (first > second) - (first < second);
 }
 
+static gboolean
+targets_vulkan (Checker *c)
+{
+  const GValue *target = umber_context_get_setting (c->unit->context, "spirv", "target-env");
+
+  return target != NULL && G_VALUE_HOLDS_ENUM (target) &&
+         g_str_has_prefix (g_enum_get_value (g_type_class_peek (G_VALUE_TYPE (target)),
+                                             g_value_get_enum (target))->value_nick,
+                           "vulkan");
+}
+
+/* Vulkan has no linking, so what an export could not do must not cost the shaders beside it. With
+ * no shaders the exports stay, and the back end says why it cannot write them. */
+static void
+drop_exports (HlslProgram *program)
+{
+  guint n_shaders = 0;
+
+  for (guint i = 0; i < program->n_entries; i++)
+    if (program->entries[i].stage != UMBER_STAGE_NONE)
+      program->entries[n_shaders++] = program->entries[i];
+  if (n_shaders > 0)
+    program->n_entries = n_shaders;
+}
+
 static void
 check_library (Checker    *c,
                const char *named)
@@ -238,6 +263,8 @@ check_library (Checker    *c,
   if (program->n_entries == 0)
     hlsl_error (c->unit, (HlslSpan) { 0 },
                 "the library is empty: no function has a [shader] attribute, or is marked export");
+  else if (targets_vulkan (c))
+    drop_exports (program);
 }
 
 gboolean
