@@ -69,16 +69,15 @@ spread_access (Indexer    *self,
   UmberValue deref = get_operands (module, access)[0], step = find_table_step (module, deref);
   gboolean is_load = umber_value_get_op (module, access) == UMBER_OP_LOAD;
   UmberValue index, chosen = UMBER_NONE;
-  guint length;
+  UmberType array;
 
   if (step == UMBER_NONE)
     return;
 
   place_before (b, access);
   index = umber_build_convert (b, get_operands (module, step)[1], UMBER_BASE_U32);
-  length = umber_module_describe (module,
-                                  umber_deref_get_pointee (module, get_operands (module, step)[0]))->length;
-  for (guint i = 0; i < length; i++)
+  array = umber_deref_get_pointee (module, get_operands (module, step)[0]);
+  for (guint i = 0; i < umber_module_describe (module, array)->length; i++)
     {
       UmberValue number = umber_constant_u32 (module, i);
       UmberValue place = build_with_index (self, deref, step, number);
@@ -87,7 +86,8 @@ spread_access (Indexer    *self,
       if (is_load)
         chosen = i > 0 ? umber_build_select (b, is_it, held, chosen) : held;
       else
-        umber_build_store (b, place, umber_build_select (b, is_it, get_operands (module, access)[1], held));
+        umber_build_store (b, place,
+                           umber_build_select (b, is_it, get_operands (module, access)[1], held));
     }
 
   if (is_load)
@@ -96,34 +96,36 @@ spread_access (Indexer    *self,
     umber_value_remove (module, access);
 }
 
-/* Loops */
+/* Loops, and the cases of a switch that fall through */
 
 /* The step by which @value picks its element, or UMBER_NONE. */
 static UmberValue
 find_element_step (UmberModule *module,
                    UmberValue   value)
 {
+  UmberRegion home;
+
   if (umber_value_get_op (module, value) == UMBER_OP_LOAD)
     value = get_operands (module, value)[0];
   if (umber_value_get_op (module, value) == UMBER_OP_DEREF_CAST)
     value = get_operands (module, value)[0];
-  if (umber_value_get_op (module, value) != UMBER_OP_DEREF_ARRAY)
+  if (umber_value_get_op (module, value) != UMBER_OP_DEREF_ARRAY
+      || umber_deref_get_mode (module, value) <= UMBER_MODE_PRIVATE)
     return UMBER_NONE;
 
   /* Only a global is sure to be known wherever the index is. */
-  return umber_value_get_region (module, get_operands (module, value)[0]) == umber_module_get_root (module)
-             && umber_deref_get_mode (module, value) > UMBER_MODE_PRIVATE
-           ? value
-           : UMBER_NONE;
+  home = umber_value_get_region (module, get_operands (module, value)[0]);
+  return home == umber_module_get_root (module) ? value : UMBER_NONE;
 }
 
-/* Who gives values to a result, or to a parameter of a loop. */
+/* Who gives values to a result, or to a parameter. The cases of a switch have the same senders. */
 typedef struct
 {
   UmberValue construct; /* or UMBER_NONE, for any other value */
-  const ValueList *jumps;
+  ValueList jumps;
   gboolean has_initial;
   guint position;
+  guint first_initial;
 } Senders;
 
 static Senders
@@ -138,17 +140,19 @@ find_senders (Indexer    *self,
   if (op == UMBER_OP_RESULT)
     {
       senders.construct = umber_value_get_construct (module, receiver);
-      senders.jumps = &jumps_get (&self->jumps, senders.construct)->exits;
+      senders.jumps = jumps_get (&self->jumps, senders.construct)->exits;
       receivers = umber_construct_get_results (module, senders.construct, NULL);
     }
   else if (op == UMBER_OP_PARAMETER
-           && umber_value_get_op (module, get_owner (module, receiver)) == UMBER_OP_LOOP)
+           && is_construct_op (umber_value_get_op (module, get_owner (module, receiver))))
     {
       UmberRegion region = umber_value_get_region (module, receiver);
       const Jumps *jumps = jumps_get (&self->jumps, senders.construct = get_owner (module, receiver));
 
-      senders.has_initial = region == get_body (module, senders.construct);
-      senders.jumps = senders.has_initial ? &jumps->entries : &jumps->continues;
+      senders.has_initial = umber_value_get_op (module, senders.construct) == UMBER_OP_SWITCH
+                            || region == get_body (module, senders.construct);
+      senders.first_initial = get_first_initial (module, senders.construct);
+      senders.jumps = senders.has_initial ? jumps->entries : jumps->continues;
       receivers = umber_region_get_parameters (module, region, NULL);
     }
   else
@@ -180,9 +184,12 @@ find_model (Indexer    *self,
 
       senders = find_senders (self, value);
       if (senders.has_initial)
-        value_list_add (&pending, self->arena, get_operands (module, senders.construct)[senders.position]);
-      for (guint i = 0; senders.construct && i < senders.jumps->length; i++)
-        value_list_add (&pending, self->arena, get_carried (module, senders.jumps->items[i])[senders.position]);
+        value_list_add (&pending, self->arena,
+                        umber_value_get_operand (module, senders.construct,
+                                                 senders.first_initial + senders.position));
+      for (guint i = 0; i < senders.jumps.length; i++)
+        value_list_add (&pending, self->arena,
+                        get_carried (module, senders.jumps.items[i])[senders.position]);
       if (senders.construct)
         continue;
 
@@ -193,6 +200,28 @@ find_model (Indexer    *self,
       model = value;
     }
   return model;
+}
+
+/* In the region of @element, or in every case of a switch. */
+static void
+add_parameters (Indexer       *self,
+                UmberValue     element,
+                const Senders *senders)
+{
+  UmberModule *module = self->module;
+
+  for (guint i = 0; i < umber_construct_get_n_regions (module, senders->construct); i++)
+    {
+      UmberRegion region = umber_construct_get_region (module, senders->construct, i);
+      UmberValue sibling;
+
+      if (umber_value_get_op (module, senders->construct) != UMBER_OP_SWITCH
+          && region != umber_value_get_region (module, element))
+        continue;
+
+      sibling = umber_region_get_parameters (module, region, NULL)[senders->position];
+      value_map_set (&self->indices, sibling, umber_region_add_parameter (module, region, UMBER_U32));
+    }
 }
 
 /* The index that goes with @element. A new receiver is added to @pending, to be given its values. */
@@ -212,28 +241,41 @@ get_index (Indexer    *self,
   if (!senders.construct)
     {
       place_before (self->builder, element);
-      return umber_build_convert (self->builder, get_operands (module, find_element_step (module, element))[1],
-                                  UMBER_BASE_U32);
+      index = get_operands (module, find_element_step (module, element))[1];
+      return umber_build_convert (self->builder, index, UMBER_BASE_U32);
     }
 
-  index = umber_value_get_op (module, element) == UMBER_OP_RESULT
-            ? umber_construct_add_result (module, senders.construct, UMBER_U32)
-            : umber_region_add_parameter (module, umber_value_get_region (module, element), UMBER_U32);
+  if (umber_value_get_op (module, element) == UMBER_OP_RESULT)
+    value_map_set (&self->indices, element,
+                   umber_construct_add_result (module, senders.construct, UMBER_U32));
+  else
+    add_parameters (self, element, &senders);
   if (senders.has_initial)
     umber_value_append_operand (module, senders.construct, zero);
-  for (guint i = 0; i < senders.jumps->length; i++)
-    umber_value_append_operand (module, senders.jumps->items[i], zero);
+  for (guint i = 0; i < senders.jumps.length; i++)
+    umber_value_append_operand (module, senders.jumps.items[i], zero);
 
-  value_map_set (&self->indices, element, index);
   value_list_add (pending, self->arena, element);
-  return index;
+  return value_map_get (&self->indices, element);
+}
+
+/* Sets one operand of @sender to the index that goes with another. */
+static void
+send_index (Indexer    *self,
+            UmberValue  sender,
+            guint       from,
+            guint       to,
+            ValueList  *pending)
+{
+  UmberValue index = get_index (self, get_operands (self->module, sender)[from], pending);
+
+  umber_value_set_operand (self->module, sender, to, index);
 }
 
 static UmberValue
 carry_index (Indexer    *self,
              UmberValue  parameter)
 {
-  UmberModule *module = self->module;
   ValueList pending = { 0 };
   UmberValue index = get_index (self, parameter, &pending);
 
@@ -244,42 +286,52 @@ carry_index (Indexer    *self,
       guint to = find_senders (self, value_map_get (&self->indices, receiver)).position;
 
       if (from.has_initial)
-        umber_value_set_operand (module, from.construct, to,
-                                 get_index (self, get_operands (module, from.construct)[from.position], &pending));
-      for (guint i = 0; i < from.jumps->length; i++)
-        umber_value_set_operand (module, from.jumps->items[i], to + 1,
-                                 get_index (self, get_carried (module, from.jumps->items[i])[from.position],
-                                            &pending));
+        send_index (self, from.construct, from.first_initial + from.position,
+                    from.first_initial + to, &pending);
+      for (guint i = 0; i < from.jumps.length; i++)
+        send_index (self, from.jumps.items[i], from.position + 1, to + 1, &pending);
     }
   return index;
 }
 
 static void
-index_parameters (Indexer    *self,
-                  UmberValue  loop,
-                  guint       which)
+index_parameter (Indexer    *self,
+                 UmberValue  parameter,
+                 UmberValue  model)
 {
   UmberModule *module = self->module;
-  UmberRegion region = umber_construct_get_region (module, loop, which);
-  guint n_parameters;
+  UmberRegion region = umber_value_get_region (module, parameter);
+  UmberValue index = carry_index (self, parameter);
 
-  umber_region_get_parameters (module, region, &n_parameters);
-  for (guint i = 0; i < n_parameters; i++)
+  /* Nothing says that all lanes come the same way. */
+  place_before (self->builder, umber_region_get_first (module, region));
+  index = umber_build_non_uniform (self->builder, index);
+  umber_value_replace (module, parameter,
+                       build_with_index (self, model, find_element_step (module, model), index));
+}
+
+static void
+index_parameters (Indexer    *self,
+                  UmberValue  construct)
+{
+  UmberModule *module = self->module;
+
+  for (guint i = 0; i < umber_construct_get_n_regions (module, construct); i++)
     {
-      UmberValue parameter = umber_region_get_parameters (module, region, NULL)[i], model, index;
+      UmberRegion region = umber_construct_get_region (module, construct, i);
+      guint n_parameters;
 
-      if (!needs_resolving (module, umber_value_get_type (module, parameter))
-          || !(model = find_model (self, parameter)))
-        continue;
+      umber_region_get_parameters (module, region, &n_parameters);
+      for (guint k = 0; k < n_parameters; k++)
+        {
+          UmberValue parameter = umber_region_get_parameters (module, region, NULL)[k], model;
 
-      /* Nothing says that all lanes come the same way. */
-      index = carry_index (self, parameter);
-      place_before (self->builder, umber_region_get_first (module, region));
-      index = umber_build_non_uniform (self->builder, index);
-      umber_value_replace (module, parameter,
-                           build_with_index (self, model, find_element_step (module, model), index));
+          if (needs_resolving (module, umber_value_get_type (module, parameter))
+              && (model = find_model (self, parameter)))
+            index_parameter (self, parameter, model);
+        }
     }
-  jumps_prune_receivers (&self->jumps, module, loop);
+  jumps_prune_receivers (&self->jumps, module, construct);
 }
 
 void
@@ -289,7 +341,7 @@ choose_by_index (UmberModule *module)
   g_autoptr (UmberBuilder) builder = umber_builder_new (module);
   Indexer self = { module, arena, builder, note_map_new (arena), { arena } };
   UmberRegion root = umber_module_get_root (module);
-  ValueList accesses = { 0 }, loops = { 0 };
+  ValueList accesses = { 0 }, carriers = { 0 };
 
   UMBER_FOREACH_BELOW (value, module, root)
     {
@@ -297,15 +349,14 @@ choose_by_index (UmberModule *module)
 
       if (is_jump_op (op))
         jumps_add (&self.jumps, module, value);
-      else if (op == UMBER_OP_LOAD || op == UMBER_OP_STORE || op == UMBER_OP_LOOP)
-        value_list_add (op == UMBER_OP_LOOP ? &loops : &accesses, arena, value);
+      else if (op == UMBER_OP_LOAD || op == UMBER_OP_STORE)
+        value_list_add (&accesses, arena, value);
+      else if (op == UMBER_OP_LOOP || op == UMBER_OP_SWITCH)
+        value_list_add (&carriers, arena, value);
     }
 
   for (guint i = 0; i < accesses.length; i++)
     spread_access (&self, accesses.items[i]);
-  for (guint i = 0; i < loops.length; i++)
-    {
-      index_parameters (&self, loops.items[i], UMBER_REGION_BODY);
-      index_parameters (&self, loops.items[i], UMBER_REGION_CONTINUING);
-    }
+  for (guint i = 0; i < carriers.length; i++)
+    index_parameters (&self, carriers.items[i]);
 }

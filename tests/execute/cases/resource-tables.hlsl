@@ -62,4 +62,14 @@ void main()
     if (n++ == one)
       link = images[0];
   put(first(link));                                     //= 12
+
+  for (uint way = 0; way < four - 2; way++)
+  {
+    Texture2D<uint> fallen = images[way];
+    switch (way)
+    {
+    case 0: fallen = images[3];
+    case 1: put(first(fallen));                         //= 13 11
+    }
+  }
 }
