@@ -19,6 +19,7 @@ typedef enum
   MEANS_POINTERS,  /* branch where a chosen pointer is used */
   MEANS_LOOPS,     /* unroll the loops around what is unresolved */
   MEANS_ALL_LOOPS,
+  MEANS_INDICES,   /* last, since a computed index asks more of the device */
   N_MEANS,
 } Means;
 
@@ -246,6 +247,8 @@ apply_means (const Survey *survey,
     unroll_around_faults (survey);
   else if (means == MEANS_ALL_LOOPS)
     unroll_loops (module, survey->loops.items, survey->loops.length);
+  else if (means == MEANS_INDICES)
+    choose_by_index (module);
 
   split_variables (module, required);
   promote_variables (module, required);

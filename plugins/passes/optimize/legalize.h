@@ -10,6 +10,8 @@ gboolean needs_resolving (UmberModule *module, UmberType type);
 
 /* Rewrites of values that hold resources, for fold_module(). */
 extern const FoldRules resource_rules;
+/* Turns tables of resources into choices, and lets loops carry indices instead of resources. */
+void choose_by_index (UmberModule *module);
 
 /* Whether @value points into a buffer or workgroup memory by a choice or a step at run time. */
 gboolean is_chosen_pointer (UmberModule *module, UmberValue value);

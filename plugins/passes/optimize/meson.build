@@ -21,6 +21,7 @@ plugins += {
     'inline.c',
     'jumps.c',
     'legalize-casts.c',
+    'legalize-indices.c',
     'legalize-inputs.c',
     'legalize-pointers.c',
     'legalize-resources.c',
