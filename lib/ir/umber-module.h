@@ -51,6 +51,11 @@ void umber_module_resolve_lengths (UmberModule *module);
 /* As umber_module_validate(), and says which instruction is at fault. */
 UMBER_AVAILABLE_IN_1_0
 gboolean umber_module_find_fault (UmberModule *module, UmberValue *culprit, GError **error);
+/* The same, for a reader that has seen to three things: umber_op_check() took each instruction,
+ * each operand is visible where it is used, and each constant has the parts of its type. */
+UMBER_AVAILABLE_IN_1_0
+gboolean umber_module_find_remaining_fault (UmberModule *module, UmberValue *culprit,
+                                            GError **error);
 
 #endif
 

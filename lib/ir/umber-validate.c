@@ -17,6 +17,7 @@ typedef enum
 typedef struct
 {
   UmberModule *module;
+  gboolean is_well_formed; /* as umber_module_find_remaining_fault() may assume */
   guint8 *marks;     /* by value */
   guint16 *depths;   /* of each open construct */
   guint depth;
@@ -169,14 +170,14 @@ static gboolean
 check_not_query (Validator *v,
                  UmberType  type)
 {
-  REQUIRE (!(umber_module_describe (v->module, type)->traits & UMBER_TRAIT_HOLDS_RAY_QUERY),
+  REQUIRE (!(umber_type_info (v->module->types, type)->traits & UMBER_TRAIT_HOLDS_RAY_QUERY),
            "a ray query is never a value, and cannot be copied");
   return TRUE;
 }
 
 static gboolean
-check_operands (Validator  *v,
-                UmberValue  value)
+check_form (Validator  *v,
+            UmberValue  value)
 {
   UmberModule *module = v->module;
   const UmberInstruction *instruction = &module->instructions[value];
@@ -207,9 +208,22 @@ check_operands (Validator  *v,
                        umber_operands_of (module, value), instruction->operands.length, v->error))
     return FALSE;
   REQUIRE (type == instruction->type, "its type is not the one that its operands give");
+  return TRUE;
+}
+
+static gboolean
+check_operands (Validator  *v,
+                UmberValue  value)
+{
+  UmberModule *module = v->module;
+  const UmberInstruction *instruction = &module->instructions[value];
+  UmberType type = instruction->type;
+
+  if (!v->is_well_formed && !check_form (v, value))
+    return FALSE;
 
   if (instruction->op == UMBER_OP_COPY || instruction->op == UMBER_OP_STORE)
-    type = umber_deref_get_pointee (module, umber_operand_of (module, value, 0));
+    type = umber_info_of (module, umber_operand_of (module, value, 0))->element;
   return check_not_query (v, type);
 }
 
@@ -394,6 +408,13 @@ check_statement (Validator  *v,
 }
 
 static gboolean
+is_terminator (UmberModule *module,
+               UmberValue   value)
+{
+  return (umber_op_row (umber_op_of (module, value))->info.effects & UMBER_EFFECT_TERMINATES) != 0;
+}
+
+static gboolean
 check_region (Validator   *v,
               UmberRegion  region)
 {
@@ -401,20 +422,21 @@ check_region (Validator   *v,
   const UmberList *parameters = &module->regions[region].parameters;
   UmberValue last = module->regions[region].last;
 
-  REQUIRE (umber_value_get_effects (module, last) & UMBER_EFFECT_TERMINATES,
-           "a region of it does not end in a terminator");
+  REQUIRE (is_terminator (module, last), "a region of it does not end in a terminator");
   if (!show (v, parameters->items, parameters->length))
     return FALSE;
 
-  UMBER_FOREACH_IN (value, module, region)
+  for (UmberValue value = module->regions[region].first; value;
+       value = module->instructions[value].next)
     {
       v->culprit = value;
       if (!check_statement (v, value))
         return FALSE;
-      REQUIRE (value == last || !(umber_value_get_effects (module, value) & UMBER_EFFECT_TERMINATES),
-               "it is not the last of its region");
+      REQUIRE (value == last || !is_terminator (module, value), "it is not the last of its region");
       v->marks[value] |= VISIBLE;
     }
+  if (v->is_well_formed)
+    return TRUE;
 
   hide (v, parameters->items, parameters->length);
   UMBER_FOREACH_IN (value, module, region)
@@ -540,10 +562,28 @@ check_module (Validator *v)
         return FALSE;
     }
 
+  if (umber_module_count_at_most (module, UMBER_OP_CALL) == 0)
+    return TRUE;
   UMBER_FOREACH_IN (value, module, UMBER_ROOT_REGION)
     if (umber_op_of (module, value) == UMBER_OP_FUNCTION && !check_calls (v, value, 0))
       return FALSE;
   return TRUE;
+}
+
+static gboolean
+find_fault (UmberModule  *module,
+            gboolean      is_well_formed,
+            UmberValue   *culprit,
+            GError      **error)
+{
+  g_autofree guint8 *marks = g_new0 (guint8, module->n_values);
+  g_autofree guint16 *depths = g_new0 (guint16, module->n_values);
+  Validator v = { module, is_well_formed, marks, depths, .error = error };
+  gboolean valid = check_module (&v);
+
+  if (culprit != NULL)
+    *culprit = valid ? UMBER_NONE : v.culprit;
+  return valid;
 }
 
 gboolean
@@ -551,14 +591,15 @@ umber_module_find_fault (UmberModule  *module,
                          UmberValue   *culprit,
                          GError      **error)
 {
-  g_autofree guint8 *marks = g_new0 (guint8, module->n_values);
-  g_autofree guint16 *depths = g_new0 (guint16, module->n_values);
-  Validator v = { module, marks, depths, .error = error };
-  gboolean valid = check_module (&v);
+  return find_fault (module, FALSE, culprit, error);
+}
 
-  if (culprit != NULL)
-    *culprit = valid ? UMBER_NONE : v.culprit;
-  return valid;
+gboolean
+umber_module_find_remaining_fault (UmberModule  *module,
+                                   UmberValue   *culprit,
+                                   GError      **error)
+{
+  return find_fault (module, TRUE, culprit, error);
 }
 
 /**
