@@ -63,7 +63,7 @@ class Diagnostics(GlslTest):
 
     def test_limits(self):
         self.assert_refusals([
-            ("sum.frag", V450 + "in float a; out float b;\nvoid main() { b = a" + "+a" * 5000 + ";}",
+            ("sum.frag", V450 + "in float a;\nvoid main() { a" + "+a" * 5000 + "; }",
              "3: error: the expression passes the limit of 4096 operators"),
             ("commas.frag", V450 + "void main() { int a; a" + ",a" * 100000 + "; }",
              "2: error: the expression passes the limit of 4096 operators"),
@@ -106,12 +106,12 @@ class Diagnostics(GlslTest):
         results = self.compile_cleanly({
             "clean.frag": CLEAN,
             "mark.frag": b"\xef\xbb\xbf" + CLEAN.encode(),
-            "little.frag.glsl": b"\xff\xfe" + CLEAN.encode("utf-16-le"),
-            "big.frag.glsl": b"\xfe\xff" + CLEAN.encode("utf-16-be"),
+            "little.frag": b"\xff\xfe" + CLEAN.encode("utf-16-le"),
+            "big.frag": b"\xfe\xff" + CLEAN.encode("utf-16-be"),
             "crlf.frag": CLEAN.replace("\n", "\r\n"),
             "cr.frag": CLEAN.replace("\n", "\r"),
             "unended.frag": CLEAN + "#pragma optimize(on)",
-            "bytes.frag": CLEAN.encode().replace(b"note", b"\xff\0\x1a'\"").replace(b"a\n", b"\0\n"),
+            "raw.frag": CLEAN.encode().replace(b"note", b"\xff\0\x1a'\"").replace(b"* a", b"*\0"),
             "licence.frag": "/* \u00a9 */\n\n  // x\n  #  version\t450  core // y\n" + CLEAN[13:],
             "blanks.frag": CLEAN.replace("out ", "out\f\v\t"),
             "spliced.frag": CLEAN.replace("vec4(", "ve\\\r\nc4("),

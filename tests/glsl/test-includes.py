@@ -92,9 +92,11 @@ class Includes(GlslTest):
         self.assertIn("2: error: #include nests deeper than the limit of 200", self.told("loop"))
 
     def test_defines(self):
-        self.assert_outputs([("out int NAME;", "given"), ("#if N == 3\nout int three;\n#endif", "three"),
-                             ("out int NOTED;\nout int after;", "noted after")],
-                            defines={"NAME": "given", "N": 3, "NOTED": "noted // \\", "UNUSED": "\\"})
+        self.assert_outputs([
+            ("out int NAME;", "given"),
+            ("#if N == 3\nout int three;\n#endif", "three"),
+            ("out int NOTED;\nout int after;", "noted after"),
+        ], defines={"NAME": "given", "N": 3, "NOTED": "noted // \\", "UNUSED": "\\"})
 
     def test_the_last_define_wins(self):
         self.write({"a.frag": V450 + "#if N != 2 || VULKAN != 1\n#error\n#endif" + MAIN})
@@ -103,7 +105,8 @@ class Includes(GlslTest):
 
     def test_a_define_cannot_hide_the_source(self):
         self.compile({"a.frag": V450 + MAIN + "/* */"}, defines={"A": "/*"})
-        self.assertEqual(self.told("<command line>"), ["2: error: this comment has no closing '*/'"])
+        self.assertEqual(self.told("<command line>"),
+                         ["2: error: this comment has no closing '*/'"])
 
 
 unittest.main()

@@ -24,7 +24,7 @@ class Interface(GlslTest):
     def test_what_faces_the_host_goes_by_declaration(self):
         results = self.compile_cleanly({
             "a.vert": V450 + "in vec3 z; in mat2 y; layout(location = 1) in int x; in dvec3 w;"
-                      "in int v; void main() { gl_Position = vec4(v, y[0], z.x); }",
+            "in int v; void main() { gl_Position = vec4(v, y[0], z.x); }",
             "a.frag": V450 + "out vec4 z, a; void main() { a = z = vec4(1); }",
         })
         self.assertEqual(places(results["a.vert"], "inputs"),
@@ -36,11 +36,11 @@ class Interface(GlslTest):
     def test_vertices_share_locations(self):
         results = self.compile_cleanly({
             "a.tesc": V450 + "layout(vertices = 3) out; in vec4 a[], b[]; out vec4 c[], e[];"
-                      "patch out float d[2];" + MAIN,
+            "patch out float d[2];" + MAIN,
             "a.tese": V450 + "layout(triangles) in; in vec4 c[], e[]; patch in float d[2];"
-                      "out float f[2], g;" + MAIN,
+            "out float f[2], g;" + MAIN,
             "a.geom": V450 + "layout(triangles) in; layout(points, max_vertices = 1) out;"
-                      "in float f[][2], g[];" + MAIN,
+            "in float f[][2], g[];" + MAIN,
         })
         self.assertEqual(places(results["a.tesc"], "inputs"), {"a": 0, "b": 1})
         self.assertEqual(places(results["a.tesc"], "outputs"), {"c": 0, "d": 1, "e": 3})
@@ -51,9 +51,9 @@ class Interface(GlslTest):
     def test_blocks_go_by_their_own_names(self):
         results = self.compile_cleanly({
             "a.vert": V450 + "out B { vec4 p, q; } z; out float C;"
-                      "out D { layout(location = 2) vec4 r; } y;" + MAIN,
+            "out D { layout(location = 2) vec4 r; } y;" + MAIN,
             "a.frag": V450 + "in B { vec4 p, q; } a; in float C;"
-                      "in D { layout(location = 2) vec4 r; };" + MAIN,
+            "in D { layout(location = 2) vec4 r; };" + MAIN,
         })
         self.assertEqual(places(results["a.vert"], "outputs")["C"], 3)
         self.assertEqual(places(results["a.frag"], "inputs")["C"], 3)

@@ -95,8 +95,9 @@ class Versions(GlslTest):
         old = {"spirv.target-env": "vulkan1.0"}
         result = self.compile_cleanly({"a.frag": "#version 450" + MAIN}, set=old)["a.frag"]
         self.assertEqual(struct.unpack_from("<I", result.code, 4), (0x10000,))
-        self.assert_refusals([("a.rgen", RAYS + MAIN, "2: error: 'GL_EXT_ray_tracing': not supported")],
-                             set=old)
+        self.assert_refusals([
+            ("a.rgen", RAYS + MAIN, "2: error: 'GL_EXT_ray_tracing': not supported"),
+        ], set=old)
 
 
 unittest.main()

@@ -46,7 +46,8 @@ finish_variable (GlslUnit   *unit,
   if ((name == NULL || *name == '\0') && (pointee->traits & UMBER_TRAIT_BLOCK))
     umber_value_set_name (module, variable, pointee->name);
 
-  if (unit->all_invariant && pointer->mode == UMBER_MODE_OUTPUT && unit->stage != UMBER_STAGE_FRAGMENT)
+  if (unit->all_invariant && pointer->mode == UMBER_MODE_OUTPUT &&
+      unit->stage != UMBER_STAGE_FRAGMENT)
     umber_value_set_attribute (module, variable, UMBER_ATTRIBUTE_INVARIANT, 1);
 }
 

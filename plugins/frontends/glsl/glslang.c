@@ -130,7 +130,8 @@ glsl_preprocess (GlslUnit       *unit,
                  const GlslText *text)
 {
   glslang_input_t input;
-  g_autoptr (glslang_shader_t) shader = create_shader (unit, text->string->str, text->version, &input);
+  g_autoptr (glslang_shader_t) shader =
+    create_shader (unit, text->string->str, text->version, &input);
   gboolean succeeded = glslang_shader_preprocess (shader, &input);
 
   if (!conclude (unit, text, succeeded, glslang_shader_get_info_log (shader)))
@@ -144,7 +145,8 @@ glsl_compile (GlslUnit       *unit,
 {
   glslang_spv_options_t options = { .generate_debug_info = true, .disable_optimizer = true };
   glslang_input_t input;
-  g_autoptr (glslang_shader_t) shader = create_shader (unit, text->string->str, text->version, &input);
+  g_autoptr (glslang_shader_t) shader =
+    create_shader (unit, text->string->str, text->version, &input);
   g_autoptr (glslang_program_t) program = glslang_program_create ();
   gboolean succeeded = glslang_shader_preprocess (shader, &input) &&
                        glslang_shader_parse (shader, &input);
@@ -153,7 +155,8 @@ glsl_compile (GlslUnit       *unit,
     return NULL;
 
   glslang_program_add_shader (program, shader);
-  succeeded = glslang_program_link (program, GLSLANG_MSG_SPV_RULES_BIT | GLSLANG_MSG_VULKAN_RULES_BIT);
+  succeeded = glslang_program_link (program,
+                                    GLSLANG_MSG_SPV_RULES_BIT | GLSLANG_MSG_VULKAN_RULES_BIT);
   if (!conclude (unit, text, succeeded, glslang_program_get_info_log (program)))
     return NULL;
 

@@ -55,7 +55,8 @@ read_decoration (Id      *target,
       break;
     default:
       target->is_builtin |= operands[0] == SpvDecorationBuiltIn;
-      target->is_block |= operands[0] == SpvDecorationBlock || operands[0] == SpvDecorationBufferBlock;
+      target->is_block |= operands[0] == SpvDecorationBlock ||
+                          operands[0] == SpvDecorationBufferBlock;
       target->is_patch |= operands[0] == SpvDecorationPatch;
       target->is_per_vertex |= operands[0] == SpvDecorationPerVertexKHR;
     }
@@ -149,7 +150,10 @@ static const Id *
 get_pointee (const Placer *self,
              guint32       variable)
 {
-  return &self->ids[self->ids[self->ids[variable].definition[1]].definition[3]];
+  const guint32 *words = self->ids[variable].definition;
+
+  g_assert (words != NULL && self->ids[words[1]].definition != NULL);
+  return &self->ids[self->ids[words[1]].definition[3]];
 }
 
 /* A block goes by its own name, and not by its instance's. */
@@ -203,7 +207,8 @@ refuse (const Placer   *self,
         const Variable *variable,
         const char     *reason)
 {
-  UmberLocation location = variable->declaration != NULL ? variable->declaration->location : UMBER_NONE;
+  UmberLocation location = variable->declaration != NULL ? variable->declaration->location
+                                                         : UMBER_NONE;
   guint length = glsl_find_word (self->unit, &location, variable->name);
 
   return glsl_fail (self->unit, location, length, "'%s' %s", variable->name, reason);
@@ -240,8 +245,8 @@ states_binding (const Placer   *self,
 static gboolean
 place_resources (Placer *self)
 {
-  g_autoptr (GArray) variables = list_variables (self, SpvStorageClassUniformConstant,
-                                                 SpvStorageClassUniform, SpvStorageClassStorageBuffer);
+  g_autoptr (GArray) variables = list_variables (
+    self, SpvStorageClassUniformConstant, SpvStorageClassUniform, SpvStorageClassStorageBuffer);
   g_autoptr (GHashTable) stated = g_hash_table_new (NULL, NULL);
   guint32 next[64] = { 0 }; /* by set, of which glslang allows no more */
 

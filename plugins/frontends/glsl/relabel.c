@@ -121,7 +121,8 @@ append_entry_point (Relabeller    *self,
   for (guint i = self->out->len - start; i < GLSL_N_WORDS (words); i++)
     if (!is_uninvited (self, words[i]))
       g_array_append_val (self->out, words[i]);
-  g_array_index (self->out, guint32, start) = GLSL_FIRST_WORD (SpvOpEntryPoint, self->out->len - start);
+  g_array_index (self->out, guint32, start) =
+    GLSL_FIRST_WORD (SpvOpEntryPoint, self->out->len - start);
 }
 
 GBytes *
