@@ -118,13 +118,27 @@ class Interface(GlslTest):
                            for port in result.reflection["entry-points"][0]["outputs"]]
                           for result in results.values()], [[True, True], [False, False]])
 
+    def test_a_uniform_whose_name_is_taken(self):
+        earlier = ["uniform int x;", "in vec2 a, x;", "const int[1] x = {1};",
+                   "struct x { int a; };", "uniform B { int x[2]; };", "uniform x { int a; } b;",
+                   "struct { int a; } x;"]
+        self.assert_refusals([
+            *((f"{i}.frag", f"{V450}{text}\nuniform float y, x;{MAIN}", "3: error: 'x' is declared")
+              for i, text in enumerate(earlier)),
+            ("gl.frag", V450 + "uniform float gl_FragCoord;", "2: error: 'gl_FragCoord' cannot be"),
+        ])
+        self.compile_cleanly({"apart.frag": V450 + """
+            struct S { int x; }; uniform B { int x; } b; void f(int x) { int y; }
+            S g() { return S(1); } precision highp float; layout(std140) uniform;
+            in B { float z; } c; uniform S x, y; uniform S[2] w; uniform highp float v;""" + MAIN})
+
     def test_refusals(self):
         struct = V450 + "struct Map { sampler2D image; %s };\nuniform Map map;" + MAIN
         self.assert_refusals([
             ("mixed.frag", struct % "float scale;", "2: error: 'Map' has a sampler in a uniform"),
             ("opaque.frag", struct % "", "3: error: 'map' has a sampler in a uniform"),
             ("initial.frag", V450 + "uniform float gain = 2.0;" + MAIN,
-             "2: error: 'gain': a uniform cannot have an initializer"),
+             "2: error: 'gain' cannot have an initializer"),
             ("huge.frag", V450 + "in float many[5000];" + MAIN, "2: error: 'many' finds no room"),
         ])
 

@@ -186,17 +186,6 @@ replace (const Bridge *self,
 }
 
 static gboolean
-refuse (Bridge          *self,
-        const GlslToken *token,
-        const char      *reason)
-{
-  UmberLocation location = token->location;
-  guint length = glsl_find_word (self->unit, &location, token->name->text);
-
-  return glsl_fail (self->unit, location, length, "'%s' %s", token->name->text, reason);
-}
-
-static gboolean
 write_word (Bridge          *self,
             const GlslToken *token)
 {
@@ -208,10 +197,11 @@ write_word (Bridge          *self,
     g_string_append (self->out, name->text);
   else if (name->flags == 0 && (name->text[0] == 'g' || name->text[0] == 'f') &&
            glsl_is_listed (name->text, fixed_function))
-    return refuse (self, token,
-                   "needs OpenGL's built-in state; declare an input, an output or a uniform for it");
+    return glsl_refuse_word (self->unit, token,
+                             "needs OpenGL's built-in state; declare an input, an output or a "
+                             "uniform for it");
   else if (!(name->flags & GLSL_NAME_VARIABLE) && glsl_is_listed (name->text, only_in_opengl))
-    return refuse (self, token, "is not supported: only OpenGL has it");
+    return glsl_refuse_word (self->unit, token, "is not supported: only OpenGL has it");
   else if (*token[1].text == '(' && token[1].partner != 0)
     write_call (self, token);
   else
@@ -249,7 +239,7 @@ declare_outputs (Bridge *self,
     {
       while (token->name != data)
         token++;
-      return refuse (self, token, "cannot be used together with 'gl_FragColor'");
+      return glsl_refuse_word (self->unit, token, "cannot be used together with 'gl_FragColor'");
     }
 
   if (color != NULL)

@@ -161,6 +161,7 @@ make_spirv (GlslUnit *unit)
   if (glsl_assemble (unit, &assembled) &&
       (preprocessed = glsl_preprocess (unit, &assembled)) != NULL &&
       (tokens = glsl_tokenize (unit, &assembled, preprocessed)) != NULL &&
+      glsl_check_uniforms (unit, tokens) &&
       glsl_bridge (unit, tokens, &bridged) &&
       (words = glsl_compile (unit, &bridged)) != NULL &&
       glsl_place (unit, words))

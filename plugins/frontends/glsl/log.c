@@ -143,13 +143,6 @@ report (GlslUnit       *unit,
   if (g_str_equal (message, "memory exhausted"))
     message = "statements nest deeper than glslang can parse";
 
-  /* The shader would run with another value than its author's. */
-  if (g_str_has_prefix (message, "ignoring initializer for uniform"))
-    {
-      severity = UMBER_SEVERITY_ERROR;
-      message = "a uniform cannot have an initializer, since it lies in a buffer that the host fills";
-    }
-
   whole = *token != '\0' ? g_strdup_printf ("'%s': %s", token, message) : g_strdup (message);
   if (g_hash_table_add (unit->reported, g_strdup_printf ("%u %s", location, whole)))
     umber_context_report_with_code (unit->context, severity,

@@ -36,6 +36,7 @@ plugins += {
     'place.c',
     'relabel.c',
     'tokens.c',
+    'uniforms.c',
     'version.c',
   ),
   'dependencies': [

@@ -19,6 +19,17 @@ glsl_is_listed (const char *word,
   return FALSE;
 }
 
+gboolean
+glsl_refuse_word (GlslUnit        *unit,
+                  const GlslToken *token,
+                  const char      *reason)
+{
+  UmberLocation location = token->location;
+  guint length = glsl_find_word (unit, &location, token->name->text);
+
+  return glsl_fail (unit, location, length, "'%s' %s", token->name->text, reason);
+}
+
 static GlslName *
 intern (GlslUnit   *unit,
         const char *text)
@@ -99,16 +110,15 @@ split (GlslUnit       *unit,
   return tokens;
 }
 
-static gboolean
-is_word (const GlslToken *token,
-         const char      *word)
+gboolean
+glsl_is_word (const GlslToken *token,
+              const char      *word)
 {
   return token->name != NULL && g_str_equal (token->name->text, word);
 }
 
-/* Whether it is a struct, or a type that OpenGL has without extensions. */
-static gboolean
-is_type (const GlslToken *token)
+gboolean
+glsl_is_type (const GlslToken *token)
 {
   static const char families[][8] = { "vec", "mat", "sampler", "image" };
   const char *text;
@@ -154,12 +164,13 @@ find_declarations (GArray *tokens)
       if (name == NULL)
         continue;
 
-      if (is_word (&token[-1], "struct"))
+      if (glsl_is_word (&token[-1], "struct"))
         name->flags |= GLSL_NAME_STRUCT;
-      else if (is_type (&token[-1]) && after == '(')
+      else if (glsl_is_type (&token[-1]) && after == '(')
         name->flags |= GLSL_NAME_FUNCTION;
       else if (after != '\0' && strchr (";,=[)", after) != NULL &&
-               (is_type (&token[-1]) || (before == ',' && depth == list_depth && !is_type (token))))
+               (glsl_is_type (&token[-1]) ||
+                (before == ',' && depth == list_depth && !glsl_is_type (token))))
         {
           name->flags |= GLSL_NAME_VARIABLE;
           list_depth = depth;

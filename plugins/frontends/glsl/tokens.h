@@ -10,6 +10,7 @@ typedef enum
   GLSL_NAME_FUNCTION = 1 << 1,
   GLSL_NAME_STRUCT = 1 << 2,
   GLSL_NAME_BOUND = 1 << 3, /* it is in a declaration that states a binding */
+  GLSL_NAME_GLOBAL = 1 << 4,
 } GlslNameFlags;
 
 typedef struct
@@ -28,7 +29,7 @@ typedef struct
   gboolean after_space;
   UmberLocation location; /* of its line */
   GlslName *name;         /* of a word */
-  guint partner;          /* the index of what closes a parenthesis, or 0 */
+  guint partner;          /* the index of what closes a bracket, or 0 */
   const char *suffix;     /* for the bridge to write after it */
 } GlslToken;
 
@@ -36,8 +37,15 @@ typedef struct
  * three after. NULL after an error. */
 GArray *glsl_tokenize (GlslUnit *unit, const GlslText *text, const char *preprocessed);
 
+gboolean glsl_check_uniforms (GlslUnit *unit, GArray *tokens);
+
 /* Writes the tokens as Vulkan GLSL. */
 gboolean glsl_bridge (GlslUnit *unit, GArray *tokens, GlslText *text);
 
 /* Whether @word is in @list, in which each has a blank before and after it. */
 gboolean glsl_is_listed (const char *word, const char *list);
+gboolean glsl_is_word (const GlslToken *token, const char *word);
+/* Whether it is a struct, or a type that OpenGL has without extensions. */
+gboolean glsl_is_type (const GlslToken *token);
+/* Reports the word, followed by @reason, and is FALSE. */
+gboolean glsl_refuse_word (GlslUnit *unit, const GlslToken *token, const char *reason);
