@@ -157,15 +157,15 @@ add_properties (void)
       UmberFeatureKind kind = umber_feature_get_kind (feature);
 
       if (kind == UMBER_FEATURE_PASS && !is_own_feature (feature))
-        add_property ("pass", umber_feature_get_name (feature), check_pass, 10);
+        add_property ("pass", umber_feature_get_name (feature), check_pass, 40);
       else if (kind == UMBER_FEATURE_SERIALIZER)
-        add_property ("serializer", umber_feature_get_name (feature), check_serializer, 30);
+        add_property ("serializer", umber_feature_get_name (feature), check_serializer, 60);
     }
 
   g_assert_nonnull (pipelines[0]);
   for (char **name = pipelines; *name != NULL; name++)
-    add_property ("pipeline", *name, check_pipeline, 100);
-  add_property ("pipeline", "shuffled", check_shuffled_passes, 100);
+    add_property ("pipeline", *name, check_pipeline, 400);
+  add_property ("pipeline", "shuffled", check_shuffled_passes, 300);
 
   add_property ("spirv", "out", check_spirv, 20);
   add_property ("spirv", "values", check_spirv, 20);

@@ -27,28 +27,37 @@ make_load (Generator *g)
     observe (g, value);
 }
 
-/* Often between two loads of a place that it may or may not overlap. */
 void
 make_store (Generator *g)
 {
-  UmberValue watched = chance (g, 30) ? find_place (g, UMBER_NONE, ANY_MODE) : UMBER_NONE;
-  UmberValue before = watched != UMBER_NONE ? offer (g, EMIT (g, LOAD, watched)) : UMBER_NONE;
-  guint modes = before != UMBER_NONE ? WRITABLE | 1u << umber_deref_get_mode (g->module, watched)
-                                     : ANY_MODE;
-  UmberValue place = find_place (g, UMBER_NONE, modes), store;
+  UmberValue place = find_place (g, UMBER_NONE, ANY_MODE);
+  UmberValue store = EMIT (g, STORE, place, make_value (g, pointee_of (g, place)->bare, 2));
 
-  if (place == UMBER_NONE)
-    return;
-  store = EMIT (g, STORE, place, make_value (g, pointee_of (g, place)->bare, 2));
   flagged (g, store, choose_volatility (g));
+}
 
-  if (before != UMBER_NONE)
-    {
-      UmberValue after = EMIT (g, LOAD, watched);
+static void
+touch (Generator *g,
+       UmberValue place,
+       guint      percent_loads)
+{
+  if (chance (g, percent_loads))
+    observe (g, offer (g, EMIT (g, LOAD, place)));
+  else
+    EMIT (g, STORE, place, make_value (g, pointee_of (g, place)->bare, 1));
+}
 
-      observe (g, before);
-      observe (g, after);
-    }
+/* Two accesses through one pointer, with other code in between that is likely to use it too. The
+ * passes that forward loads and drop stores must see all of that. */
+void
+make_pair (Generator *g)
+{
+  UmberValue place = find_place (g, UMBER_NONE, chance (g, 50) ? ANY_MODE : SHARED_MODES);
+
+  add_root (g, ROOT_PLAIN, place, pointee_of (g, place)->bare, TRUE);
+  touch (g, place, 40);
+  make_statements (g, 1 + below (g, 2));
+  touch (g, place, 60);
 }
 
 void
@@ -100,8 +109,14 @@ make_atomic (Generator *g)
   UmberValue place = find_place (g, describe (g, type)->bits >= 32 ? type : UMBER_U32, SHARED_MODES);
   UmberCombiner combiner = below (g, UMBER_COMBINER_COMPARE_EXCHANGE + 1);
 
-  if (place != UMBER_NONE && combiner != UMBER_COMBINER_MUL)
-    offer (g, emit_atomic (g, combiner, place));
+  if (place == UMBER_NONE || combiner == UMBER_COMBINER_MUL)
+    return;
+
+  if (chance (g, 40))
+    touch (g, place, 50);
+  offer (g, emit_atomic (g, combiner, place));
+  if (chance (g, 40))
+    touch (g, place, 50);
 }
 
 /* On a word that all share. Each word has its one combiner, so the order does not matter. */
@@ -121,7 +136,7 @@ emit_barrier (Generator *g)
                   UMBER_ORDERING_WORKGROUP));
 }
 
-/* Looks at a neighbour's memory before and after the neighbour has written it. */
+/* Looks at a neighbour's memory once the neighbour has written it. */
 void
 make_exchange (Generator *g)
 {
@@ -141,6 +156,7 @@ make_exchange (Generator *g)
       UmberValue place = descend (g, own, pointee_of (g, other)->bare), seen;
 
       EMIT (g, STORE, place, make_value (g, pointee_of (g, place)->bare, 1));
+      EMIT (g, LOAD, other); /* This one races, so it must not stand in for the next. */
       emit_barrier (g);
       seen = EMIT (g, LOAD, other);
       emit_barrier (g);

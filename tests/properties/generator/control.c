@@ -147,7 +147,7 @@ make_terminator (Generator *g,
 static guint
 choose_length (Generator *g)
 {
-  return ONE_OF (g, 0, 1, 1, 2, 2, 3);
+  return ONE_OF (g, 0, 1, 1, 2, 2, 3, 4);
 }
 
 static void
@@ -173,6 +173,24 @@ make_if (Generator *g)
   for (guint i = 0; i < 2; i++)
     make_branch (g, region_of (g, construct, i), i == likelier ? 45 : 8);
   close_construct (g);
+}
+
+/* As `if (c) break;` does, but to anywhere. */
+void
+make_early_jump (Generator *g)
+{
+  UmberValue construct = EMIT (g, IF, make_condition (g));
+  guint leaving = below (g, 2);
+
+  g->open[g->n_open++] = (Open) { construct };
+  for (guint i = 0; i < 2; i++)
+    {
+      Mark mark = enter (g, region_of (g, construct, i));
+
+      make_terminator (g, i == leaving ? 100 : 0);
+      leave (g, mark);
+    }
+  g->n_open--;
 }
 
 void
@@ -344,7 +362,7 @@ make_continuing (Generator  *g,
   g->open[g->n_open - 1].is_in_body = FALSE;
   g->fence = MAX (g->fence, g->n_open - 1);
   g->may_return = FALSE;
-  make_statements (g, chance (g, 30) ? choose_length (g) : 0);
+  make_statements (g, chance (g, 45) ? choose_length (g) : 0);
 
   next = controlling (g, EMIT (g, IADD, get_counter (g, loop), loop->step));
   if (loop->variable != UMBER_NONE)
@@ -404,16 +422,27 @@ make_loop (Generator *g)
   close_construct (g);
 }
 
-/* Work that is defined only in its branch, so that a pass must not move it out. */
+/* A load of read-only memory is pure, and so the most tempting to move. */
+static UmberValue
+find_guarded_place (Generator *g)
+{
+  UmberValue place =
+    find_place (g, UMBER_NONE, 1u << UMBER_MODE_UNIFORM | 1u << UMBER_MODE_PUSH_CONSTANT);
+
+  return place != UMBER_NONE ? place : find_place (g, UMBER_NONE, TO_READ);
+}
+
+/* Work that is right only in its branch, so that a pass must not move it out. */
 void
 make_guarded (Generator *g)
 {
   UmberValue number = EMIT (g, IAND, make_value (g, UMBER_U32, 1), u32 (g, 7));
-  UmberValue place = find_place (g, UMBER_NONE, TO_READ), value, construct, result;
+  UmberValue place = find_guarded_place (g), value, construct, result;
   const UmberTypeInfo *whole = pointee_of (g, place);
   gboolean indexes = whole->kind >= UMBER_KIND_VECTOR && whole->kind <= UMBER_KIND_ARRAY;
   UmberValue dividend = make_value (g, UMBER_U32, 0);
   gboolean is_certain = !indexes && chance (g, 30);
+  UmberValue part = indexes && chance (g, 50) ? EMIT (g, DEREF_ARRAY, place, number) : UMBER_NONE;
   Mark mark;
 
   construct = EMIT (g, IF, indexes || is_certain
@@ -421,9 +450,12 @@ make_guarded (Generator *g)
                              : EMIT (g, INE, number, u32 (g, 0)));
 
   mark = enter (g, region_of (g, construct, UMBER_REGION_THEN));
-  value = indexes      ? EMIT (g, LOAD, EMIT (g, DEREF_ARRAY, place, number))
-          : is_certain ? dividend
-                       : EMIT (g, UDIV, dividend, number);
+  if (chance (g, 15))
+    value = EMIT (g, WAVE_COMBINE, u32 (g, UMBER_COMBINER_ADD), u32 (g, UMBER_SCAN_REDUCE), number);
+  else if (indexes)
+    value = EMIT (g, LOAD, part != UMBER_NONE ? part : EMIT (g, DEREF_ARRAY, place, number));
+  else
+    value = is_certain ? dividend : EMIT (g, UDIV, dividend, number);
   result = umber_construct_add_result (g->module, construct, type_of (g, value));
   EMIT (g, EXIT, construct, value);
   leave (g, mark);

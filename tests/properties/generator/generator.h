@@ -46,6 +46,7 @@ typedef struct
   GArray *bases;
   GArray *palette;
   guint weights[MAX_STATEMENT_KINDS];
+  guint percent_recent; /* of the places, that are below one of the last roots */
   guint n_structs;
 
   guint n_lanes;
@@ -201,11 +202,11 @@ UmberValue declare_local (Generator *g, UmberType type);
 typedef void Statement (Generator *g);
 
 /* accesses.c */
-Statement make_local, make_load, make_store, make_copy, make_atomic, make_count, make_exchange,
-  make_buffer_value, make_chosen_pointer, make_specialized_array;
+Statement make_local, make_load, make_store, make_pair, make_copy, make_atomic, make_count,
+  make_exchange, make_buffer_value, make_chosen_pointer, make_specialized_array;
 
 /* control.c */
-Statement make_if, make_switch, make_loop, make_scope, make_guarded, make_call;
+Statement make_if, make_early_jump, make_switch, make_loop, make_scope, make_guarded, make_call;
 void make_return (Generator *g);
 
 /* statements.c */

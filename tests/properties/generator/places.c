@@ -100,7 +100,8 @@ find_place (Generator *g,
             UmberType  wanted,
             guint      modes)
 {
-  guint n_roots = g->roots->len, skipped = below (g, chance (g, 50) ? MIN (n_roots, 3) : n_roots);
+  guint n_roots = g->roots->len;
+  guint skipped = below (g, chance (g, g->percent_recent) ? MIN (n_roots, 2) : n_roots);
 
   for (guint i = 0; i < n_roots; i++)
     {

@@ -60,7 +60,10 @@ make_wave_value (Generator *g)
 static void
 make_wave_op (Generator *g)
 {
-  observe (g, offer (g, make_wave_value (g)));
+  UmberValue value = offer (g, make_wave_value (g));
+
+  if (chance (g, 70))
+    observe (g, value);
 }
 
 static const struct
@@ -71,10 +74,11 @@ static const struct
 } kinds[] = {
   { make_expression, 8 },
   { make_float_expression, 2 },
-  { make_wave_op, 2 },
+  { make_wave_op, 3 },
   { make_local, 5 },
   { make_load, 5 },
   { make_store, 8 },
+  { make_pair, 6 },
   { make_copy, 4 },
   { make_atomic, 2 },
   { make_count, 1 },
@@ -85,6 +89,7 @@ static const struct
   { make_guarded, 2 },
   { make_call, 5 },
   { make_if, 10, TRUE },
+  { make_early_jump, 6, TRUE },
   { make_switch, 3, TRUE },
   { make_loop, 6, TRUE },
   { make_scope, 2, TRUE },
@@ -96,7 +101,8 @@ void
 choose_weights (Generator *g)
 {
   for (guint i = 0; i < G_N_ELEMENTS (kinds); i++)
-    g->weights[i] = kinds[i].weight * ONE_OF (g, i == 0, 1, 1, 3);
+    g->weights[i] = kinds[i].weight * ONE_OF (g, i == 0, 1, 1, 1, 4);
+  g->percent_recent = ONE_OF (g, 30, 60, 90);
 }
 
 static guint
@@ -142,7 +148,10 @@ make_statements (Generator *g,
     {
       guint kind = choose_kind (g);
 
-      g->budget--;
+      /* An early jump needs somewhere to go, and is too small to count. */
+      if (kinds[kind].make == make_early_jump && g->n_open == 0)
+        kind = choose_kind (g);
+      g->budget -= kinds[kind].make != make_early_jump;
       if (!kinds[kind].nests)
         kinds[kind].make (g);
       else if (g->n_open < MAX_OPEN)
