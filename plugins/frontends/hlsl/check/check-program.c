@@ -1,6 +1,7 @@
 /* The program as a whole, and the choice of its entry points. */
 
 #include "checker.h"
+#include "preprocess/preprocess.h"
 
 static const char stage_names[][16] = {
   [UMBER_STAGE_VERTEX] = "vertex",
@@ -213,12 +214,9 @@ compare_places (gconstpointer a,
 static gboolean
 targets_vulkan (Checker *c)
 {
-  const GValue *target = umber_context_get_setting (c->unit->context, "spirv", "target-env");
+  const char *target = hlsl_get_target_environment (c->unit->context);
 
-  return target != NULL && G_VALUE_HOLDS_ENUM (target) &&
-         g_str_has_prefix (g_enum_get_value (g_type_class_peek (G_VALUE_TYPE (target)),
-                                             g_value_get_enum (target))->value_nick,
-                           "vulkan");
+  return target != NULL && !g_str_has_prefix (target, "universal");
 }
 
 /* Vulkan has no linking, so what an export could not do must not cost the shaders beside it. With

@@ -1,6 +1,7 @@
 /* The macros that DXC defines. All their names start with two underscores, and each is made only
  * when its name is first read, so a shader pays nothing for those that it does not mention. */
 
+#include "preprocess.h"
 #include "preprocessor.h"
 
 #include <string.h>
@@ -68,6 +69,17 @@ number_stage (UmberRequest *request)
     }
 }
 
+const char *
+hlsl_get_target_environment (UmberContext *context)
+{
+  const GValue *target = umber_context_get_setting (context, "spirv", "target-env");
+
+  if (target == NULL || !G_VALUE_HOLDS_ENUM (target))
+    return NULL;
+  return g_enum_get_value (g_type_class_peek (G_VALUE_TYPE (target)), g_value_get_enum (target))
+    ->value_nick;
+}
+
 /* It is -1 where text is only preprocessed, for no stated target. */
 static int
 find_spirv_minor (HlslPreprocessor *pp)
@@ -80,15 +92,13 @@ find_spirv_minor (HlslPreprocessor *pp)
     { "vulkan1.1", 3 }, { "vulkan1.1spirv1.4", 4 }, { "vulkan1.2", 5 }, { "universal1.5", 5 },
     { "auto", 5 }, { "vulkan1.3", 6 }, { "vulkan1.4", 6 },
   };
-  const GValue *target = umber_context_get_setting (pp->context, "spirv", "target-env");
-  const GEnumValue *choice;
+  const char *target = hlsl_get_target_environment (pp->context);
 
-  if (target == NULL || !G_VALUE_HOLDS_ENUM (target))
+  if (target == NULL)
     return pp->options->preprocess_only ? -1 : 0;
 
-  choice = g_enum_get_value (g_type_class_peek (G_VALUE_TYPE (target)), g_value_get_enum (target));
   for (guint i = 0; i < G_N_ELEMENTS (environments); i++)
-    if (g_str_equal (choice->value_nick, environments[i].name))
+    if (g_str_equal (target, environments[i].name))
       return environments[i].minor;
   return 0;
 }

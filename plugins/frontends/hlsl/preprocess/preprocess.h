@@ -12,3 +12,6 @@ HlslToken *hlsl_preprocess_to_tokens (HlslUnit *unit);
 
 /* Gives the tokens to the context instead, as its code. */
 gboolean hlsl_preprocess_to_text (HlslUnit *unit);
+
+/* The SPIR-V back end's target-env, such as "vulkan1.2", or NULL if there is none. */
+const char *hlsl_get_target_environment (UmberContext *context);
