@@ -46,7 +46,7 @@ static const char *const faults[][2] = {
   { "fneg.volatile %x", "a flag that does not apply" },
   { "if.unroll true {}", "a flag that does not apply" },
 
-  { "%r: ptr<output, f32> = variable 1.0", "only a local or a private variable has an init" },
+  { "%r: ptr<input, f32> = variable 1.0", "only a local, private, workgroup or output variable" },
   { "%r: ptr<local, f32> = variable %x", "its initializer must be a constant of its type" },
   { "%r: ptr<local, f32> = variable 1", "its initializer must be a constant of its type" },
   { "%r: ptr<resource, f32> = variable", "a resource is an image, a sampler, an" },

@@ -126,6 +126,7 @@ note_use (SpirvWriter *w,
 
   if ((op == UMBER_OP_EXTRACT && (source == UMBER_OP_EXTRACT || source == UMBER_OP_LOAD))
       || (op == UMBER_OP_STORE && index == 1 && source == UMBER_OP_LOAD)
+      || (op == UMBER_OP_IMAGE_ATOMIC && index == 1 && source == UMBER_OP_LOAD)
       || (op == UMBER_OP_NOT && spirv_get_opposite (source)))
     {
       w->values[operand].is_bypassed = TRUE;

@@ -152,7 +152,7 @@ spirv_emit_image_atomic (SpirvWriter            *w,
                          spirv_pointer (w, umber_value_get_operand (w->module, image, 0)),
                          spirv_value (w, in->operands[2]),
                          sample ? spirv_value (w, sample) : spirv_u32 (w, 0));
-  if (w->values[image].is_non_uniform)
+  if (w->values[umber_value_get_operand (w->module, image, 0)].is_non_uniform)
     spirv_decorate_once (w, texel, SpvDecorationNonUniform);
 
   return write_atomic (w, in, texel, in->type, UMBER_ORDERING_IMAGES);
