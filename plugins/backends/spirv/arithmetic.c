@@ -233,7 +233,7 @@ get_literal (SpirvWriter            *w,
   return (guint32) umber_constant_get_bits (w->module, in->operands[operand]);
 }
 
-/* Pushes the composite and the indexes. Returns the part's type, with any layout that it still has. */
+/* Pushes the composite and the indexes. Returns the part's type, with any layout it still has. */
 static UmberType
 push_path (SpirvWriter *w,
            UmberValue   part)

@@ -343,7 +343,8 @@ spirv_emit (SpirvWriter *w,
   in.operands = umber_value_get_operands (w->module, value, &in.n_operands);
   /* Of data that is loaded, only the change of layout can be done without. */
   if (spirv_is_bypassed (w, value)
-      && (in.op != UMBER_OP_LOAD || umber_value_describe_type (w->module, value)->kind == UMBER_KIND_IMAGE))
+      && (in.op != UMBER_OP_LOAD
+          || umber_value_describe_type (w->module, value)->kind == UMBER_KIND_IMAGE))
     return;
 
   in.code = row->code;

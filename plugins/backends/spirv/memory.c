@@ -186,7 +186,8 @@ push_memory_operands (SpirvWriter            *w,
       if (is_shared (w, pointer))
         mask |= SpvMemoryAccessNonPrivatePointerMask
                 | (spirv_has (w, root, UMBER_ATTRIBUTE_COHERENT)
-                     || umber_value_get_flags (w->module, root) & UMBER_FLAG_COHERENT ? coherence : 0);
+                     || umber_value_get_flags (w->module, root) & UMBER_FLAG_COHERENT
+                       ? coherence : 0);
     }
 
   if (mask)

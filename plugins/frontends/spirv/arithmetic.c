@@ -189,7 +189,8 @@ read_outer_product (SpvReader *r)
   guint n_columns = MIN (spv_describe (r, row)->length, G_N_ELEMENTS (columns));
 
   for (guint i = 0; i < n_columns; i++)
-    columns[i] = spv_build (r, VECTOR_TIMES_SCALAR, column, spv_build (r, EXTRACT, row, spv_u32 (r, i)));
+    columns[i] = spv_build (r, VECTOR_TIMES_SCALAR, column,
+                            spv_build (r, EXTRACT, row, spv_u32 (r, i)));
 
   spv_define (r, spv_build_with (r, UMBER_OP_CONSTRUCT, r->in.type->bare, 0, columns, n_columns));
 }
@@ -217,7 +218,8 @@ read_wide_product (SpvReader *r)
     return FALSE;
 
   low = spv_build (r, IMUL, a, b);
-  spv_define_pair (r, low, is_signed ? spv_build (r, SMUL_HIGH, a, b) : spv_build (r, UMUL_HIGH, a, b));
+  spv_define_pair (r, low, is_signed ? spv_build (r, SMUL_HIGH, a, b)
+                                     : spv_build (r, UMUL_HIGH, a, b));
   return TRUE;
 }
 

@@ -66,7 +66,8 @@ read_spec_constant (SpvReader *r)
   if (id)
     {
       value = umber_build_spec_constant (r->builder, value);
-      umber_value_set_attribute (r->module, value, UMBER_ATTRIBUTE_SPEC_ID, spv_get_argument (r, id));
+      umber_value_set_attribute (r->module, value, UMBER_ATTRIBUTE_SPEC_ID,
+                                 spv_get_argument (r, id));
     }
 
   return value;
@@ -112,7 +113,8 @@ read_expression (SpvReader *r)
   r->in.flags = 0;
 
   if (!spv_read_composite (r) && !spv_read_arithmetic (r))
-    spv_refuse (r, "a specialization constant that is made by", spv_get_name (r, SpvNamesOp, r->in.op));
+    spv_refuse (r, "a specialization constant that is made by",
+                spv_get_name (r, SpvNamesOp, r->in.op));
 }
 
 void

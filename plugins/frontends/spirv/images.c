@@ -156,7 +156,8 @@ project (SpvReader *r,
 
 #define build_read(r, OP, ...) \
   spv_build_with (r, UMBER_OP_##OP, UMBER_NONE, \
-                  (r)->in.flags | (a->traits & SPARSE ? UMBER_FLAG_SPARSE : 0), SPV_LIST (__VA_ARGS__))
+                  (r)->in.flags | (a->traits & SPARSE ? UMBER_FLAG_SPARSE : 0), \
+                  SPV_LIST (__VA_ARGS__))
 
 /* These two give UMBER_NONE for operands that the op lacks. */
 static UmberValue
@@ -183,7 +184,8 @@ build_sample (SpvReader *r,
     return build_read (r, GATHER, a->image, a->sampler, a->coordinate, compare, a->offset,
                        spv_u32 (r, (guint32) component));
   if (a->lod)
-    return build_read (r, SAMPLE_LOD, a->image, a->sampler, a->coordinate, compare, a->offset, a->lod);
+    return build_read (r, SAMPLE_LOD, a->image, a->sampler, a->coordinate, compare, a->offset,
+                       a->lod);
   if (a->ddx)
     return build_read (r, SAMPLE_GRAD, a->image, a->sampler, a->coordinate, compare, a->offset,
                        a->ddx, a->ddy, a->min_lod);

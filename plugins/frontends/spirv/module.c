@@ -88,8 +88,8 @@ spv_read_line (SpvReader *r)
   r->location = UMBER_NONE;
   if (file && file->kind == SPV_KIND_STRING && r->first_line && r->n_lines_read < r->n_lines)
     {
-      const char *name = file->text[0] ? file->text
-                                       : umber_request_get_name (umber_context_get_request (r->context));
+      UmberRequest *request = umber_context_get_request (r->context);
+      const char *name = file->text[0] ? file->text : umber_request_get_name (request);
 
       if (name != r->file)
         spv_spend (r, strlen (name) / 16);

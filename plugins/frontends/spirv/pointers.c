@@ -61,7 +61,8 @@ get_part_index (SpvReader     *r,
       spv_refuse (r, "a computed index into an array of decorated blocks", NULL);
     }
 
-  if (umber_constant_get_bits (r->module, index) >= umber_module_describe (r->module, whole->bare)->length)
+  if (umber_constant_get_bits (r->module, index)
+      >= umber_module_describe (r->module, whole->bare)->length)
     spv_fail (r, "an index is out of range");
 
   return (guint) umber_constant_get_bits (r->module, index);
@@ -164,9 +165,11 @@ advance (SpvReader  *r,
          UmberValue  index,
          guint32     stride)
 {
-  UmberValue offset = umber_build_convert (r->builder, spv_with_sign (r, index, TRUE), UMBER_BASE_U64);
+  UmberValue offset = umber_build_convert (r->builder, spv_with_sign (r, index, TRUE),
+                                           UMBER_BASE_U64);
 
-  offset = umber_build_imul (r->builder, offset, umber_constant_from_bits (r->module, SPV_U64, stride));
+  offset = umber_build_imul (r->builder, offset,
+                             umber_constant_from_bits (r->module, SPV_U64, stride));
   return umber_build_iadd (r->builder, address, offset);
 }
 
@@ -221,7 +224,8 @@ build_cast (SpvReader        *r,
   cast = spv_build_with (r, UMBER_OP_DEREF_CAST,
                          umber_type_cache_get_pointer (r->types, UMBER_MODE_DEVICE_ADDRESS, type),
                          start->pointee->access & SPV_ACCESS_COHERENT ? UMBER_FLAG_COHERENT : 0,
-                         SPV_LIST (spv_reach (r, start->value), spv_u32 (r, 0), spv_u32 (r, alignment)));
+                         SPV_LIST (spv_reach (r, start->value), spv_u32 (r, 0),
+                                   spv_u32 (r, alignment)));
   return needs_block ? umber_build_deref_member (r->builder, cast, 0) : cast;
 }
 
@@ -281,7 +285,8 @@ get_signed_index (SpvReader        *r,
                   const SpvPointer *element,
                   UmberBase         base)
 {
-  return umber_build_convert (r->builder, spv_with_sign (r, spv_reach (r, element->value), TRUE), base);
+  return umber_build_convert (r->builder, spv_with_sign (r, spv_reach (r, element->value), TRUE),
+                              base);
 }
 
 /* OpPtrAccessChain's first step, which goes to a neighbour of what its base points to. */
@@ -298,7 +303,8 @@ step_aside (SpvReader  *r,
   if (spv_get_constant (r, spv_word (r, 1), &number) && number == 0)
     return base;
   if (base->is_address)
-    return point_at_address (r, base->pointee, advance (r, spv_build_address (r, base), count, stride));
+    return point_at_address (r, base->pointee,
+                             advance (r, spv_build_address (r, base), count, stride));
   if (!is_element (base) || (stride && stride != get_stride (r, base)))
     {
       UmberValue start = spv_build_deref (r, base, 0);
@@ -348,7 +354,8 @@ build_difference (SpvReader  *r,
                   SpvPointer *a,
                   SpvPointer *b)
 {
-  UmberBase base = umber_module_describe (r->module, spv_type_with_sign (r, r->in.type->bare, TRUE))->base;
+  UmberType type = spv_type_with_sign (r, r->in.type->bare, TRUE);
+  UmberBase base = umber_module_describe (r->module, type)->base;
   UmberValue first;
 
   if (r->in.type->op != SpvOpTypeInt)

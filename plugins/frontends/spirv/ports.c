@@ -179,7 +179,10 @@ get_initial_part (Splitter   *self,
   SpvReader *r = self->r;
   guint n_vertices = self->vertices ? self->vertices->length : 0;
   UmberValue *parts;
+  UmberType type;
 
+  if (whole && self->vertices && n_vertices == 0)
+    spv_refuse (r, "an initializer for a specialized number of vertices", NULL);
   if (!whole || !self->vertices)
     return whole ? spv_build_with (r, UMBER_OP_EXTRACT, 0, 0, SPV_LIST (whole, spv_u32 (r, index)))
                  : UMBER_NONE;
@@ -192,10 +195,9 @@ get_initial_part (Splitter   *self,
       parts[i] = spv_build_with (r, UMBER_OP_EXTRACT, 0, 0, SPV_LIST (parts[i], spv_u32 (r, index)));
     }
 
-  return spv_build_with (r, UMBER_OP_CONSTRUCT,
-                         umber_type_cache_get_array (r->types, umber_value_get_type (r->module, *parts),
-                                                     n_vertices, 0),
-                         0, parts, n_vertices);
+  type = umber_type_cache_get_array (r->types, umber_value_get_type (r->module, parts[0]),
+                                     n_vertices, 0);
+  return spv_build_with (r, UMBER_OP_CONSTRUCT, type, 0, parts, n_vertices);
 }
 
 static void
@@ -223,7 +225,8 @@ declare_whole (Splitter      *self,
       if (self->location >= G_MAXUINT16 && lineage->whole)
         spv_refuse (r, "a member whose location follows from a specialized length", NULL);
 
-      umber_value_set_attribute (r->module, port->variable, UMBER_ATTRIBUTE_LOCATION, self->location);
+      umber_value_set_attribute (r->module, port->variable, UMBER_ATTRIBUTE_LOCATION,
+                                 self->location);
       self->location += type->n_locations;
     }
 
@@ -390,7 +393,8 @@ spv_read_port (SpvReader  *r,
   entry->type = r->in.type;
   entry->value = port.variable;
   entry->pointer = spv_new_pointer (r, type, port.variable);
-  entry->pointer->is_volatile = spv_find_decoration (entry->decorations, SpvDecorationVolatile) != NULL;
+  entry->pointer->is_volatile =
+    spv_find_decoration (entry->decorations, SpvDecorationVolatile) != NULL;
   if (!port.variable)
     entry->pointer->port = umber_arena_memdup (r->arena, &port, sizeof port);
 }

@@ -243,7 +243,8 @@ spread_non_uniform (SpvReader *r)
           spv_seek (r, spv_find (r, r->words[entry->at + 1])->at ?: entry->at);
           r->is_all_non_uniform |= r->in.op == SpvOpTypePointer
                                      ? spv_word (r, 0) != SpvStorageClassFunction
-                                     : r->in.op >= SpvOpTypeImage && r->in.op <= SpvOpTypeSampledImage;
+                                     : r->in.op >= SpvOpTypeImage
+                                         && r->in.op <= SpvOpTypeSampledImage;
           break;
 
         case SpvOpDecorationGroup:
@@ -330,7 +331,8 @@ scan_outside_functions (Scanner *scanner)
 
     case SpvOpMemberDecorate:
     case SpvOpMemberDecorateString:
-      scan_decoration (r, MIN (spv_word (r, 1), SPV_NO_MEMBER - 1), spv_word (r, 2) & G_MAXUINT16, 3);
+      scan_decoration (r, MIN (spv_word (r, 1), SPV_NO_MEMBER - 1), spv_word (r, 2) & G_MAXUINT16,
+                       3);
       break;
 
     case SpvOpGroupDecorate:

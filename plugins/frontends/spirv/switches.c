@@ -207,7 +207,8 @@ read_as_scope (Switch   *self,
   SpvReader *r = self->r;
   SpvConstruct *scope = spv_open_construct (r, UMBER_OP_SCOPE, 0, NULL, 0, merge);
 
-  umber_builder_enter (r->builder, umber_construct_get_region (r->module, scope->exits.construct, 0));
+  umber_builder_enter (r->builder,
+                       umber_construct_get_region (r->module, scope->exits.construct, 0));
   spv_follow (r, self->header, self->cases[0]->block);
   return spv_close_construct (r, scope);
 }

@@ -197,7 +197,8 @@ read_subgroup_operation (SpvReader *r)
       return TRUE;
 
     case SpvOpGroupNonUniformBallotBitCount:
-      spv_define (r, spv_build (r, WAVE_COUNT_BITS, spv_u32 (r, spv_word (r, 0)), spv_operand (r, 1)));
+      spv_define (r,
+                  spv_build (r, WAVE_COUNT_BITS, spv_u32 (r, spv_word (r, 0)), spv_operand (r, 1)));
       return TRUE;
 
     case SpvOpGroupNonUniformIAdd ... SpvOpGroupNonUniformLogicalXor:

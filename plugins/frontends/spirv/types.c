@@ -366,9 +366,8 @@ read_forward_pointer (SpvReader *r)
     return;
 
   entry->kind = SPV_KIND_TYPE;
-  entry->type = umber_arena_memdup (r->arena,
-                                    &(SpvType) { SpvOpTypePointer, SPV_U64, SPV_U64, .n_locations = 1 },
-                                    sizeof (SpvType));
+  entry->type = umber_arena_new0 (r->arena, SpvType, 1);
+  *entry->type = (SpvType) { SpvOpTypePointer, SPV_U64, SPV_U64, .n_locations = 1 };
 }
 
 static UmberType

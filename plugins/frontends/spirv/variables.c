@@ -241,7 +241,8 @@ spv_read_global (SpvReader *r)
 
   variable = declare (r, mode);
   read_decorations (r, variable);
-  entry->pointer->is_volatile = mode != UMBER_MODE_RESOURCE && get_access (entry) & SPV_ACCESS_VOLATILE;
+  entry->pointer->is_volatile = mode != UMBER_MODE_RESOURCE
+                                && get_access (entry) & SPV_ACCESS_VOLATILE;
   entry->pointer->is_descriptors = held->op != SpvOpTypeStruct
                                    && umber_value_get_attribute (r->module, variable,
                                                                  UMBER_ATTRIBUTE_BINDING, NULL);

@@ -202,7 +202,8 @@ add_extended (Carrier *self)
   const char *set = spv_find (r, spv_word (r, 0))->text;
 
   spv_spend (r, strlen (set));
-  if (!g_str_equal (set, "GLSL.std.450") && (!g_str_has_prefix (set, "SPV_") || strpbrk (set, " ;=")))
+  if (!g_str_equal (set,
+                    "GLSL.std.450") && (!g_str_has_prefix (set, "SPV_") || strpbrk (set, " ;=")))
     spv_refuse (r, "the instructions of", set);
 
   g_string_append_printf (r->text, " #%s", set);
@@ -236,7 +237,8 @@ spv_pass_instruction (SpvReader *r)
       || r->in.op == SpvOpTraceMotionNV)
     add_payloads (&carrier);
 
-  for (const SpvDecorationNode *node = type ? r->in.result->decorations : NULL; node; node = node->next)
+  for (const SpvDecorationNode *node = type ? r->in.result->decorations : NULL; node;
+       node = node->next)
     spv_pass_decoration (r, node);
   if (type && r->in.flags & UMBER_FLAG_PRECISE)
     spv_pass_clause (r, SpvNamesDecoration, SpvDecorationNoContraction, NULL, 0);
