@@ -5,3 +5,5 @@ test('benchmark', python,
   depends: test_depends,
   timeout: 120,
 )
+
+executable('benchmark-binary', 'benchmark-binary.c', dependencies: umber_dep)

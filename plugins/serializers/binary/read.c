@@ -90,9 +90,10 @@ read_description (Reader     *r,
 
   while ((step = read_number (r, ORDER_TINY)) != 0)
     {
-      UmberAttribute attribute = (UmberAttribute) MIN ((next += step) - 1, G_MAXINT);
+      UmberAttribute attribute = (UmberAttribute) MIN (next + step - 1, G_MAXINT);
       GType type = umber_attribute_get_value_type (attribute);
 
+      next += step;
       if (type == G_TYPE_INVALID)
         read_fail (r, "there is no attribute %u; a later Umber may have written this", attribute);
       umber_value_set_attribute (r->module, value, attribute,
