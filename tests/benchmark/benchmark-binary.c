@@ -3,6 +3,7 @@
 
 #include <time.h>
 #include <umber-plugin.h>
+#include <umber.h>
 
 #define SPIRV_HEADER_SIZE 20
 
