@@ -164,7 +164,7 @@ pick_entry_points (UmberContext *context)
   UmberStage stage = umber_request_get_stage (request);
   guint n_requested = 0;
 
-  UMBER_FOREACH_BELOW (value, module, umber_module_get_root (module))
+  UMBER_FOREACH_IN (value, module, umber_module_get_root (module))
     {
       if (umber_value_get_op (module, value) != UMBER_OP_ENTRY_POINT)
         continue;
@@ -187,6 +187,16 @@ pick_entry_points (UmberContext *context)
 }
 
 static gboolean
+read_stored_ir (const UmberRun      *run,
+                const UmberInstance *serializer)
+{
+  const UmberSerializerInterface *iface = UMBER_SERIALIZER_GET_IFACE (serializer->object);
+
+  return umber_run_work (run, serializer, (UmberWork) iface->read) &&
+         (iface->validates || check_stored_ir (run->context)) && pick_entry_points (run->context);
+}
+
+static gboolean
 read_source (const UmberRun *run)
 {
   const char *name = umber_request_get_name (umber_context_get_request (run->context));
@@ -204,9 +214,7 @@ read_source (const UmberRun *run)
     was_read = umber_run_work (run, &input,
                                (UmberWork) UMBER_FRONTEND_GET_IFACE (input.object)->translate);
   else
-    was_read = umber_run_work (run, &input,
-                               (UmberWork) UMBER_SERIALIZER_GET_IFACE (input.object)->read) &&
-               check_stored_ir (run->context) && pick_entry_points (run->context);
+    was_read = read_stored_ir (run, &input);
 
   return was_read && umber_run_watch (run, feature);
 }

@@ -17,6 +17,7 @@ G_DECLARE_INTERFACE (UmberSerializer, umber_serializer, UMBER, SERIALIZER, GObje
  * @read: fills the context's module from its source; the pipeline then validates the module, and
  *   reports a fault at the location of the instruction that has it
  * @write: gives the context's module, in this form, to umber_context_set_code()
+ * @validates: whether @read validates the module itself, so that the pipeline need not
  *
  * Since: 1.0
  */
@@ -26,9 +27,10 @@ struct _UmberSerializerInterface
 
   gboolean (*read) (UmberSerializer *self, UmberContext *context, GError **error);
   gboolean (*write) (UmberSerializer *self, UmberContext *context, GError **error);
+  gboolean validates;
 
   /*< private >*/
-  gpointer padding[8];
+  gpointer padding[7];
 };
 
 G_END_DECLS
