@@ -42,6 +42,7 @@ serializer_init (UmberSerializerInterface *iface)
 {
   iface->read = read_binary;
   iface->write = write_binary;
+  iface->validates = TRUE;
 }
 
 G_DEFINE_FINAL_TYPE_WITH_CODE (UmberBinarySerializer, umber_binary_serializer, G_TYPE_OBJECT,

@@ -4,21 +4,22 @@
 
 #define OP(name) UMBER_OP_##name
 
+/* The four groups take 3, 5, 7 and 9 bits. */
 const guint16 binary_ranked_ops[N_RANKED_OPS] = {
-  OP (LOAD), OP (STORE), OP (EXTRACT), OP (DEREF_MEMBER),
+  OP (LOAD), OP (VARIABLE), OP (EXTRACT), OP (STORE),
 
-  OP (VARIABLE), OP (DEREF_ARRAY), OP (CONSTRUCT), OP (SHUFFLE), OP (FMUL), OP (FADD), OP (EXIT),
-  OP (VECTOR_TIMES_SCALAR),
+  OP (CONSTRUCT), OP (DEREF_MEMBER), OP (EXIT), OP (DEREF_ARRAY), OP (SHUFFLE), OP (FADD),
+  OP (VECTOR_TIMES_SCALAR), OP (FMUL),
 
-  OP (FSUB), OP (FDIV), OP (IF), OP (RETURN), OP (FUNCTION), OP (ENTRY_POINT), OP_WITH_EXTRAS,
-  OP (VECTOR_TIMES_MATRIX), OP (MATRIX_TIMES_VECTOR), OP (NORMALIZE), OP (DOT), OP (IADD),
-  OP (CALL), OP (BITCAST), OP (FNEG), OP (INSERT),
+  OP (FSUB), OP (RETURN), OP (FUNCTION), OP (ENTRY_POINT), OP (IF), OP (NORMALIZE),
+  OP (VECTOR_TIMES_MATRIX), OP (DOT), OP (FDIV), OP (SAMPLE), OP (IADD), OP (FLT), OP (FNEG),
+  OP (NMAX), OP (MATRIX_TIMES_VECTOR), OP_WITH_EXTRAS,
 
-  OP (MATRIX_TIMES_MATRIX), OP (NMAX), OP (NMIN), OP (NCLAMP), OP (FLT), OP (FLE), OP (FEQ),
-  OP (SELECT), OP (SAMPLE), OP (SAMPLE_LOD), OP (FETCH), OP (LOOP), OP (CONTINUE), OP (REPEAT),
-  OP (SLT), OP (ULT), OP (IEQ), OP (IMUL), OP (ISUB), OP (IAND), OP (AND), OP (SINT_TO_FLOAT),
-  OP (UINT_TO_FLOAT), OP (POW), OP (MIX), OP (SIN), OP (COS), OP (LENGTH), OP (SQRT),
-  OP (REFLECT), OP (FFMA), OP (DEREF_CAST),
+  OP (SAMPLER_OF), OP (IAND), OP (BITCAST), OP (UINT_TO_FLOAT), OP (LOOP), OP (CONTINUE),
+  OP (REPEAT), OP (POW), OP (IEQ), OP (MATRIX_TIMES_MATRIX), OP (SINT_TO_FLOAT), OP (INSERT),
+  OP (REFLECT), OP (SELECT), OP (FFMA), OP (ULT), OP (SHL), OP (NCLAMP), OP (SLT), OP (ISUB),
+  OP (CROSS), OP (CALL), OP (IMUL), OP (SAMPLE_LOD), OP (SIN), OP (MIX), OP (SPEC_CONSTANT),
+  OP (COS), OP (FLE), OP (FEQ), OP (SQRT), OP (LENGTH),
 };
 
 const guint8 binary_ranked_bases[N_BASES] = {
@@ -39,24 +40,38 @@ binary_checksum (const guint8 *body,
   memcpy (checksum, digest, BINARY_HEADER_SIZE - BINARY_CHECKSUM_AT);
 }
 
-int
-binary_count_operands (UmberModule *module,
-                       UmberOp      op,
-                       UmberValue   first)
+guint
+binary_count_carried (UmberModule *module,
+                      UmberOp      op,
+                      UmberValue   target)
 {
-  const UmberOpInfo *info = umber_op_describe (op);
   guint region = op == UMBER_OP_CONTINUE ? UMBER_REGION_CONTINUING : UMBER_REGION_BODY;
-  guint n_carried = 0;
-
-  if (!(info->properties & UMBER_PROPERTY_VARIADIC))
-    return (int) info->n_operands;
-  if (op != UMBER_OP_CALL && !(info->properties & UMBER_PROPERTY_JUMP))
-    return -1;
+  guint count = 0;
 
   if (op == UMBER_OP_EXIT)
-    umber_construct_get_results (module, first, &n_carried);
-  else if (region < umber_construct_get_n_regions (module, first))
-    umber_region_get_parameters (module, umber_construct_get_region (module, first, region),
-                                 &n_carried);
-  return 1 + (int) n_carried;
+    umber_construct_get_results (module, target, &count);
+  else if (region < umber_construct_get_n_regions (module, target))
+    umber_region_get_parameters (module, umber_construct_get_region (module, target, region), &count);
+  return count;
+}
+
+guint32
+binary_predict_offset (UmberModule       *module,
+                       const UmberMember *member)
+{
+  const UmberTypeInfo *info = umber_module_describe (module, member->type);
+
+  switch (info->kind)
+    {
+    case UMBER_KIND_SCALAR:
+    case UMBER_KIND_VECTOR:
+      return member->offset + info->length * (info->bits / 8);
+    case UMBER_KIND_MATRIX:
+      return member->offset + member->matrix_stride *
+                                (member->row_major ? info->components / info->length : info->length);
+    case UMBER_KIND_ARRAY:
+      return member->offset + info->length * info->stride;
+    default:
+      return member->offset;
+    }
 }

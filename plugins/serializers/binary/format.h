@@ -12,6 +12,12 @@
 #define BINARY_CHECKSUM_AT 5
 #define BINARY_HEADER_SIZE 9
 
+/* Everything costs a bit, so in a file of this size no count can overflow. */
+#define BINARY_MAX_MIB 256
+/* A longer string is spelled out each time: the module copies a name for each value that has it,
+ * and a small file must not ask for much memory. */
+#define BINARY_MAX_SHARED_STRING 127
+
 /* A number's code has an order: so many of its low bits are always written. */
 enum
 {
@@ -44,7 +50,7 @@ typedef enum
 
 typedef enum
 {
-  OFFSET_NEXT, /* where the member before it ends */
+  OFFSET_PREDICTED,
   OFFSET_NONE,
   OFFSET_STATED,
   N_OFFSET_TAGS
@@ -72,8 +78,24 @@ extern const guint8 binary_ranked_bases[N_BASES];
 /* Fills the four bytes at @checksum. */
 void binary_checksum (const guint8 *body, gsize size, guint8 *checksum);
 
-/* How many operands an instruction has, where its op or its first operand says; else -1. */
-int binary_count_operands (UmberModule *module, UmberOp op, UmberValue first);
+/* How many values a jump or a call hands to its first operand. */
+guint binary_count_carried (UmberModule *module, UmberOp op, UmberValue target);
+
+/* Where the member after @member is expected. This is only a guess, but one that never changes. */
+guint32 binary_predict_offset (UmberModule *module, const UmberMember *member);
+
+static inline gboolean
+binary_carries (UmberOp op)
+{
+  return (op >= UMBER_OP_EXIT && op <= UMBER_OP_FALLTHROUGH) || op == UMBER_OP_CALL;
+}
+
+/* These nearly always have extras, so a bit after the op tells. */
+static inline gboolean
+binary_is_declaration (UmberOp op)
+{
+  return op >= UMBER_OP_VARIABLE && op <= UMBER_OP_ENTRY_POINT;
+}
 
 /* The bits of a float's fraction. The rest are its exponent and its sign. */
 static inline guint
@@ -89,7 +111,7 @@ binary_index_bits (guint count)
   return count > 1 ? g_bit_storage (count - 1) : 0;
 }
 
-/* Gives NULL only for a module that is not valid. */
+/* @module is valid. */
 GBytes *binary_write (UmberModule *module, GError **error);
 /* The module is valid afterwards, or else the error's message has the offset and the cause. */
 gboolean binary_read (UmberModule *module, GBytes *bytes, GError **error);

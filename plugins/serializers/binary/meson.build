@@ -5,6 +5,7 @@ binary_format_sources = files(
   'read-operand.c',
   'read-type.c',
   'read.c',
+  'reader.c',
   'write-operand.c',
   'write-type.c',
   'write.c',

@@ -16,12 +16,15 @@ read_string (Reader *r)
     }
 
   length = read_number (r, ORDER_COUNT);
-  if (length > r->size - r->position / 8)
+  if (length > (r->end - r->position) / 8)
     read_fail (r, "a string is longer than the file");
   text = umber_arena_alloc (r->arena, (gsize) length + 1);
   for (guint32 i = 0; i < length; i++)
     text[i] = (char) read_bits (r, 8);
-  umber_arena_append (r->arena, r->strings, r->n_strings, text);
+  if (strlen (text) != length)
+    read_fail (r, "a string has a zero byte");
+  if (length <= BINARY_MAX_SHARED_STRING)
+    umber_arena_append (r->arena, r->strings, r->n_strings, text);
   return text;
 }
 
@@ -75,16 +78,18 @@ read_constant (Reader    *r,
   guint first = r->operands.length;
   UmberValue value = UMBER_NONE;
 
-  if (info->kind == UMBER_KIND_VOID || info->kind > UMBER_KIND_STRUCT)
+  if (info->kind == UMBER_KIND_VOID || info->kind > UMBER_KIND_STRUCT ||
+      info->traits & UMBER_TRAIT_SPECIALIZED)
     read_fail (r, "no constant can have this type");
 
   for (guint i = 0; info->kind != UMBER_KIND_SCALAR && i < info->length; i++)
     {
+      UmberType part = info->kind == UMBER_KIND_STRUCT ? info->members[i].type : info->element;
+
       if (i == 0 || !read_flag (r))
-        value = read_flag (r) ? read_item (r, &r->known)
-                              : read_constant (r, umber_type_cache_get_part (r->cache, type, i));
+        value = read_flag (r) ? read_item (r, &r->known) : read_constant (r, part);
       if (umber_value_get_op (r->module, value) != UMBER_OP_CONSTANT ||
-          umber_value_get_type (r->module, value) != umber_type_cache_get_part (r->cache, type, i))
+          umber_value_get_type (r->module, value) != part)
         read_fail (r, "a constant does not have the parts of its type");
       list_add (r, &r->operands, value);
     }
@@ -99,28 +104,20 @@ read_constant (Reader    *r,
 }
 
 UmberValue
-read_operand (Reader *r)
+read_new_operand (Reader     *r,
+                  OperandTag  tag)
 {
   UmberValue value;
 
-  switch (read_tag (r, N_OPERAND_TAGS))
+  if (tag == OPERAND_CONSTANT)
     {
-    case OPERAND_LOCAL:
-      return read_recent (r, &r->locals);
-    case OPERAND_GLOBAL:
-      return read_item (r, &r->globals);
-    case OPERAND_KNOWN:
-      return read_item (r, &r->known);
-    case OPERAND_CONSTANT:
       if (!read_flag (r))
         r->last_constant = read_type (r);
       return read_constant (r, r->last_constant);
-    case OPERAND_UNDEFINED:
-      value = umber_constant_undefined (r->module, read_type (r));
-      break;
-    default:
-      value = umber_constant_string (r->module, read_string (r));
     }
+
+  value = tag == OPERAND_UNDEFINED ? umber_constant_undefined (r->module, read_type (r))
+                                   : umber_constant_string (r->module, read_string (r));
   list_add (r, &r->known, value);
   return value;
 }

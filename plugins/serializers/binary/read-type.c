@@ -2,30 +2,13 @@
 
 #include "reader.h"
 
-/* A value of @type, which is an enum or flags. One that this release lacks is of a later one. */
-static guint32
-read_enum (Reader     *r,
-           guint       order,
-           GType       type,
-           const char *what)
-{
-  gpointer klass = g_type_class_peek_static (type);
-  guint32 number = read_number (r, order);
-
-  klass = klass != NULL ? klass : g_type_class_ref (type);
-  if (G_TYPE_IS_FLAGS (type) ? (number & ~((GFlagsClass *) klass)->mask) != 0
-                             : number > (guint) ((GEnumClass *) klass)->maximum)
-    read_fail (r, "there is no %s %u; a later Umber may have written this", what, number);
-  return number;
-}
-
 static UmberBase
 read_base (Reader *r)
 {
   guint32 rank = read_number (r, ORDER_TINY);
 
   if (rank >= N_BASES)
-    read_fail (r, "there is no such scalar; a later Umber may have written this");
+    read_fail (r, "there is no such scalar" LATER);
   return binary_ranked_bases[rank];
 }
 
@@ -35,7 +18,7 @@ read_numeric (Reader *r)
   UmberBase base = read_base (r);
   guint rows = 1 + (guint) read_bits (r, 2);
 
-  if (rows > 1 && base >= UMBER_BASE_F16 && read_flag (r))
+  if (rows > 1 && base >= UMBER_BASE_F16 && base <= UMBER_BASE_F64 && read_flag (r))
     return UMBER_NUMERIC (base, 1 + (guint) read_bits (r, 2), rows);
   return UMBER_VECTOR (base, rows);
 }
@@ -47,15 +30,27 @@ read_name (Reader *r)
 }
 
 static UmberType
+read_part (Reader *r)
+{
+  UmberType type = read_type (r);
+
+  if (type == UMBER_NONE)
+    read_fail (r, "a type has a void part");
+  return type;
+}
+
+static UmberType
 read_array (Reader *r)
 {
-  UmberType element = read_type (r);
+  UmberType element = read_part (r);
   LengthTag tag = read_tag (r, N_LENGTH_TAGS);
   guint32 length = tag == LENGTH_FIXED         ? read_number (r, ORDER_COUNT)
                    : tag == LENGTH_SPECIALIZED ? read_item (r, &r->globals)
                                                : UMBER_NONE;
   guint32 stride = read_flag (r) ? read_size (r) : 0;
 
+  if (tag == LENGTH_SPECIALIZED && umber_value_get_op (r->module, length) == UMBER_OP_FUNCTION)
+    read_fail (r, "an array's length is a function");
   return tag == LENGTH_FIXED ? umber_type_cache_get_array (r->cache, element, length, stride)
                              : umber_type_cache_get_open_array (r->cache, element, length, stride);
 }
@@ -76,7 +71,7 @@ read_struct (Reader *r)
       UmberMember member = { has_names ? read_name (r) : NULL, .offset = UMBER_NO_OFFSET };
       OffsetTag tag;
 
-      member.type = read_type (r);
+      member.type = read_part (r);
       if (has_matrices && read_flag (r))
         {
           member.matrix_stride = read_size (r);
@@ -86,7 +81,7 @@ read_struct (Reader *r)
       if (tag != OFFSET_NONE)
         {
           member.offset = end + (tag == OFFSET_STATED ? read_size (r) : 0);
-          end = member.offset + umber_type_cache_get_member_size (r->cache, &member);
+          end = binary_predict_offset (r->module, &member);
         }
       umber_arena_append (r->arena, members, n_members, member);
     }
@@ -135,7 +130,7 @@ read_definition (Reader *r)
     case UMBER_KIND_RAY_QUERY:
       return umber_type_cache_get_ray_query (r->cache);
     default:
-      read_fail (r, "there is no such kind of type; a later Umber may have written this");
+      read_fail (r, "there is no such kind of type" LATER);
     }
 }
 

@@ -1,31 +1,17 @@
 /* Reads instructions and regions. Each instruction is checked against its row of the op table
- * before it is built, so the builder never sees nonsense. */
+ * before it is built, and the form can name only what is visible, so the validator is left with the
+ * rules about where things stand. */
 
 #include "reader.h"
 
 typedef struct
 {
-  UmberOp op;
+  const Form *form;
   gboolean has_extras;
   guint32 start;
 } Head;
 
 static void read_region (Reader *r, UmberRegion region);
-
-void
-read_fail (Reader     *r,
-           const char *format,
-           ...)
-{
-  va_list arguments;
-
-  va_start (arguments, format);
-  g_propagate_prefixed_error (r->error,
-                              g_error_new_valist (UMBER_ERROR, UMBER_ERROR_INVALID_IR, format, arguments),
-                              "at byte %" G_GSIZE_FORMAT ": ", r->position / 8);
-  va_end (arguments);
-  longjmp (r->failure, 1);
-}
 
 /* Takes @fault, which is about the instruction at the byte @start. */
 G_NORETURN static void
@@ -41,40 +27,80 @@ fail_with (Reader  *r,
 }
 
 static UmberOp
-read_op (Reader *r)
+read_plugin_op (Reader *r)
 {
-  guint32 code = read_number (r, ORDER_OP);
-  UmberOp op = code < N_RANKED_OPS ? binary_ranked_ops[code] : code - N_RANKED_OPS;
-  const char *name;
+  const char *name = read_string (r);
+  UmberOp op = umber_op_from_name (name);
 
-  if (op >= UMBER_OP_FIRST_REGISTERED || umber_op_describe (op) == NULL)
-    read_fail (r, "there is no op %u; a later Umber may have written this", op);
-  if (op != OP_BY_NAME)
-    return op;
-
-  op = umber_op_from_name (name = read_string (r));
   if (op < UMBER_OP_FIRST_REGISTERED)
     read_fail (r, "no plugin that is loaded has the op '%.80s'", name);
   return op;
 }
 
-static Head
+G_GNUC_NO_INLINE static const Form *
+look_up_form (Reader  *r,
+              guint32  code)
+{
+  UmberOp op = code < N_RANKED_OPS ? binary_ranked_ops[code] : code - N_RANKED_OPS;
+  Form *form = code < N_RANKED_OPS ? &r->forms[code] : umber_arena_new0 (r->arena, Form, 1);
+
+  if (op >= UMBER_OP_FIRST_REGISTERED || umber_op_describe (op) == NULL)
+    read_fail (r, "there is no op %u" LATER, op);
+
+  form->op = op == OP_BY_NAME ? read_plugin_op (r) : op;
+  form->info = umber_op_describe (form->op);
+  for (guint i = 0; i < form->info->n_operands; i++)
+    {
+      form->optional |= umber_op_operand_is_optional (form->op, i) ? 1u << i : 0;
+      form->immediate |= umber_op_get_immediate_type (form->op, i) != G_TYPE_NONE ? 1u << i : 0;
+    }
+  return form;
+}
+
+G_ALWAYS_INLINE static inline const Form *
+read_form (Reader *r)
+{
+  guint32 code = read_number (r, ORDER_OP);
+
+  return code < N_RANKED_OPS && r->forms[code].info != NULL ? &r->forms[code] : look_up_form (r, code);
+}
+
+G_ALWAYS_INLINE static inline Head
 read_head (Reader *r)
 {
   Head head = { .start = (guint32) (r->position / 8) };
-  const UmberOpInfo *info;
 
-  head.op = read_op (r);
-  head.has_extras = head.op == OP_WITH_EXTRAS;
+  head.form = read_form (r);
+  head.has_extras = head.form->op == OP_WITH_EXTRAS;
   if (head.has_extras)
-    head.op = read_op (r);
+    head.form = read_form (r);
 
-  info = umber_op_describe (head.op);
-  if (info->properties & UMBER_PROPERTY_FLOATING)
-    read_fail (r, "a %s is no instruction", info->name);
-  if (info->effects & UMBER_EFFECT_DECLARES)
+  if (head.form->info->properties & UMBER_PROPERTY_FLOATING)
+    read_fail (r, "%s: it is no instruction", head.form->info->name);
+  if (binary_is_declaration (head.form->op))
     head.has_extras = read_flag (r);
   return head;
+}
+
+static guint32
+read_attribute (Reader         *r,
+                UmberAttribute  attribute)
+{
+  GType type = umber_attribute_get_value_type (attribute);
+
+  switch (type)
+    {
+    case G_TYPE_INVALID:
+      read_fail (r, "there is no attribute %u" LATER, attribute);
+    case G_TYPE_BOOLEAN:
+      return TRUE;
+    case G_TYPE_STRING:
+      return umber_constant_string (r->module, read_string (r));
+    case G_TYPE_UINT:
+      return read_number (r, ORDER_SMALL);
+    default:
+      return read_enum (r, ORDER_SMALL, type, "attribute with the value");
+    }
 }
 
 static void
@@ -91,15 +117,9 @@ read_description (Reader     *r,
   while ((step = read_number (r, ORDER_TINY)) != 0)
     {
       UmberAttribute attribute = (UmberAttribute) MIN (next + step - 1, G_MAXINT);
-      GType type = umber_attribute_get_value_type (attribute);
 
       next += step;
-      if (type == G_TYPE_INVALID)
-        read_fail (r, "there is no attribute %u; a later Umber may have written this", attribute);
-      umber_value_set_attribute (r->module, value, attribute,
-                                 type == G_TYPE_STRING ? umber_constant_string (r->module, read_string (r))
-                                 : type == G_TYPE_BOOLEAN ? TRUE
-                                                          : read_number (r, ORDER_SMALL));
+      umber_value_set_attribute (r->module, value, attribute, read_attribute (r, attribute));
     }
 }
 
@@ -175,64 +195,64 @@ read_stated_type (Reader  *r,
   return r->last_cast;
 }
 
-static UmberValue
-read_nth_operand (Reader  *r,
-                  UmberOp  op,
-                  guint    index)
+static UmberValueFlags
+read_flags (Reader *r)
 {
-  if (umber_op_operand_is_optional (op, index) && !read_flag (r))
-    return UMBER_NONE;
-  if (umber_op_get_immediate_type (op, index) != G_TYPE_NONE)
-    return umber_constant_u32 (r->module, read_number (r, ORDER_SMALL));
-  return read_operand (r);
+  /* Most have none, and are spared the look at the enum. */
+  if (peek_bits (r) & 1)
+    return read_number (r, ORDER_TINY);
+  return read_enum (r, ORDER_TINY, UMBER_TYPE_VALUE_FLAGS, "set of flags");
 }
 
-static void
-read_operands (Reader            *r,
-               UmberOp            op,
-               const UmberOpInfo *info)
+static inline void
+read_operands (Reader     *r,
+               const Form *form)
 {
-  UmberValue first = UMBER_NONE;
-  gint64 count;
+  guint64 count = form->info->n_operands;
+  guint32 last = count > 0 ? 1u << (count - 1) : 0;
 
   r->operands.length = 0;
-  if (info->properties & UMBER_PROPERTY_JUMP || op == UMBER_OP_CALL)
+  if (binary_carries (form->op))
     {
-      first = op == UMBER_OP_CALL ? read_operand (r) : read_recent (r, &r->open);
-      list_add (r, &r->operands, first);
-    }
+      UmberValue target = form->op == UMBER_OP_CALL ? read_operand (r) : read_recent (r, &r->open);
 
-  count = binary_count_operands (r->module, op, first);
-  if (count < 0)
-    count = (gint64) info->n_operands - 1 + read_number (r, ORDER_SMALL);
-  while (r->operands.length < count)
-    list_add (r, &r->operands, read_nth_operand (r, op, r->operands.length));
+      list_add (r, &r->operands, target);
+      count = 1 + binary_count_carried (r->module, form->op, target);
+    }
+  else if (form->info->properties & UMBER_PROPERTY_VARIADIC)
+    count = count - 1 + read_number (r, ORDER_SMALL);
+
+  for (guint32 bit = 1u << r->operands.length; r->operands.length < count; bit = MIN (bit << 1, last))
+    list_add (r, &r->operands,
+              form->optional & bit && !read_flag (r) ? UMBER_NONE
+              : form->immediate & bit ? umber_constant_u32 (r->module, read_number (r, ORDER_SMALL))
+                                      : read_operand (r));
 }
 
+/* *@type is what the instruction gives. */
 static UmberValue
 read_rest (Reader     *r,
-           const Head *head)
+           const Head *head,
+           UmberType  *type)
 {
-  const UmberOpInfo *info = umber_op_describe (head->op);
-  UmberValueFlags flags = head->has_extras ? read_number (r, ORDER_TINY) : 0;
-  UmberType type = info->properties & UMBER_PROPERTY_STATES_TYPE ? read_stated_type (r, head->op)
-                                                                 : UMBER_NONE;
+  UmberOp op = head->form->op;
+  UmberOpProperties properties = head->form->info->properties;
+  UmberValueFlags flags = head->has_extras ? read_flags (r) : 0;
   GError *fault = NULL;
   UmberValue value;
 
-  read_operands (r, head->op, info);
-  if (!umber_op_check (r->module, head->op, &type, flags, r->operands.items, r->operands.length,
-                       &fault))
+  *type = properties & UMBER_PROPERTY_STATES_TYPE ? read_stated_type (r, op) : UMBER_NONE;
+  read_operands (r, head->form);
+  if (!umber_op_check (r->module, op, type, flags, r->operands.items, r->operands.length, &fault))
     fail_with (r, head->start, fault);
-  value = umber_build_verbatim (r->builder, head->op, type, flags, r->operands.items,
-                                r->operands.length);
+  value = umber_build_verbatim (r->builder, op, *type, flags, r->operands.items, r->operands.length);
   list_add (r, &r->starts, value);
   list_add (r, &r->starts, head->start);
 
   if (head->has_extras)
     read_description (r, value);
-  if (head->op == UMBER_OP_FUNCTION || info->properties & UMBER_PROPERTY_CONSTRUCT)
-    read_signature (r, value, head->op);
+  if (op == UMBER_OP_FUNCTION || properties & UMBER_PROPERTY_CONSTRUCT)
+    read_signature (r, value, op);
   return value;
 }
 
@@ -276,13 +296,14 @@ read_region (Reader      *r,
   do
     {
       Head head = read_head (r);
-      UmberValue value = read_rest (r, &head);
+      UmberType type;
+      UmberValue value = read_rest (r, &head, &type);
 
-      info = umber_op_describe (head.op);
+      info = head.form->info;
       if (info->properties & UMBER_PROPERTY_CONSTRUCT)
         read_construct (r, value);
-      else if (umber_value_get_type (r->module, value) != UMBER_NONE)
-        add_locals (r, &value, 1);
+      else if (type != UMBER_NONE)
+        list_add (r, &r->locals, value);
     }
   while (!(info->effects & UMBER_EFFECT_TERMINATES));
   umber_builder_enter (r->builder, outer);
@@ -295,15 +316,16 @@ read_root (Reader *r)
   UmberRegion root = umber_module_get_root (r->module);
   struct { Head head; guint n_before; } *entries = NULL;
   guint n_entries = 0;
+  UmberType type;
 
   for (guint32 count = read_number (r, ORDER_COUNT); count > 0; count--)
     {
       Head head = read_head (r);
 
-      if (head.op == UMBER_OP_ENTRY_POINT)
+      if (head.form->op == UMBER_OP_ENTRY_POINT)
         umber_arena_append (r->arena, entries, n_entries, { head, r->globals.length });
       else
-        list_add (r, &r->globals, read_rest (r, &head));
+        list_add (r, &r->globals, read_rest (r, &head, &type));
     }
 
   for (guint i = 0; i < n_entries; i++)
@@ -312,7 +334,7 @@ read_root (Reader *r)
 
       umber_builder_move (r->builder, root,
                           next < r->globals.length ? r->globals.items[next] : UMBER_NONE);
-      read_rest (r, &entries[i].head);
+      read_rest (r, &entries[i].head, &type);
     }
   for (guint i = 0; i < r->globals.length; i++)
     if (umber_value_get_op (r->module, r->globals.items[i]) == UMBER_OP_FUNCTION)
@@ -320,43 +342,48 @@ read_root (Reader *r)
 }
 
 static void
-read_header (Reader *r)
+read_header (Reader *r,
+             GBytes *bytes)
 {
   guint8 checksum[BINARY_HEADER_SIZE - BINARY_CHECKSUM_AT];
-  guint version;
+  gsize size;
+  const guint8 *data = g_bytes_get_data (bytes, &size);
 
-  if (r->size < BINARY_VERSION_AT || memcmp (r->bytes, BINARY_MAGIC, BINARY_VERSION_AT) != 0)
+  if (size < BINARY_VERSION_AT || memcmp (data, BINARY_MAGIC, BINARY_VERSION_AT) != 0)
     read_fail (r, "this is not Umber's binary IR");
-  if (r->size > G_MAXINT32)
-    read_fail (r, "the file is larger than 2 GiB");
-  skip_bits (r, BINARY_VERSION_AT * 8);
 
-  version = peek_bits (r) & 0xff;
-  if (version != BINARY_VERSION && r->size > BINARY_VERSION_AT)
-    read_fail (r, "the format has version %u, and this Umber reads %d", version, BINARY_VERSION);
-  skip_bits (r, 8);
+  r->position = (gsize) BINARY_VERSION_AT * 8;
+  if (size > BINARY_VERSION_AT && data[BINARY_VERSION_AT] != BINARY_VERSION)
+    read_fail (r, "the format has version %u, and this Umber reads version %d",
+               data[BINARY_VERSION_AT], BINARY_VERSION);
+  if (size < BINARY_HEADER_SIZE)
+    read_fail (r, "the file ends too early");
+  if (size > BINARY_MAX_MIB << 20)
+    read_fail (r, "the file is larger than %d MiB", BINARY_MAX_MIB);
 
-  if (r->size >= BINARY_HEADER_SIZE)
-    {
-      binary_checksum (r->bytes + BINARY_HEADER_SIZE, r->size - BINARY_HEADER_SIZE, checksum);
-      if (memcmp (checksum, r->bytes + BINARY_CHECKSUM_AT, sizeof checksum) != 0)
-        read_fail (r, "the checksum is wrong, so the file is damaged or cut short");
-    }
-  skip_bits (r, sizeof checksum * 8);
+  r->position = (gsize) BINARY_CHECKSUM_AT * 8;
+  binary_checksum (data + BINARY_HEADER_SIZE, size - BINARY_HEADER_SIZE, checksum);
+  if (memcmp (checksum, data + BINARY_CHECKSUM_AT, sizeof checksum) != 0)
+    read_fail (r, "the checksum is wrong, so the file is damaged or cut short");
+
+  r->bytes = memcpy (umber_arena_alloc (r->arena, size + sizeof (guint64)), data, size);
+  r->position = (gsize) BINARY_HEADER_SIZE * 8;
+  r->end = size * 8;
 }
 
 static void
-read_module (Reader *r)
+read_module (Reader *r,
+             GBytes *bytes)
 {
   GError *fault = NULL;
   UmberValue culprit;
   guint32 start = BINARY_HEADER_SIZE;
 
-  read_header (r);
+  read_header (r, bytes);
   read_root (r);
-  if (r->position + 8 <= r->size * 8)
+  if (r->position + 8 <= r->end)
     read_fail (r, "the file goes on after the module");
-  if (umber_module_find_fault (r->module, &culprit, &fault))
+  if (umber_module_find_remaining_fault (r->module, &culprit, &fault))
     return;
 
   for (guint i = 0; i < r->starts.length; i += 2)
@@ -372,13 +399,10 @@ binary_read (UmberModule  *module,
 {
   g_autoptr (UmberArena) arena = umber_arena_new ();
   g_autoptr (UmberBuilder) builder = umber_builder_new (module);
-  Reader reader = {
-    module, umber_module_get_type_cache (module), builder, arena, g_bytes_get_data (bytes, NULL),
-    g_bytes_get_size (bytes), .error = error,
-  };
+  Reader reader = { module, umber_module_get_type_cache (module), builder, arena, .error = error };
 
   if (setjmp (reader.failure) != 0)
     return FALSE;
-  read_module (&reader);
+  read_module (&reader, bytes);
   return TRUE;
 }

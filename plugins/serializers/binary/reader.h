@@ -7,6 +7,8 @@
 
 #include "format.h"
 
+#define LATER "; a later Umber may have written this"
+
 /* It may shrink too, and so keeps its capacity. */
 typedef struct
 {
@@ -15,15 +17,24 @@ typedef struct
   guint capacity;
 } List;
 
+/* What the op table says of how an op is stored. The masks have a bit for each operand of its row. */
+typedef struct
+{
+  const UmberOpInfo *info;
+  UmberOp op;
+  guint32 optional;
+  guint32 immediate;
+} Form;
+
 typedef struct
 {
   UmberModule *module;
   UmberTypeCache *cache;
   UmberBuilder *builder;
   UmberArena *arena;
-  const guint8 *bytes;
-  gsize size;
-  gsize position; /* in bits */
+  const guint8 *bytes; /* with a word of zeros after them */
+  gsize end;           /* this and the next count bits */
+  gsize position;
   GError **error;
   jmp_buf failure;
 
@@ -39,10 +50,16 @@ typedef struct
   guint type_depth;
   UmberType last_cast;
   UmberType last_constant;
+  GTypeClass *last_enum;
+  Form forms[N_RANKED_OPS]; /* each is filled when it is first used */
 } Reader;
 
-/* read.c */
+/* reader.c */
 G_NORETURN void read_fail (Reader *r, const char *format, ...) G_GNUC_PRINTF (2, 3);
+void list_grow (Reader *r, List *list);
+guint32 read_long_number (Reader *r, guint order);
+/* A value of @type, which is an enum or flags. */
+guint32 read_enum (Reader *r, guint order, GType type, const char *what);
 
 /* read-type.c */
 UmberType read_type (Reader *r);
@@ -50,7 +67,7 @@ UmberType read_pointer_type (Reader *r, guint order);
 const char *read_name (Reader *r);
 
 /* read-operand.c */
-UmberValue read_operand (Reader *r);
+UmberValue read_new_operand (Reader *r, OperandTag tag);
 const char *read_string (Reader *r);
 
 static inline void
@@ -59,11 +76,7 @@ list_add (Reader  *r,
           guint32  item)
 {
   if (G_UNLIKELY (list->length == list->capacity))
-    {
-      guint32 *items = umber_arena_new0 (r->arena, guint32, list->capacity = 2 * list->length + 32);
-
-      list->items = list->length > 0 ? memcpy (items, list->items, list->length * sizeof item) : items;
-    }
+    list_grow (r, list);
   list->items[list->length++] = item;
 }
 
@@ -71,13 +84,9 @@ list_add (Reader  *r,
 static inline guint64
 peek_bits (const Reader *r)
 {
-  gsize at = r->position / 8;
-  guint64 word = 0;
+  guint64 word;
 
-  if (G_LIKELY (at + sizeof word <= r->size))
-    memcpy (&word, r->bytes + at, sizeof word);
-  else
-    memcpy (&word, r->bytes + at, r->size - at);
+  memcpy (&word, r->bytes + r->position / 8, sizeof word);
   return GUINT64_FROM_LE (word) >> r->position % 8;
 }
 
@@ -85,7 +94,7 @@ static inline void
 skip_bits (Reader *r,
            guint   count)
 {
-  if (G_UNLIKELY (r->position + count > r->size * 8))
+  if (G_UNLIKELY (r->position + count > r->end))
     read_fail (r, "the file ends too early");
   r->position += count;
 }
@@ -116,19 +125,21 @@ read_tag (Reader *r,
   return tag;
 }
 
-static inline guint32
+/* Most of a file is numbers, and nearly all of them fit in one peek. */
+G_ALWAYS_INLINE static inline guint32
 read_number (Reader *r,
              guint   order)
 {
-  guint n_zeros = __builtin_ctzll (peek_bits (r) | G_GUINT64_CONSTANT (1) << 40);
-  guint width = n_zeros + order;
-  guint64 number;
+  guint64 bits = peek_bits (r);
+  guint n_zeros, mask;
 
-  skip_bits (r, n_zeros + 1);
-  number = (G_GUINT64_CONSTANT (1) << width | read_bits (r, width)) - (1u << order);
-  if (G_UNLIKELY (number > G_MAXUINT32))
-    read_fail (r, "a number is too large");
-  return (guint32) number;
+  if (G_UNLIKELY ((guint16) bits == 0))
+    return read_long_number (r, order);
+
+  n_zeros = __builtin_ctzll (bits);
+  mask = (1u << (n_zeros + order)) - 1;
+  skip_bits (r, 2 * n_zeros + 1 + order);
+  return mask + 1 + ((guint32) (bits >> (n_zeros + 1)) & mask) - (1u << order);
 }
 
 static inline guint32
@@ -160,7 +171,7 @@ read_item (Reader     *r,
 }
 
 /* An item by its distance from the end. */
-static inline guint32
+G_ALWAYS_INLINE static inline guint32
 read_recent (Reader     *r,
              const List *list)
 {
@@ -169,4 +180,16 @@ read_recent (Reader     *r,
   if (distance >= list->length)
     read_fail (r, "this names something that is not visible");
   return list->items[list->length - 1 - distance];
+}
+
+G_ALWAYS_INLINE static inline UmberValue
+read_operand (Reader *r)
+{
+  OperandTag tag = read_tag (r, N_OPERAND_TAGS);
+
+  if (tag == OPERAND_LOCAL)
+    return read_recent (r, &r->locals);
+  if (tag <= OPERAND_KNOWN)
+    return read_item (r, tag == OPERAND_GLOBAL ? &r->globals : &r->known);
+  return read_new_operand (r, tag);
 }

@@ -8,6 +8,7 @@ write_string (Writer     *w,
               const char *text)
 {
   guint count = g_hash_table_size (w->strings);
+  gsize length = strlen (text);
   guint place = GPOINTER_TO_UINT (g_hash_table_lookup (w->strings, text));
 
   if (write_flag (w, place != 0))
@@ -16,8 +17,9 @@ write_string (Writer     *w,
       return;
     }
 
-  g_hash_table_insert (w->strings, (gpointer) text, GUINT_TO_POINTER (count + 1));
-  write_number (w, (guint32) strlen (text), ORDER_COUNT);
+  if (length <= BINARY_MAX_SHARED_STRING)
+    g_hash_table_insert (w->strings, (gpointer) text, GUINT_TO_POINTER (count + 1));
+  write_number (w, (guint32) length, ORDER_COUNT);
   for (; *text != '\0'; text++)
     write_bits (w, (guint8) *text, 8);
 }
@@ -94,12 +96,13 @@ choose_tag (Writer     *w,
             UmberValue  operand)
 {
   UmberRegion region = umber_value_get_region (w->module, operand);
+  UmberOp op = umber_value_get_op (w->module, operand);
 
   if (region != UMBER_NONE)
     return region == umber_module_get_root (w->module) ? OPERAND_GLOBAL : OPERAND_LOCAL;
-  if (w->places[operand] != 0)
-    return OPERAND_KNOWN;
-  return OPERAND_CONSTANT + (umber_value_get_op (w->module, operand) - UMBER_OP_CONSTANT);
+  if (w->places[operand] == 0 && op >= UMBER_OP_CONSTANT && op <= UMBER_OP_STRING)
+    return OPERAND_CONSTANT + (op - UMBER_OP_CONSTANT);
+  return OPERAND_KNOWN;
 }
 
 void
@@ -131,11 +134,8 @@ write_operand (Writer     *w,
     case OPERAND_UNDEFINED:
       write_type (w, type);
       break;
-    case OPERAND_STRING:
-      write_string (w, umber_value_get_name (w->module, operand));
-      break;
     default:
-      w->is_invalid = TRUE;
+      write_string (w, umber_value_get_name (w->module, operand));
     }
   w->places[operand] = ++w->n_known;
 }

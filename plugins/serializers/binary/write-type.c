@@ -35,6 +35,14 @@ write_name (Writer     *w,
 }
 
 static void
+write_length_value (Writer     *w,
+                    UmberValue  length)
+{
+  w->is_invalid |= umber_value_get_region (w->module, length) != umber_module_get_root (w->module);
+  write_place (w, w->places[length], w->n_globals);
+}
+
+static void
 write_array (Writer              *w,
              const UmberTypeInfo *info)
 {
@@ -47,7 +55,7 @@ write_array (Writer              *w,
   if (tag == LENGTH_FIXED)
     write_number (w, info->length, ORDER_COUNT);
   else if (tag == LENGTH_SPECIALIZED)
-    write_place (w, w->places[info->length_value], w->n_globals);
+    write_length_value (w, umber_value_resolve (w->module, info->length_value));
   if (write_flag (w, info->stride != 0))
     write_size (w, info->stride);
 }
@@ -56,7 +64,6 @@ static void
 write_struct (Writer              *w,
               const UmberTypeInfo *info)
 {
-  UmberTypeCache *types = umber_module_get_type_cache (w->module);
   gboolean has_names = info->name != NULL, has_matrices = FALSE;
   guint32 end = 0;
 
@@ -75,7 +82,7 @@ write_struct (Writer              *w,
   for (const UmberMember *member = info->members; member < info->members + info->length; member++)
     {
       OffsetTag tag = member->offset == UMBER_NO_OFFSET ? OFFSET_NONE
-                      : member->offset == end           ? OFFSET_NEXT
+                      : member->offset == end           ? OFFSET_PREDICTED
                                                         : OFFSET_STATED;
 
       if (has_names)
@@ -90,7 +97,7 @@ write_struct (Writer              *w,
       if (tag == OFFSET_STATED)
         write_size (w, member->offset - end);
       if (tag != OFFSET_NONE)
-        end = member->offset + umber_type_cache_get_member_size (types, member);
+        end = binary_predict_offset (w->module, member);
     }
 }
 

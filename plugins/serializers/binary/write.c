@@ -137,11 +137,11 @@ write_operands (Writer     *w,
   guint n_operands;
   const UmberValue *operands = umber_value_get_operands (w->module, value, &n_operands);
 
-  if (binary_count_operands (w->module, op, umber_value_get_operand (w->module, value, 0)) < 0)
+  if (info->properties & UMBER_PROPERTY_VARIADIC && !binary_carries (op))
     write_number (w, n_operands - (info->n_operands - 1), ORDER_SMALL);
 
   for (guint i = 0; i < n_operands; i++)
-    if (i == 0 && info->properties & UMBER_PROPERTY_JUMP)
+    if (i == 0 && binary_carries (op) && op != UMBER_OP_CALL)
       write_number (w, w->n_open - w->places[operands[0]], ORDER_TINY);
     else if (umber_op_operand_is_optional (op, i) && !write_flag (w, operands[i] != UMBER_NONE))
       continue;
@@ -158,7 +158,7 @@ write_head (Writer     *w,
             UmberOp     op)
 {
   gboolean extras = has_extras (w, value);
-  gboolean declares = (umber_op_describe (op)->effects & UMBER_EFFECT_DECLARES) != 0;
+  gboolean declares = binary_is_declaration (op);
 
   if (extras && !declares)
     write_op (w, OP_WITH_EXTRAS);
@@ -283,6 +283,13 @@ binary_write (UmberModule  *module,
     {
       g_set_error (error, UMBER_ERROR, UMBER_ERROR_INVALID_IR,
                    "a value is used before it is defined, which the binary form cannot say");
+      return NULL;
+    }
+
+  if (bytes->len > BINARY_MAX_MIB << 20)
+    {
+      g_set_error (error, UMBER_ERROR, UMBER_ERROR_INVALID_IR,
+                   "the binary form would be larger than %d MiB", BINARY_MAX_MIB);
       return NULL;
     }
 
