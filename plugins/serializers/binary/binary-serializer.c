@@ -9,6 +9,8 @@ G_DECLARE_FINAL_TYPE (UmberBinarySerializer, umber_binary_serializer, UMBER, BIN
 struct _UmberBinarySerializer
 {
   GObject parent_instance;
+
+  Form ranked_forms[N_RANKED_OPS];
 };
 
 static gboolean
@@ -18,7 +20,8 @@ read_binary (UmberSerializer  *self,
 {
   g_autoptr (GError) fault = NULL;
 
-  if (binary_read (umber_context_get_module (context), umber_context_get_source (context), &fault))
+  if (binary_read (umber_context_get_module (context), umber_context_get_source (context),
+                   UMBER_BINARY_SERIALIZER (self)->ranked_forms, &fault))
     return TRUE;
 
   umber_context_report_literal (context, UMBER_SEVERITY_ERROR, UMBER_NONE, 0, fault->message);
@@ -56,6 +59,7 @@ umber_binary_serializer_class_init (UmberBinarySerializerClass *klass)
 static void
 umber_binary_serializer_init (UmberBinarySerializer *self)
 {
+  binary_describe_ranked_ops (self->ranked_forms);
 }
 
 UMBER_DEFINE_PLUGIN (binary, plugin)

@@ -27,6 +27,26 @@ const guint8 binary_ranked_bases[N_BASES] = {
   UMBER_BASE_F64, UMBER_BASE_I64, UMBER_BASE_U16, UMBER_BASE_I16, UMBER_BASE_U8, UMBER_BASE_I8,
 };
 
+Form
+binary_describe_op (UmberOp op)
+{
+  Form form = { umber_op_describe (op), op };
+
+  for (guint i = 0; i < form.info->n_operands; i++)
+    {
+      form.optional |= umber_op_operand_is_optional (op, i) ? 1u << i : 0;
+      form.immediate |= umber_op_get_immediate_type (op, i) != G_TYPE_NONE ? 1u << i : 0;
+    }
+  return form;
+}
+
+void
+binary_describe_ranked_ops (Form forms[N_RANKED_OPS])
+{
+  for (guint i = 0; i < N_RANKED_OPS; i++)
+    forms[i] = binary_describe_op (binary_ranked_ops[i]);
+}
+
 void
 binary_checksum (const guint8 *body,
                  gsize         size,

@@ -75,6 +75,19 @@ typedef enum
 extern const guint16 binary_ranked_ops[N_RANKED_OPS];
 extern const guint8 binary_ranked_bases[N_BASES];
 
+/* What the op table says of how an op is stored. The masks have a bit for each operand of its row. */
+typedef struct
+{
+  const UmberOpInfo *info;
+  UmberOp op;
+  guint32 optional;
+  guint32 immediate;
+} Form;
+
+Form binary_describe_op (UmberOp op);
+/* The reader takes these, so that they are looked up once for many files. */
+void binary_describe_ranked_ops (Form forms[N_RANKED_OPS]);
+
 /* Fills the four bytes at @checksum. */
 void binary_checksum (const guint8 *body, gsize size, guint8 *checksum);
 
@@ -114,4 +127,4 @@ binary_index_bits (guint count)
 /* @module is valid. */
 GBytes *binary_write (UmberModule *module, GError **error);
 /* The module is valid afterwards, or else the error's message has the offset and the cause. */
-gboolean binary_read (UmberModule *module, GBytes *bytes, GError **error);
+gboolean binary_read (UmberModule *module, GBytes *bytes, const Form *ranked_forms, GError **error);

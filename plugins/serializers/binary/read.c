@@ -37,23 +37,16 @@ read_plugin_op (Reader *r)
   return op;
 }
 
-G_GNUC_NO_INLINE static const Form *
-look_up_form (Reader  *r,
-              guint32  code)
+static const Form *
+read_rare_form (Reader  *r,
+                UmberOp  op)
 {
-  UmberOp op = code < N_RANKED_OPS ? binary_ranked_ops[code] : code - N_RANKED_OPS;
-  Form *form = code < N_RANKED_OPS ? &r->forms[code] : umber_arena_new0 (r->arena, Form, 1);
+  Form *form = umber_arena_new0 (r->arena, Form, 1);
 
   if (op >= UMBER_OP_FIRST_REGISTERED || umber_op_describe (op) == NULL)
     read_fail (r, "there is no op %u" LATER, op);
 
-  form->op = op == OP_BY_NAME ? read_plugin_op (r) : op;
-  form->info = umber_op_describe (form->op);
-  for (guint i = 0; i < form->info->n_operands; i++)
-    {
-      form->optional |= umber_op_operand_is_optional (form->op, i) ? 1u << i : 0;
-      form->immediate |= umber_op_get_immediate_type (form->op, i) != G_TYPE_NONE ? 1u << i : 0;
-    }
+  *form = binary_describe_op (op == OP_BY_NAME ? read_plugin_op (r) : op);
   return form;
 }
 
@@ -62,7 +55,7 @@ read_form (Reader *r)
 {
   guint32 code = read_number (r, ORDER_OP);
 
-  return code < N_RANKED_OPS && r->forms[code].info != NULL ? &r->forms[code] : look_up_form (r, code);
+  return code < N_RANKED_OPS ? &r->ranked_forms[code] : read_rare_form (r, code - N_RANKED_OPS);
 }
 
 G_ALWAYS_INLINE static inline Head
@@ -395,11 +388,14 @@ read_module (Reader *r,
 gboolean
 binary_read (UmberModule  *module,
              GBytes       *bytes,
+             const Form   *ranked_forms,
              GError      **error)
 {
   g_autoptr (UmberArena) arena = umber_arena_new ();
   g_autoptr (UmberBuilder) builder = umber_builder_new (module);
-  Reader reader = { module, umber_module_get_type_cache (module), builder, arena, .error = error };
+  Reader reader = {
+    module, umber_module_get_type_cache (module), builder, arena, ranked_forms, .error = error,
+  };
 
   if (setjmp (reader.failure) != 0)
     return FALSE;

@@ -17,21 +17,13 @@ typedef struct
   guint capacity;
 } List;
 
-/* What the op table says of how an op is stored. The masks have a bit for each operand of its row. */
-typedef struct
-{
-  const UmberOpInfo *info;
-  UmberOp op;
-  guint32 optional;
-  guint32 immediate;
-} Form;
-
 typedef struct
 {
   UmberModule *module;
   UmberTypeCache *cache;
   UmberBuilder *builder;
   UmberArena *arena;
+  const Form *ranked_forms;
   const guint8 *bytes; /* with a word of zeros after them */
   gsize end;           /* this and the next count bits */
   gsize position;
@@ -51,7 +43,6 @@ typedef struct
   UmberType last_cast;
   UmberType last_constant;
   GTypeClass *last_enum;
-  Form forms[N_RANKED_OPS]; /* each is filled when it is first used */
 } Reader;
 
 /* reader.c */
