@@ -121,7 +121,7 @@ binary_fraction_bits (guint bits)
 static inline guint
 binary_index_bits (guint count)
 {
-  return count > 1 ? g_bit_storage (count - 1) : 0;
+  return count > 1 ? 32 - __builtin_clz (count - 1) : 0;
 }
 
 /* @module is valid. */

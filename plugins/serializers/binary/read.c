@@ -197,7 +197,7 @@ read_flags (Reader *r)
   return read_enum (r, ORDER_TINY, UMBER_TYPE_VALUE_FLAGS, "set of flags");
 }
 
-static inline void
+G_ALWAYS_INLINE static inline void
 read_operands (Reader     *r,
                const Form *form)
 {
@@ -223,7 +223,7 @@ read_operands (Reader     *r,
 }
 
 /* *@type is what the instruction gives. */
-static UmberValue
+G_ALWAYS_INLINE static inline UmberValue
 read_rest (Reader     *r,
            const Head *head,
            UmberType  *type)

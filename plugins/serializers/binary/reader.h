@@ -176,10 +176,16 @@ read_recent (Reader     *r,
 G_ALWAYS_INLINE static inline UmberValue
 read_operand (Reader *r)
 {
-  OperandTag tag = read_tag (r, N_OPERAND_TAGS);
+  OperandTag tag;
 
-  if (tag == OPERAND_LOCAL)
-    return read_recent (r, &r->locals);
+  /* The usual tag, which is one bit of the file and so cannot be past its end. */
+  if (peek_bits (r) & 1)
+    {
+      r->position++;
+      return read_recent (r, &r->locals);
+    }
+
+  tag = read_tag (r, N_OPERAND_TAGS);
   if (tag <= OPERAND_KNOWN)
     return read_item (r, tag == OPERAND_GLOBAL ? &r->globals : &r->known);
   return read_new_operand (r, tag);
