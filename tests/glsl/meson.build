@@ -25,6 +25,8 @@ if is_variable('execute_runner')
   test('glsl-execute', execute_runner,
     args: [
       '--keep-going',
+      '-p', '/vulkan1.0',
+      '-p', '/vulkan1.3',
       files(
         'cases/counters.glsl',
         'cases/desktop120.glsl',

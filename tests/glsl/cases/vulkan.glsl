@@ -3,13 +3,13 @@
 #include "put.inc"
 #include "put.inc"
 
+// LANES keeps its default.
 //! buffer push 7 -2
-//! constant LANES 3
 //! texture image rgba32f size=1 1.0 2.0 3.0 4.0
 //! sampler nearest
 layout(local_size_x = 1) in;
 layout(push_constant) uniform Push { int a; int b; } push;
-layout(constant_id = 0) const int LANES = 1;
+layout(constant_id = 0) const int LANES = 3;
 layout(set = 0, binding = 3) uniform texture2D image;
 uniform sampler nearest;
 
