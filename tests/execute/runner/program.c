@@ -42,7 +42,7 @@ read_result (Program     *self,
          && program_place (self, root, "specialization-constants", "spec-id", error);
 }
 
-/* These matter only to a pipeline that has the pass `specialize`. */
+/* Vulkan takes the values when it makes its pipeline. Any other target needs them now. */
 static void
 add_specializations (const Case   *source,
                      UmberRequest *request)
@@ -79,7 +79,8 @@ compile (Program       *self,
     umber_request_set_entry (request, entry);
   umber_request_set_profile (request, profile);
   umber_request_add_include_dir (request, CASES_DIR);
-  add_specializations (self->source, request);
+  if (!g_str_equal (umber_feature_get_name (umber_pipeline_get_target (pipeline)), "spirv"))
+    add_specializations (self->source, request);
   if (self->define != NULL)
     umber_request_add_define (request, self->define, NULL);
 
