@@ -28,7 +28,7 @@ HERE = Path(__file__).parent
 
 def run(*command, status=0):
     done = subprocess.run([str(word) for word in command], capture_output=True, text=True)
-    assert done.returncode == status, f"{command} gave {done.returncode}:\n{done.stdout}{done.stderr}"
+    assert done.returncode == status, f"{command}: {done.returncode}\n{done.stdout}{done.stderr}"
     return done.stdout + done.stderr
 
 
@@ -76,7 +76,8 @@ def check(source, binary, scratch, runner):
     validate(binary)
     compile_to(binary, scratch / "read.uir", "-O0", "--target", "text")
     compile_to(binary, scratch / "read.uib", "-O0", "--target", "binary")
-    for start, level in ((scratch / "read.uir", "-O0"), (scratch / "read.uib", "-O"), (binary, "-O")):
+    for start, level in ((scratch / "read.uir", "-O0"), (scratch / "read.uib", "-O"),
+                         (binary, "-O")):
         compile_to(start, output, level)
         validate(output)
 

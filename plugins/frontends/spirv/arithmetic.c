@@ -134,7 +134,7 @@ spv_read_row (SpvReader    *r,
               const SpvRow *row)
 {
   UmberType type = r->in.type ? r->in.type->bare : UMBER_NONE;
-  UmberValue operands[sizeof row->signs], value;
+  UmberValue operands[sizeof row->signs] = { 0 }, value;
   guint n = 0;
 
   for (; row->signs[n] && row->signs[n] != '='; n++)

@@ -85,4 +85,5 @@ def tables(grammar: dict[str, Any]) -> Iterator[str]:
 
 
 if __name__ == "__main__":
-    Path(sys.argv[2]).write_text("\n".join(tables(json.loads(Path(sys.argv[1]).read_text()))) + "\n")
+    source, output = map(Path, sys.argv[1:])
+    output.write_text("\n".join(tables(json.loads(source.read_text()))) + "\n")

@@ -421,11 +421,14 @@ spv_read_type (SpvReader *r)
       return;
     }
 
-  type = entry && entry->type ? entry->type : umber_arena_new0 (r->arena, SpvType, 1);
+  if (!entry)
+    spv_refuse (r, "this instruction outside a function", NULL);
+
+  type = entry->type ? entry->type : umber_arena_new0 (r->arena, SpvType, 1);
   type->op = r->in.op;
   type->n_locations = r->in.op <= SpvOpTypeFloat || r->in.op == SpvOpTypePointer;
   type->stored = read_any_type (r, type);
   type->bare = umber_module_describe (r->module, type->stored)->bare;
-  r->in.result->type = type;
-  r->in.result->kind = SPV_KIND_TYPE;
+  entry->type = type;
+  entry->kind = SPV_KIND_TYPE;
 }
