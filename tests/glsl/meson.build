@@ -21,25 +21,22 @@ test('glsl-library',
   timeout: 300,
 )
 
-if is_variable('execute_runner')
-  test('glsl-execute', execute_runner,
-    args: [
-      '--keep-going',
-      '-p', '/vulkan1.0',
-      '-p', '/vulkan1.3',
-      files(
-        'cases/counters.glsl',
-        'cases/desktop120.glsl',
-        'cases/es100.glsl',
-        'cases/es300.glsl',
-        'cases/versionless.glsl',
-        'cases/vulkan.glsl',
-      ),
-    ],
+glsl_cases = files(
+  'cases/counters.glsl',
+  'cases/desktop120.glsl',
+  'cases/es100.glsl',
+  'cases/es300.glsl',
+  'cases/versionless.glsl',
+  'cases/vulkan.glsl',
+)
+
+foreach path : is_variable('execute_runner') ? ['/vulkan1.0/O0', '/vulkan1.3/O'] : []
+  test('glsl-execute' + path.replace('/', '-'), execute_runner,
+    args: ['--keep-going', '-p', path, glsl_cases],
     depends: test_depends,
     env: test_env,
     protocol: 'tap',
     suite: 'glsl',
     timeout: 300,
   )
-endif
+endforeach
