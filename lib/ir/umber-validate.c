@@ -18,6 +18,7 @@ typedef struct
 {
   UmberModule *module;
   gboolean is_well_formed; /* as umber_module_find_remaining_fault() may assume */
+  gboolean has_queries;    /* some type holds a ray query */
   guint8 *marks;     /* by value */
   guint16 *depths;   /* of each open construct */
   guint depth;
@@ -115,6 +116,7 @@ check_types (Validator *v)
       guint n_parts = info->kind == UMBER_KIND_STRUCT ? info->length
                                                       : info->kind == UMBER_KIND_ARRAY;
 
+      v->has_queries |= info->kind == UMBER_KIND_RAY_QUERY;
       REQUIRE (info->depth <= UMBER_MAX_NESTING, "a type nests too deeply");
       for (guint i = 0; i < n_parts; i++)
         {
@@ -175,7 +177,7 @@ check_not_query (Validator *v,
   return TRUE;
 }
 
-static gboolean
+G_GNUC_NO_INLINE static gboolean
 check_form (Validator  *v,
             UmberValue  value)
 {
@@ -211,7 +213,7 @@ check_form (Validator  *v,
   return TRUE;
 }
 
-static gboolean
+static inline gboolean
 check_operands (Validator  *v,
                 UmberValue  value)
 {
@@ -221,6 +223,8 @@ check_operands (Validator  *v,
 
   if (!v->is_well_formed && !check_form (v, value))
     return FALSE;
+  if (!v->has_queries)
+    return TRUE;
 
   if (instruction->op == UMBER_OP_COPY || instruction->op == UMBER_OP_STORE)
     type = umber_info_of (module, umber_operand_of (module, value, 0))->element;
@@ -377,19 +381,20 @@ check_construct (Validator  *v,
 }
 
 static gboolean
-check_statement (Validator  *v,
-                 UmberValue  value)
+check_statement (Validator         *v,
+                 UmberValue         value,
+                 const UmberOpInfo *info)
 {
   UmberModule *module = v->module;
   UmberOp op = umber_op_of (module, value);
 
-  REQUIRE (!umber_op_has (op, UMBER_PROPERTY_FLOATING), "it cannot stand in a region");
+  REQUIRE (!(info->properties & UMBER_PROPERTY_FLOATING), "it cannot stand in a region");
   if (!check_operands (v, value))
     return FALSE;
 
-  if (umber_op_has (op, UMBER_PROPERTY_CONSTRUCT))
+  if (info->properties & UMBER_PROPERTY_CONSTRUCT)
     return check_construct (v, value);
-  if (umber_op_has (op, UMBER_PROPERTY_JUMP))
+  if (info->properties & UMBER_PROPERTY_JUMP)
     return check_jump (v, value);
 
   if (op == UMBER_OP_RETURN)
@@ -408,13 +413,6 @@ check_statement (Validator  *v,
 }
 
 static gboolean
-is_terminator (UmberModule *module,
-               UmberValue   value)
-{
-  return (umber_op_row (umber_op_of (module, value))->info.effects & UMBER_EFFECT_TERMINATES) != 0;
-}
-
-static gboolean
 check_region (Validator   *v,
               UmberRegion  region)
 {
@@ -422,17 +420,21 @@ check_region (Validator   *v,
   const UmberList *parameters = &module->regions[region].parameters;
   UmberValue last = module->regions[region].last;
 
-  REQUIRE (is_terminator (module, last), "a region of it does not end in a terminator");
+  REQUIRE (umber_value_get_effects (module, last) & UMBER_EFFECT_TERMINATES,
+           "a region of it does not end in a terminator");
   if (!show (v, parameters->items, parameters->length))
     return FALSE;
 
   for (UmberValue value = module->regions[region].first; value;
        value = module->instructions[value].next)
     {
+      const UmberOpInfo *info = &umber_op_row (umber_op_of (module, value))->info;
+
       v->culprit = value;
-      if (!check_statement (v, value))
+      if (!check_statement (v, value, info))
         return FALSE;
-      REQUIRE (value == last || !is_terminator (module, value), "it is not the last of its region");
+      REQUIRE (value == last || !(info->effects & UMBER_EFFECT_TERMINATES),
+               "it is not the last of its region");
       v->marks[value] |= VISIBLE;
     }
   if (v->is_well_formed)
@@ -578,7 +580,7 @@ find_fault (UmberModule  *module,
 {
   g_autofree guint8 *marks = g_new0 (guint8, module->n_values);
   g_autofree guint16 *depths = g_new0 (guint16, module->n_values);
-  Validator v = { module, is_well_formed, marks, depths, .error = error };
+  Validator v = { module, is_well_formed, .marks = marks, .depths = depths, .error = error };
   gboolean valid = check_module (&v);
 
   if (culprit != NULL)
