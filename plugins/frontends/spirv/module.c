@@ -134,6 +134,8 @@ spv_declare_function (SpvReader *r,
 
   if (entry->kind == SPV_KIND_FUNCTION)
     return entry->value;
+  if (!entry->at)
+    spv_fail (r, "the module ends without the function %u, so it may be cut short", id);
   if ((r->words[entry->at] & SpvOpCodeMask) != SpvOpFunction)
     spv_fail (r, "the id %u is not a function", id);
 
