@@ -155,7 +155,8 @@ test_scalars (void)
 
   for (UmberBase base = UMBER_BASE_BOOL; base <= UMBER_BASE_F64; base++)
     {
-      g_autoptr (UmberModule) module = parse ("func @f () {\ndebug_print \"\" [name: \"p\"]\nreturn\n}");
+      g_autoptr (UmberModule) module =
+        parse ("func @f () {\ndebug_print \"\" [name: \"p\"]\nreturn\n}");
       g_autoptr (UmberModule) again = NULL;
       g_autoptr (GBytes) bytes = NULL;
       UmberValue holder = find (module, "p");
@@ -166,7 +167,8 @@ test_scalars (void)
 
       for (guint i = 0; i < count; i++)
         umber_value_append_operand (module, holder,
-                                    umber_constant_from_bits (module, type, pick_bits (rand, width, i)));
+                                    umber_constant_from_bits (module, type,
+                                                              pick_bits (rand, width, i)));
 
       bytes = store (module);
       again = try_load (bytes, NULL);
@@ -200,7 +202,8 @@ test_plugin_op (void)
   g_autoptr (UmberModule) module = NULL;
 
   umber_op_register ("acme.blend", UMBER_EFFECT_WRITES);
-  module = parse ("func @f (%x: f32) {\n%0: f32x2 = acme.blend.precise %x, 1u\nacme.blend %0\nreturn\n}");
+  module = parse ("func @f (%x: f32) {\n%0: f32x2 = acme.blend.precise %x, 1u\n"
+                  "acme.blend %0\nreturn\n}");
   assert_survives (module);
 }
 

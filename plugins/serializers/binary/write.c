@@ -106,7 +106,8 @@ write_signature (Writer     *w,
         write_labels (w, region);
       receivers = umber_region_get_parameters (module, region, &count);
       write_receivers (w, receivers, count,
-                       op == UMBER_OP_FUNCTION || (op == UMBER_OP_LOOP && i == UMBER_REGION_CONTINUING));
+                       op == UMBER_OP_FUNCTION ||
+                         (op == UMBER_OP_LOOP && i == UMBER_REGION_CONTINUING));
     }
 }
 

@@ -39,12 +39,8 @@ write_bits (Writer  *w,
             guint64  bits,
             guint    count)
 {
-  if (count > 32)
-    {
-      write_bits (w, (guint32) bits, 32);
-      bits >>= 32;
-      count -= 32;
-    }
+  for (; count > 32; count -= 32, bits >>= 32)
+    write_bits (w, bits, 32);
 
   w->pending |= (bits & ((G_GUINT64_CONSTANT (1) << count) - 1)) << w->n_pending;
   w->n_pending += count;
