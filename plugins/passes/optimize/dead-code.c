@@ -158,7 +158,9 @@ follow_parameter (Marker     *self,
 
   if (umber_region_get_index (module, region) == 0)
     {
-      mark_parts (self, get_operands (module, owner)[get_first_initial (module, owner) + index], parts);
+      const UmberValue *initial = get_operands (module, owner) + get_first_initial (module, owner);
+
+      mark_parts (self, initial[index], parts);
       mark_carried (self, &jumps_get (&self->jumps, owner)->entries, parameter);
     }
   else if (op == UMBER_OP_LOOP)

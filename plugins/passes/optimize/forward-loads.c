@@ -332,7 +332,8 @@ find_counterpart (const Arrival *arrival,
     {
       const Fact *other = arrival->facts[i];
 
-      if (other == fact || (fact->value && other->value && is_same_place (&other->place, &fact->place)))
+      if (other == fact
+          || (fact->value && other->value && is_same_place (&other->place, &fact->place)))
         return other;
     }
   return NULL;

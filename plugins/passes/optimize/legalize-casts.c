@@ -32,7 +32,7 @@ get_view (Remover   *self,
 {
   UmberModule *module = self->module;
   UmberTypeCache *types = umber_module_get_type_cache (module);
-  const UmberTypeInfo *held = umber_module_describe (module, umber_deref_get_pointee (module, variable));
+  const UmberTypeInfo *held = describe_pointee (module, variable);
   UmberValue view = variable;
   UmberType type = block;
 
@@ -164,9 +164,11 @@ visit (Remover   *self,
   UmberOp op = umber_value_get_op (module, value);
   UmberValue first = umber_value_get_operand (module, value, 0), cast;
 
-  if (is_descriptor_cast (module, value) && points_to_block (module, value) && points_to_block (module, first))
+  if (is_descriptor_cast (module, value) && points_to_block (module, value)
+      && points_to_block (module, first))
     remove_block_cast (self, value);
-  else if (is_descriptor_cast (module, value) && umber_deref_get_mode (module, first) == UMBER_MODE_STORAGE
+  else if (is_descriptor_cast (module, value)
+           && umber_deref_get_mode (module, first) == UMBER_MODE_STORAGE
            && umber_deref_get_pointee (module, first) == UMBER_F32
            && umber_deref_get_pointee (module, value) == UMBER_U32)
     remove_word_cast (self, value);

@@ -84,6 +84,12 @@ is_from_spirv (UmberModule *module)
 }
 
 static gboolean
+names_a_part (UmberOp op)
+{
+  return op == UMBER_OP_DEREF_MEMBER || op == UMBER_OP_DEREF_ARRAY;
+}
+
+static gboolean
 is_sender (UmberOp op)
 {
   return is_jump_op (op) || op == UMBER_OP_LOOP || op == UMBER_OP_SWITCH;
@@ -125,7 +131,7 @@ get_shape (Resolver   *self,
   UmberOp op = umber_value_get_op (self->module, pointer);
   const Shape *parent = NULL;
 
-  if (op == UMBER_OP_DEREF_MEMBER || op == UMBER_OP_DEREF_ARRAY)
+  if (names_a_part (op))
     parent = get_shape (self, umber_value_get_operand (self->module, pointer, 0));
   return parent || op == UMBER_OP_VARIABLE ? get_shape_below (self, parent, pointer) : NULL;
 }
@@ -156,11 +162,28 @@ has_other_stride (UmberModule *module,
                   UmberValue   cast,
                   const Shape *shape)
 {
-  guint32 stated = umber_value_get_immediate (module, cast, 1), stride = 0;
+  guint32 stated = umber_value_get_immediate (module, cast, 1);
+  UmberType whole = shape->parent ? umber_module_describe (module, shape->parent->type)->element
+                                  : UMBER_NONE;
+  guint32 stride = umber_module_describe (module, whole)->stride;
 
-  if (shape->parent && shape->step == ANY_ELEMENT)
-    stride = umber_module_describe (module, umber_module_describe (module, shape->parent->type)->element)->stride;
   return stated != 0 && stride != 0 && stated != stride;
+}
+
+/* What makes a pointer of a chosen one, and is no step, would need an encoding of its own. */
+static gboolean
+may_switch_around (UmberModule *module,
+                   UmberValue   use)
+{
+  guint n_operands, n_chosen = 0;
+  const UmberValue *operands = umber_value_get_operands (module, use, &n_operands);
+
+  for (guint i = 0; i < n_operands; i++)
+    n_chosen += is_chosen_pointer (module, operands[i]);
+  return n_chosen == 0
+         || (n_chosen <= MAX_CHOSEN_OPERANDS
+             && get_nesting (module, use) + n_chosen <= UMBER_MAX_NESTING
+             && !(umber_value_describe_type (module, use)->traits & UMBER_TRAIT_HOLDS_RESOURCE));
 }
 
 static void
@@ -169,7 +192,7 @@ survey_value (Resolver   *self,
 {
   UmberModule *module = self->module;
   UmberOp op = umber_value_get_op (module, value);
-  guint n_operands, n_chosen = 0;
+  guint n_operands;
   const UmberValue *operands = umber_value_get_operands (module, value, &n_operands);
   gboolean is_derived = is_chosen_pointer (module, value);
 
@@ -183,17 +206,13 @@ survey_value (Resolver   *self,
   for (guint i = 0; i < self->n_shapes && is_derived; i++)
     if (!may_mean (self, operands[0], self->shapes[i]))
       continue;
-    else if (op == UMBER_OP_DEREF_MEMBER || op == UMBER_OP_DEREF_ARRAY)
+    else if (names_a_part (op))
       note_choice (self, get_shape_below (self, self->shapes[i], value));
     else if (op == UMBER_OP_DEREF_CAST)
       self->is_stuck |= has_other_stride (module, value, self->shapes[i]);
 
-  /* Anything else that makes a pointer of a chosen one would need an encoding of its own. */
-  for (guint i = 0; i < n_operands && !is_sender (op) && (!is_derived || op == UMBER_OP_DEREF_WILDCARD); i++)
-    if (is_chosen_pointer (module, operands[i]))
-      self->is_stuck |= ++n_chosen > MAX_CHOSEN_OPERANDS
-                        || (umber_value_describe_type (module, value)->traits & UMBER_TRAIT_HOLDS_RESOURCE);
-  self->is_stuck |= n_chosen > 0 && get_nesting (module, value) + n_chosen > UMBER_MAX_NESTING;
+  if (!is_sender (op) && (!is_derived || op == UMBER_OP_DEREF_WILDCARD))
+    self->is_stuck |= !may_switch_around (module, value);
 }
 
 /* Encodings */
@@ -250,14 +269,14 @@ encode_step (Resolver   *self,
   else if (op == UMBER_OP_DEREF_ARRAY)
     push_index (self, &encoding, operands[1]);
 
-  for (guint i = 0; i < self->n_shapes && (op == UMBER_OP_DEREF_MEMBER || op == UMBER_OP_DEREF_ARRAY); i++)
+  for (guint i = 0; i < self->n_shapes && names_a_part (op); i++)
     if (may_mean (self, operands[0], self->shapes[i]))
       {
-        guint number = get_shape_below (self, self->shapes[i], step)->number;
+        const Shape *shape = get_shape_below (self, self->shapes[i], step);
+        UmberValue number = umber_constant_u32 (module, shape->number);
         UmberValue is_meant = umber_build_ieq (builder, parent, umber_constant_u32 (module, i));
 
-        encoding.words[0] = umber_build_select (builder, is_meant, umber_constant_u32 (module, number),
-                                                encoding.words[0]);
+        encoding.words[0] = umber_build_select (builder, is_meant, number, encoding.words[0]);
       }
   note_map_set (&self->encodings, step, umber_arena_memdup (self->arena, &encoding, sizeof encoding));
 }
@@ -279,9 +298,12 @@ encode_receivers (Resolver    *self,
         Encoding *encoding = umber_arena_new0 (self->arena, Encoding, 1);
 
         for (guint j = 0; j < G_N_ELEMENTS (encoding->words); j++)
-          encoding->words[j] = j >= self->n_words ? umber_constant_u32 (module, 0)
-                               : region           ? umber_region_add_parameter (module, region, UMBER_U32)
-                                                  : umber_construct_add_result (module, construct, UMBER_U32);
+          if (j >= self->n_words)
+            encoding->words[j] = umber_constant_u32 (module, 0);
+          else if (region)
+            encoding->words[j] = umber_region_add_parameter (module, region, UMBER_U32);
+          else
+            encoding->words[j] = umber_construct_add_result (module, construct, UMBER_U32);
         note_map_set (&self->encodings, receivers[i], encoding);
       }
 }
@@ -337,6 +359,7 @@ build_use (Resolver   *self,
   UmberOp op = umber_value_get_op (module, use);
   UmberType type = umber_value_get_type (module, use);
   UmberValue pointer, branch, result;
+  gboolean is_written;
   Encoding encoding;
 
   while (first < n_operands && !is_chosen_pointer (module, operands[first]))
@@ -345,14 +368,14 @@ build_use (Resolver   *self,
     return umber_build (builder, op, type, umber_value_get_flags (module, use), operands, n_operands);
 
   pointer = operands[first];
+  is_written = op == UMBER_OP_ATOMIC || ((op == UMBER_OP_STORE || op == UMBER_OP_COPY) && first == 0);
   encoding = encode (self, pointer);
   branch = umber_build_switch (builder, encoding.words[0], NULL, 0);
 
   for (guint i = 0; i < self->n_shapes; i++)
     {
-      gboolean is_written = op == UMBER_OP_ATOMIC || ((op == UMBER_OP_STORE || op == UMBER_OP_COPY) && first == 0);
-      UmberValue label = umber_construct_get_n_regions (module, branch) ? umber_constant_u32 (module, i)
-                                                                        : UMBER_NONE;
+      gboolean is_default = umber_construct_get_n_regions (module, branch) == 0;
+      UmberValue label = is_default ? UMBER_NONE : umber_constant_u32 (module, i);
 
       if (!may_mean (self, pointer, self->shapes[i]) || (is_written && self->shapes[i]->is_read_only))
         continue;

@@ -95,8 +95,9 @@ apply_setting (UmberContext *context,
           g_autoptr (GEnumClass) bases = g_type_class_ref (UMBER_TYPE_BASE);
           UmberBase base = umber_value_describe_type (module, value)->base;
 
-          umber_context_report (context, UMBER_SEVERITY_ERROR, umber_value_get_location (module, value),
-                                0, "the specialization constant '%s' has the type %s, and cannot be '%s'",
+          umber_context_report (context, UMBER_SEVERITY_ERROR,
+                                umber_value_get_location (module, value), 0,
+                                "the specialization constant '%s' has the type %s, and cannot be '%s'",
                                 sides[0], g_enum_get_value (bases, (int) base)->value_nick, sides[1]);
           return FALSE;
         }
@@ -177,8 +178,9 @@ drop_missing_element (Folder     *folder,
       || umber_value_get_immediate (module, value, op == UMBER_OP_EXTRACT ? 1 : 2)
            < umber_value_describe_type (module, whole)->length)
     return UMBER_NONE;
-  return op == UMBER_OP_INSERT ? whole
-                               : umber_constant_undefined (module, umber_value_get_type (module, value));
+  if (op == UMBER_OP_INSERT)
+    return whole;
+  return umber_constant_undefined (module, umber_value_get_type (module, value));
 }
 
 static void

@@ -56,12 +56,18 @@ is_aggregate (const UmberTypeInfo *type)
   return type->kind == UMBER_KIND_STRUCT || type->kind == UMBER_KIND_ARRAY;
 }
 
+static inline const UmberTypeInfo *
+describe_pointee (UmberModule *module,
+                  UmberValue   pointer)
+{
+  return umber_module_describe (module, umber_deref_get_pointee (module, pointer));
+}
+
 static inline gboolean
 points_to_block (UmberModule *module,
                  UmberValue   pointer)
 {
-  return (umber_module_describe (module, umber_deref_get_pointee (module, pointer))->traits
-          & UMBER_TRAIT_BLOCK) != 0;
+  return (describe_pointee (module, pointer)->traits & UMBER_TRAIT_BLOCK) != 0;
 }
 
 /* Whether @value is a function that stays for a linker, which may call it with any pointers. */

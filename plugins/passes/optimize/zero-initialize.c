@@ -55,12 +55,11 @@ build_clearing_loop (UmberBuilder *builder,
                      UmberValue    stride)
 {
   UmberModule *module = umber_builder_get_module (builder);
-  const UmberTypeInfo *type = umber_module_describe (module, umber_deref_get_pointee (module, pointer));
+  const UmberTypeInfo *type = describe_pointee (module, pointer);
   gboolean is_array = type->kind == UMBER_KIND_ARRAY;
-  UmberValue length = type->length_value
-                        ? umber_build_convert (builder, umber_value_resolve (module, type->length_value),
-                                               UMBER_BASE_U32)
-                        : umber_constant_u32 (module, is_array ? type->length : 1);
+  UmberValue specialized = umber_value_resolve (module, type->length_value);
+  UmberValue length = specialized ? umber_build_convert (builder, specialized, UMBER_BASE_U32)
+                                  : umber_constant_u32 (module, is_array ? type->length : 1);
   UmberValue loop = umber_build_loop (builder, &first, 1);
   UmberRegion continuing = umber_construct_get_region (module, loop, UMBER_REGION_CONTINUING);
   UmberValue index = umber_region_add_parameter (module, get_body (module, loop), UMBER_U32);
@@ -78,7 +77,8 @@ build_clearing_loop (UmberBuilder *builder,
   umber_build_continue (builder, loop, &index, 1);
 
   umber_builder_enter (builder, continuing);
-  index = umber_build_iadd (builder, umber_region_add_parameter (module, continuing, UMBER_U32), stride);
+  index = umber_region_add_parameter (module, continuing, UMBER_U32);
+  index = umber_build_iadd (builder, index, stride);
   umber_build_repeat (builder, loop, &index, 1);
   umber_builder_leave (builder);
 }
@@ -89,7 +89,7 @@ build_clearing (UmberBuilder *builder,
                 UmberValue    pointer)
 {
   UmberModule *module = umber_builder_get_module (builder);
-  const UmberTypeInfo *type = umber_module_describe (module, umber_deref_get_pointee (module, pointer));
+  const UmberTypeInfo *type = describe_pointee (module, pointer);
 
   if (has_zero (module, type->bare))
     umber_build_store (builder, pointer, umber_constant_zero (module, type->bare));
@@ -201,10 +201,12 @@ clear_workgroup_variable (Clearer    *self,
 {
   UmberBuilder *builder = self->builder;
   const UmberValue *sizes = get_operands (self->module, self->entry) + 1;
-  UmberValue count = umber_build_imul (builder, umber_build_imul (builder, sizes[0], sizes[1]), sizes[2]);
+  UmberValue area = umber_build_imul (builder, sizes[0], sizes[1]);
+  UmberValue count = umber_build_imul (builder, area, sizes[2]);
   UmberValue index = load_builtin (self, UMBER_BUILTIN_LOCAL_INVOCATION_INDEX, UMBER_BASE_U32);
 
-  build_clearing_loop (builder, variable, umber_build_convert (builder, index, UMBER_BASE_U32), count);
+  index = umber_build_convert (builder, index, UMBER_BASE_U32);
+  build_clearing_loop (builder, variable, index, count);
 }
 
 static gboolean
@@ -230,7 +232,8 @@ is_cleared_output (Clearer    *self,
 {
   UmberModule *module = self->module;
 
-  return umber_deref_get_mode (module, variable) == UMBER_MODE_OUTPUT && self->stage != UMBER_STAGE_MESH
+  return umber_deref_get_mode (module, variable) == UMBER_MODE_OUTPUT
+         && self->stage != UMBER_STAGE_MESH
          && !umber_value_get_attribute (module, variable, UMBER_ATTRIBUTE_PATCH, NULL)
          && !umber_value_get_operand (module, variable, 0)
          && (value_map_get (&self->is_used, variable)
