@@ -79,7 +79,8 @@ class ZeroInitialize(CommandTest):
     def test_workgroup_memory_only_if_asked(self):
         self.assertNotIn("barrier", self.text("--zero-initialize"))
         self.assertRegex(self.text(*self.WORKGROUP),
-                         r"(?s)ule 100u.*deref_array @tile.*store %\w+, 0u.*iadd %\w+, 32u.*barrier")
+                         r"(?s)ule 100u.*deref_array @tile.*store %\w+, 0u"
+                         r".*iadd %\w+, 32u.*barrier")
 
     def test_manifest(self):
         self.write("m.json", {"zero-initialize": True, "set": {"zero-initialize.workgroup": True},

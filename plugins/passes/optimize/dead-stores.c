@@ -189,7 +189,7 @@ sweep_construct (Sweeper    *self,
   guint n_regions = umber_construct_get_n_regions (self->module, construct);
   gboolean was_in_loop = self->is_in_loop;
   Targets targets = { self->overwritten };
-  Overwritten common;
+  Overwritten common = { 0 };
 
   if (op == UMBER_OP_LOOP && !was_in_loop)
     {

@@ -375,18 +375,19 @@ forwarder_meet (Forwarder      *self,
   for (guint i = 0; arrivals->length > 0 && i < arrivals->items[0].n_facts; i++)
     {
       Fact *fact = arrivals->items[0].facts[i];
-      const Fact *other = fact;
-      gboolean agree = TRUE;
+      gboolean all_know = TRUE, agree = TRUE;
 
-      for (guint j = 1; other && j < arrivals->length; j++)
+      for (guint j = 1; all_know && j < arrivals->length; j++)
         {
-          other = find_counterpart (&arrivals->items[j], fact, i);
-          agree &= other && other->value == fact->value;
+          const Fact *other = find_counterpart (&arrivals->items[j], fact, i);
+
+          all_know = other != NULL;
+          agree &= all_know && other->value == fact->value;
         }
 
       if (agree && is_visible_at (module, get_subject (module, fact), construct))
         self->facts.items[self->facts.length++] = fact;
-      else if (other && are_exits && fact->value
+      else if (all_know && are_exits && fact->value
                && !(umber_value_describe_type (module, fact->value)->traits
                     & UMBER_TRAIT_HOLDS_RESOURCE))
         add_choice (self, fact, i, arrivals);

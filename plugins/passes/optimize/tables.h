@@ -74,7 +74,7 @@ note_map_get (const NoteMap *map,
 {
   guint index = value_map_get (&map->indices, key);
 
-  return index ? map->notes[index - 1] : NULL;
+  return index > 0 && map->notes ? map->notes[index - 1] : NULL;
 }
 
 static inline void
