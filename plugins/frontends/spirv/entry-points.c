@@ -287,7 +287,8 @@ get_size (SpvReader      *r,
 
 /* Entry points */
 
-/* In the IR, declaring one of these is the promise to write it. */
+/* In the IR, declaring a built-in output is the promise to write it. SPIR-V makes that with a mode,
+ * and lets an entry point list the position of another. */
 static gboolean
 is_idle_output (SpvReader      *r,
                 const SpvEntry *function,
@@ -296,7 +297,8 @@ is_idle_output (SpvReader      *r,
   guint32 builtin;
 
   return umber_value_get_attribute (r->module, variable, UMBER_ATTRIBUTE_BUILTIN, &builtin)
-         && ((builtin == UMBER_BUILTIN_FRAG_DEPTH
+         && ((builtin == UMBER_BUILTIN_POSITION && get_stage (r) == UMBER_STAGE_FRAGMENT)
+             || (builtin == UMBER_BUILTIN_FRAG_DEPTH
               && !find_mode (r, function, SpvExecutionModeDepthReplacing))
              || (builtin == UMBER_BUILTIN_FRAG_STENCIL_REF
                  && !find_mode (r, function, SpvExecutionModeStencilRefReplacingEXT)));
