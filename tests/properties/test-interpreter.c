@@ -173,7 +173,8 @@ static const Run runs[] = {
   { "", "%m = wave_combine max, exclusive, -5\n %v: u32 = bitcast %m" PUT, { 1u << 31, -5, -5, -5 } },
   { "", "%v = pack_snorm f32x4(-2.0, 1.0, 0.25, 0.0)" PUT,
     { 0x207f81, 0x207f81, 0x207f81, 0x207f81 } },
-  { "", "%u: f32x4 = unpack_snorm 0x007f8180u\n %f = fmul %u, f32x4(8.0)" PUT_SIGNED, { -8, -8, 8, 0 } },
+  { "", "%u: f32x4 = unpack_snorm 0x007f8180u\n %f = fmul %u, f32x4(8.0)" PUT_SIGNED,
+    { -8, -8, 8, 0 } },
   { "", "%m = inverse f32x2x2((1.0, 3.0), (2.0, 5.0))\n %a = extract %m, 0\n %b = extract %m, 1\n"
     "%f: f32x4 = construct %a, %b" PUT_SIGNED, { -5, 3, 2, -1 } },
   { "@n = spec_constant 1u [spec-id: 0]\n @m = iadd @n, 2u",

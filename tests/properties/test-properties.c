@@ -27,6 +27,7 @@ typedef struct
 static int first_seed = -1;
 static int n_seeds = -1;
 static char *input_path;
+static GPtrArray *properties;
 
 /* For a crash to leave behind. */
 static char last_words[128];
@@ -142,7 +143,8 @@ add_property (const char *group,
   g_autofree char *path = g_strdup_printf ("/%s/%s", group, name);
   Property property = { check, g_intern_string (name), count };
 
-  g_test_add_data_func_full (path, g_memdup2 (&property, sizeof property), test_property, g_free);
+  g_ptr_array_add (properties, g_memdup2 (&property, sizeof property));
+  g_test_add_data_func (path, properties->pdata[properties->len - 1], test_property);
 }
 
 static void
@@ -195,6 +197,7 @@ main (int    argc,
   sigaction (SIGSEGV, &action, NULL);
   sigaction (SIGABRT, &action, NULL);
   g_test_set_nonfatal_assertions ();
+  properties = g_ptr_array_new ();
   add_properties ();
   return g_test_run ();
 }

@@ -222,7 +222,8 @@ run_atomic (Lane       *lane,
   memory_read (lane, node, pointer, shape, old);
   if (combiner == UMBER_COMBINER_COMPARE_EXCHANGE)
     {
-      Cell is_equal = compare (UMBER_OP_IEQ, shape->info->base, *old, *operand_of (lane, node, next + 1));
+      Cell comparand = *operand_of (lane, node, next + 1);
+      Cell is_equal = compare (UMBER_OP_IEQ, shape->info->base, *old, comparand);
 
       value = depend_on (is_equal.bits ? value : *old, is_equal);
     }

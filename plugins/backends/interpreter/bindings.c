@@ -106,7 +106,8 @@ declare (Bindings    *self,
          UmberModule *module,
          UmberValue   variable)
 {
-  const UmberTypeInfo *held = umber_module_describe (module, umber_deref_get_pointee (module, variable));
+  const UmberTypeInfo *held =
+    umber_module_describe (module, umber_deref_get_pointee (module, variable));
   const char *name = umber_value_get_name (module, variable);
   char *place = dup_place (module, variable);
   guint number = self->descriptors->len;

@@ -68,7 +68,7 @@ static Cell
 get_unit (guint    n_fields,
           gboolean is_signed)
 {
-  return number (UMBER_BASE_F64, (1 << (32 / n_fields - is_signed)) - 1);
+  return number (UMBER_BASE_F64, (n_fields == 2 ? 0xffff : 0xff) >> is_signed);
 }
 
 void

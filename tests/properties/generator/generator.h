@@ -81,7 +81,7 @@ static inline guint
 below (Generator *g,
        guint      bound)
 {
-  return g_rand_int (g->random) % bound;
+  return g_rand_int (g->random) % MAX (bound, 1);
 }
 
 static inline gboolean

@@ -108,7 +108,8 @@ declare_read_only_buffer (Generator *g)
                           make_block (g, type, UMBER_LAYOUT_STD430), UMBER_NONE);
       break;
     default:
-      variable = declare_buffer (g, "table", make_block (g, type, any_layout (g)), 0, BINDING_READ_ONLY);
+      variable = declare_buffer (g, "table", make_block (g, type, any_layout (g)), 0,
+                                 BINDING_READ_ONLY);
       with (g, variable, UMBER_ATTRIBUTE_READ_ONLY, TRUE);
     }
   add_root (g, ROOT_PLAIN, variable, type, FALSE);

@@ -217,8 +217,9 @@ make_reinterpreted (Generator *g,
   if (type == UMBER_U32 && chance (g, 10))
     {
       UmberOp op = ONE_OF (g, UMBER_OP_PACK_UNORM, UMBER_OP_PACK_SNORM);
+      UmberType fractions = UMBER_VECTOR (UMBER_BASE_F32, ONE_OF (g, 2, 4));
 
-      return emit (g, op, type, LIST (make_value (g, UMBER_VECTOR (UMBER_BASE_F32, ONE_OF (g, 2, 4)), 0)));
+      return emit (g, op, type, LIST (make_value (g, fractions, 0)));
     }
 
   if (info->kind > UMBER_KIND_VECTOR || info->base == UMBER_BASE_BOOL || n_lanes == 0 ||
