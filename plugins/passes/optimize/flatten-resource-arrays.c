@@ -95,11 +95,14 @@ is_link (UmberModule *module,
          UmberValue   value)
 {
   UmberOp op = umber_value_get_op (module, value);
+  UmberValue parent = umber_value_get_operand (module, value, 0);
+
+  /* Over the variable itself, a wildcard is a use of the whole array. */
+  if (op == UMBER_OP_DEREF_WILDCARD)
+    return umber_value_get_op (module, parent) != UMBER_OP_VARIABLE;
 
   return op == UMBER_OP_DEREF_ARRAY || op == UMBER_OP_DEREF_MEMBER || op == UMBER_OP_SAMPLER_OF
-         || (op == UMBER_OP_LOAD
-             && umber_deref_get_mode (module, umber_value_get_operand (module, value, 0))
-                  == UMBER_MODE_RESOURCE);
+         || (op == UMBER_OP_LOAD && umber_deref_get_mode (module, parent) == UMBER_MODE_RESOURCE);
 }
 
 /* The link of @chain that picks an element of a split array, or UMBER_NONE. */

@@ -167,7 +167,8 @@ build_rerooted (UmberBuilder *builder,
   if (deref == umber_deref_get_root (module, deref))
     return root;
   step[0] = build_rerooted (builder, step[0], root);
-  return umber_build (builder, umber_value_get_op (module, deref), UMBER_NONE, 0, step, 2);
+  return umber_build (builder, umber_value_get_op (module, deref), UMBER_NONE, 0, step,
+                      step[1] ? 2 : 1);
 }
 
 UmberValue
