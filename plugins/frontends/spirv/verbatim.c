@@ -202,8 +202,8 @@ add_extended (Carrier *self)
   const char *set = spv_find (r, spv_word (r, 0))->text;
 
   spv_spend (r, strlen (set));
-  if (!g_str_equal (set,
-                    "GLSL.std.450") && (!g_str_has_prefix (set, "SPV_") || strpbrk (set, " ;=")))
+  if (!g_str_equal (set, "GLSL.std.450")
+      && (!g_str_has_prefix (set, "SPV_") || strpbrk (set, " ;=")))
     spv_refuse (r, "the instructions of", set);
 
   g_string_append_printf (r->text, " #%s", set);

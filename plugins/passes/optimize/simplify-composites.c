@@ -291,7 +291,12 @@ simplify_extract (Folder    *self,
 
   if (is_aggregate (type) && has_read_only_source (module, whole))
     {
-      place_before (self->builder, extract);
+      UmberValue load = whole;
+
+      /* It stays where it was, for shaders that work in place on a buffer that is bound twice. */
+      while (umber_value_get_op (module, load) == UMBER_OP_EXTRACT)
+        load = umber_value_get_operand (module, load, 0);
+      place_before (self->builder, load);
       return umber_build_load (self->builder, build_source (self->builder, extract));
     }
 
