@@ -38,8 +38,9 @@ def with_umber(umber: str, modules: list[Path], folder: Path) -> Command:
     return Command([umber, "batch", "-j", "1", "--no-cache", "manifest.json"], outputs_of(modules))
 
 
-def with_spirv_tools(library: Path, modules: list[Path], folder: Path) -> Command:
-    return Command([sys.executable, "-I", spirv_tools.__file__, str(library), *map(str, modules)],
+def with_spirv_tools(library: Path, validate: bool, modules: list[Path], folder: Path) -> Command:
+    return Command([sys.executable, "-I", spirv_tools.__file__, str(library),
+                    "validate" if validate else "skip-validation", *map(str, modules)],
                    outputs_of(modules))
 
 
@@ -97,6 +98,8 @@ def main() -> None:
     parser.add_argument("--umber", type=program, metavar="PATH",
                         default=str(Path(__file__).resolve().parents[2] / "build/tools/umber"))
     parser.add_argument("--repetitions", type=int, default=5, metavar="N", help="5 by default")
+    parser.add_argument("--skip-validation", action="store_true",
+                        help="spare SPIRV-Tools its validator, as spirv-opt's flag does")
     options = parser.parse_args()
     if options.repetitions < 1:
         parser.error("--repetitions must be at least 1")
@@ -105,7 +108,7 @@ def main() -> None:
 
     try:
         compare([partial(with_umber, options.umber),
-                 partial(with_spirv_tools, options.library.resolve())],
+                 partial(with_spirv_tools, options.library.resolve(), not options.skip_validation)],
                 sorted(options.folder.resolve().rglob("*.spv")), options.repetitions)
     except (measure.Failure, OSError) as error:
         sys.exit(f"error: {error}")

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
-"""What spirv-opt -O does, without its validator, to many modules in one process.
+"""What spirv-opt -O does, to many modules in one process.
 
-    spirv_tools.py LIBRARY MODULE...
+    spirv_tools.py LIBRARY validate|skip-validation MODULE...
 
 Module N goes to N.spv in the current folder, unless the optimizer refuses it.
 """
@@ -17,12 +17,12 @@ class Binary(Structure):
     _fields_ = [("words", c_void_p), ("count", c_size_t)]
 
 
-def optimize(tools: CDLL, code: bytes) -> bytes | None:
+def optimize(tools: CDLL, code: bytes, validate: bool) -> bytes | None:
     # An optimizer's passes run only once.
     optimizer = c_void_p(tools.spvOptimizerCreate(SPV_ENV_UNIVERSAL_1_6))
     options = c_void_p(tools.spvOptimizerOptionsCreate())
     binary = POINTER(Binary)()
-    tools.spvOptimizerOptionsSetRunValidator(options, c_bool(False))
+    tools.spvOptimizerOptionsSetRunValidator(options, c_bool(validate))
     tools.spvOptimizerRegisterPerformancePasses(optimizer)
 
     status = tools.spvOptimizerRun(optimizer, code, c_size_t(len(code) // 4), byref(binary),
@@ -38,8 +38,8 @@ def optimize(tools: CDLL, code: bytes) -> bytes | None:
 def main() -> None:
     tools = CDLL(sys.argv[1])
     tools.spvOptimizerCreate.restype = tools.spvOptimizerOptionsCreate.restype = c_void_p
-    for number, path in enumerate(sys.argv[2:]):
-        if result := optimize(tools, Path(path).read_bytes()):
+    for number, path in enumerate(sys.argv[3:]):
+        if result := optimize(tools, Path(path).read_bytes(), sys.argv[2] == "validate"):
             Path(f"{number}.spv").write_bytes(result)
 
 
