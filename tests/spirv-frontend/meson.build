@@ -12,6 +12,6 @@ test('spirv-frontend', python,
   depends: test_depends,
   env: test_env,
   protocol: 'tap',
-  suite: 'spirv',
+  suite: 'spirv-frontend',
   timeout: 600,
 )
