@@ -200,6 +200,7 @@ pass_mode (SpvReader *r)
 {
   gboolean has_ids = r->in.op == SpvOpExecutionModeId;
 
+  spv_check_enumerant (r, SpvNamesExecutionMode, spv_word (r, 1), r->in.n_operands - 2);
   spv_pass_clause (r, SpvNamesExecutionMode, spv_word (r, 1), r->in.operands + 2,
                    has_ids ? 0 : r->in.n_operands - 2);
 
@@ -369,6 +370,7 @@ list_requirements (SpvReader *r)
       spv_seek (r, r->requirements.items[i]);
       if (r->in.op == SpvOpCapability)
         {
+          spv_check_enumerant (r, SpvNamesCapability, spv_word (r, 0), r->in.n_operands - 1);
           if (spv_word (r, 0) != SpvCapabilityShader && spv_word (r, 0) != SpvCapabilityLinkage)
             spv_pass_clause (r, SpvNamesCapability, spv_word (r, 0), NULL, 0);
           continue;

@@ -57,6 +57,13 @@ def describe(instruction: dict[str, Any], kinds: dict[str, Any]) -> tuple[str, s
             f'{has_type:d}, {has_result:d}, {passes:d}, {n_required}, "{letters * passes}"')
 
 
+def count_parameters(enumerant: dict[str, Any]) -> int:
+    """In words, or -1 if that varies."""
+    parameters = enumerant.get("parameters", [])
+    varies = any("quantifier" in each or each["kind"] == "LiteralString" for each in parameters)
+    return -1 if varies else len(parameters)
+
+
 def tables(grammar: dict[str, Any]) -> Iterator[str]:
     kinds = {kind["kind"]: kind for kind in grammar["operand_kinds"]}
     forms = {opcode: (name, f'1, 1, 1, {count}, "{"i" * count}"')
@@ -73,13 +80,16 @@ def tables(grammar: dict[str, Any]) -> Iterator[str]:
                 if opcode < N_DIRECT_OPCODES)
 
     names = {("Op", opcode): forms[opcode][0] for opcode in opcodes}
+    counts = {}
     for kind in NAMED_KINDS:
         for each in kinds[kind]["enumerants"]:
+            counts[kind, each["value"]] = count_parameters(each)
             names[kind, each["value"]] = min(names.get((kind, each["value"]), each["enumerant"]),
                                              each["enumerant"], key=lambda name: "NV" in name)
-    yield "};\n\nstatic const struct { guint16 kind, number; char name[%d]; } names[] = {" % (
+    yield "};\n\nstatic const struct"
+    yield "{ guint16 kind, number; gint8 n_parameters; char name[%d]; } names[] = {" % (
         max(map(len, names.values())) + 1)
-    yield from (f'  {{ SpvNames{kind}, {number}, "{name}" }},'
+    yield from (f'  {{ SpvNames{kind}, {number}, {counts.get((kind, number), -1)}, "{name}" }},'
                 for (kind, number), name in names.items())
     yield "};"
 

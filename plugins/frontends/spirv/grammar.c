@@ -4,6 +4,9 @@
 
 #include "grammar-tables.h"
 
+/* The numbers below are the core's, which the grammar has whole. Others may be newer than it. */
+#define FIRST_EXTENSION 4096
+
 static int
 compare_opcode (const void *opcode,
                 const void *form)
@@ -33,4 +36,27 @@ spv_get_name (SpvReader *r,
       return names[i].name;
 
   return umber_arena_printf (r->arena, "Unknown%u", number);
+}
+
+void
+spv_check_enumerant (SpvReader *r,
+                     SpvNames   kind,
+                     guint32    number,
+                     guint      n_parameters)
+{
+  for (guint i = 0; i < G_N_ELEMENTS (names); i++)
+    if (names[i].kind == kind && names[i].number == number)
+      {
+        if (names[i].n_parameters >= 0 && n_parameters != (guint) names[i].n_parameters)
+          spv_fail (r, "%s has %u operands, and takes %d", names[i].name, n_parameters,
+                    names[i].n_parameters);
+        return;
+      }
+
+  if (number < FIRST_EXTENSION || number > G_MAXUINT16)
+    spv_fail (r, "SPIR-V has no %s %u",
+              kind == SpvNamesDecoration   ? "decoration"
+              : kind == SpvNamesCapability ? "capability"
+                                           : "execution mode",
+              number);
 }

@@ -256,6 +256,8 @@ void spv_read_line (SpvReader *r);
 /* NULL for an opcode that is not known. */
 const SpvForm *spv_find_form (guint32 opcode);
 const char *spv_get_name (SpvReader *r, SpvNames kind, guint32 number);
+/* Fails for a decoration, a capability or an execution mode that is malformed. */
+void spv_check_enumerant (SpvReader *r, SpvNames kind, guint32 number, guint n_parameters);
 
 /* scan.c */
 

@@ -55,6 +55,7 @@ spv_pass_decoration (SpvReader               *r,
           || node->decoration == SpvDecorationLinkageAttributes)
         spv_refuse (r, "the decoration", spv_get_name (r, SpvNamesDecoration, node->decoration));
 
+      spv_check_enumerant (r, SpvNamesDecoration, node->decoration, node->n_arguments);
       spv_pass_clause (r, SpvNamesDecoration, node->decoration, node->arguments, node->n_arguments);
     }
 }

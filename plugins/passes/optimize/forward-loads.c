@@ -211,10 +211,14 @@ visit_store (Forwarder  *self,
              UmberValue  store)
 {
   const UmberValue *operands = get_operands (self->module, store);
+  UmberMode mode = umber_value_describe_type (self->module, operands[0])->mode;
+  /* An output or a buffer that lost its only store would leave the shader's interface. */
+  gboolean is_inner = mode == UMBER_MODE_LOCAL || mode == UMBER_MODE_PRIVATE;
   Place place;
 
   place_init (&place, self->module, operands[0]);
-  if (is_undefined (self->module, operands[1]) || holds_already (&self->facts, &place, operands[1]))
+  if ((is_inner && is_undefined (self->module, operands[1]))
+      || holds_already (&self->facts, &place, operands[1]))
     {
       umber_value_remove (self->module, store);
       return;
