@@ -2,7 +2,7 @@ spirv_headers = dependency('SPIRV-Headers')
 
 spirv_grammar = custom_target('spirv-grammar',
   input: [
-    'generate-grammar.py',
+    'generate-forms.py',
     spirv_headers.get_variable('includedir') / 'spirv/unified1/spirv.core.grammar.json',
   ],
   output: 'grammar-tables.h',

@@ -2,7 +2,6 @@
 
 #include "passes.h"
 #include "tree.h"
-#include "tree.h"
 
 static void
 strip_values (UmberModule      *module,

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Turns Khronos's grammar of SPIR-V into the tables of grammar.c.
 
-Usage: generate-grammar.py spirv.core.grammar.json grammar-tables.h
+Usage: generate-forms.py spirv.core.grammar.json grammar-tables.h
 """
 
 from __future__ import annotations
@@ -72,7 +72,7 @@ def tables(grammar: dict[str, Any]) -> Iterator[str]:
         forms.setdefault(instruction["opcode"], describe(instruction, kinds))
     opcodes = sorted(forms)
 
-    yield "/* Made from SPIR-V's grammar by generate-grammar.py. */\n"
+    yield "/* Made from SPIR-V's grammar by generate-forms.py. */\n"
     yield "static const SpvForm forms[] = {"
     yield from (f"  {{ {opcode}, {forms[opcode][1]} }}," for opcode in opcodes)
     yield f"}};\n\nstatic const guint16 form_of_opcode[{N_DIRECT_OPCODES}] = {{"
