@@ -33,6 +33,10 @@ class Flags(CommandTest):
         self.write("a.frag", self.read("a.hlsl"))
         self.assertEqual(self.umber("compile", "a.frag").stdout, self.compile())
 
+    def test_glsl_without_a_version_gets_a_hint(self):
+        self.write("a.frag", "varying vec4 v; void main() { gl_FragColor = v; }")
+        self.assert_refused(["compile", "a.frag"], "GLSL must start with #version")
+
     def test_stored_ir_compiles_as_its_source(self):
         self.compile("-O0", "-o", "a.uir")
         self.assertTrue(self.read("a.uir").startswith(b"version 1\n"))
@@ -265,7 +269,8 @@ class Inspect(CommandTest):
 
     def test_options_of_a_plugin_on_the_path(self):
         env = {"UMBER_PLUGIN_PATH": "none::" + os.environ["TEST_PLUGIN_DIR"]}
-        [probe] = json.loads(self.umber("inspect", "probe", "--json", env=env).stdout)["features"]
+        found = json.loads(self.umber("inspect", "probe", "--json", env=env).stdout)["features"]
+        [probe] = [feature for feature in found if feature["kind"] == "backend"]
         options = {option["name"]: option for option in probe["options"]}
 
         self.assertEqual({name: option["type"] for name, option in options.items()},

@@ -88,6 +88,18 @@ check_stage (HlslUnit *unit)
   return unit->n_errors == 0;
 }
 
+/* A file such as a.frag that does not state a version of GLSL ends up here. */
+static void
+note_glsl (HlslUnit *unit)
+{
+  const char *source = g_bytes_get_data (umber_context_get_source (unit->context), NULL);
+
+  if (strstr (source, "gl_Frag") != NULL || strstr (source, "gl_Position") != NULL)
+    hlsl_note (unit, (HlslSpan) { UMBER_NONE },
+               "this is read as HLSL; GLSL must start with #version, or have a name that ends in "
+               ".glsl");
+}
+
 static gboolean
 hlsl_frontend_translate (UmberFrontend  *frontend,
                          UmberContext   *context,
@@ -108,11 +120,14 @@ hlsl_frontend_translate (UmberFrontend  *frontend,
   if (unit.options->preprocess_only)
     return hlsl_preprocess_to_text (&unit);
 
-  return check_stage (&unit) &&
-         (tokens = hlsl_preprocess_to_tokens (&unit)) != NULL &&
-         hlsl_parse (&unit, tokens, &declarations) &&
-         hlsl_check (&unit, declarations, entry != NULL ? entry : "main", &program) &&
-         hlsl_lower (&unit, &program);
+  if (!check_stage (&unit) || (tokens = hlsl_preprocess_to_tokens (&unit)) == NULL)
+    return FALSE;
+  if (hlsl_parse (&unit, tokens, &declarations) &&
+      hlsl_check (&unit, declarations, entry != NULL ? entry : "main", &program))
+    return hlsl_lower (&unit, &program);
+
+  note_glsl (&unit);
+  return FALSE;
 }
 
 static void
