@@ -5,6 +5,7 @@ Usage: test-installed.py MESON BUILD_DIR DOCS_DIR SANITIZERS PYTHON_WITH_GI CC..
 
 import os
 import re
+import shutil
 import sys
 import unittest
 from pathlib import Path
@@ -54,14 +55,16 @@ class Installed(CommandTest):
     def test_manifests_are_as_the_build_parsed_them(self):
         listing = self.run_program(self.command, "inspect", "--json").stdout
         [plugin_dir] = self.ask_package("--variable=plugindir")
-        for manifest in Path(plugin_dir).glob("*.json"):
+        copies = shutil.copytree(plugin_dir, self.folder / "copies")
+        for manifest in copies.glob("*.json"):
             manifest.write_text(manifest.read_text().replace('"summary": "', '"summary": "Edited '))
 
-        edited = self.run_program(self.command, "inspect", "--json").stdout
+        env = {"UMBER_PLUGIN_PATH": str(copies)}
+        edited = self.run_program(self.command, "inspect", "--json", env=env).stdout
         self.assertNotEqual(edited, listing)
         self.assertEqual(edited.replace(b"Edited ", b""), listing)
-        self.assertEqual(self.run_program(self.command, "compile", "a.hlsl", "-Tps_6_0").stdout,
-                         self.compile())
+        done = self.run_program(self.command, "compile", "a.hlsl", "-Tps_6_0", env=env)
+        self.assertEqual(done.stdout, self.compile())
 
     def test_application(self):
         [library_dir] = self.ask_package("--variable=libdir")
