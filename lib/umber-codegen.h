@@ -27,6 +27,9 @@ typedef struct
   const char *name;
   guint n_registers;    /* that the allocator may use, from 0 up */
   gboolean is_per_lane; /* each lane has its own, and an instruction writes only the active ones */
+
+  /*< private >*/
+  gpointer padding[2];
 } UmberMachineFile;
 
 typedef enum
@@ -44,6 +47,9 @@ typedef struct
 {
   const char *name;
   UmberMachineOpFlags flags;
+
+  /*< private >*/
+  guint32 padding[3];
 } UmberMachineOpInfo;
 
 typedef struct
@@ -177,11 +183,11 @@ struct _UmberMachineBlock
   guint loop_depth;
 };
 
-#define UMBER_FOREACH_BLOCK(block, machine)                                       \
+#define UMBER_MACHINE_FOREACH_BLOCK(block, machine)                               \
   for (UmberMachineBlock *block = umber_machine_get_first_block (machine); block; \
        (block) = (block)->next)
 /* The body may remove @instruction, and insert before it. */
-#define UMBER_FOREACH_INSTRUCTION(instruction, block)                      \
+#define UMBER_MACHINE_FOREACH_INSTRUCTION(instruction, block)              \
   for (UmberMachineInstruction *instruction = (block)->first; instruction; \
        (instruction) = (instruction)->next)
 
@@ -303,6 +309,7 @@ typedef enum
   UMBER_ALLOCATE_FORCE_SPILLS = 1 << 1,
 } UmberAllocateFlags;
 
+/* It may gain fields at its end. */
 typedef struct
 {
   guint n_registers; /* one more than the highest in use */

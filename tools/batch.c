@@ -249,7 +249,7 @@ typedef struct
 
 static gboolean
 tell (UmberBatchReport *report,
-      const char       *problem,
+      const GError     *error,
       gpointer          data)
 {
   Teller *teller = data;
@@ -261,7 +261,7 @@ tell (UmberBatchReport *report,
   progress_bar_erase (teller->bar);
   if (report == NULL)
     {
-      teller->status = fail ("%s", problem);
+      teller->status = fail ("%s", error->message);
       return TRUE;
     }
 
@@ -342,7 +342,7 @@ build (const Arguments  *arguments,
     report = umber_batch_run (batch, NULL, &error);
 
   if (!arguments->watch)
-    tell (report, error != NULL ? error->message : NULL, &teller);
+    tell (report, error, &teller);
   return teller.status;
 }
 

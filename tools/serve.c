@@ -14,7 +14,7 @@ static const char usage[] =
   "\n"
   "  --socket PATH           Listen on a Unix socket instead of the session bus\n"
   "  -I DIR                  Let requests include the files beneath DIR\n"
-  "  -j, --workers N         How many compiles run at once (one a core)\n"
+  "  -j, --jobs N            How many compiles run at once (one a core)\n"
   "  --queue-limit N         How many requests may wait (256)\n"
   "  --time-limit SECONDS    How long a compile may take (30)\n"
   "  --memory-limit MIB      How much a worker may allocate (1024)\n"
@@ -80,16 +80,16 @@ read_option (Arguments  *arguments,
         return fail ("%s", error->message);
       return STATUS_DONE;
     case 'j':
-      return set_number (arguments->server, "--workers", "n-workers", 1);
+      return set_number (arguments->server, "--jobs", "n-workers", 1);
     case OPTION_QUEUE_LIMIT:
       return set_number (arguments->server, "--queue-limit", "queue-limit", 1);
     case OPTION_TIME_LIMIT:
-      return set_number (arguments->server, "--time-limit", "time-limit", 1000);
+      return set_number (arguments->server, "--time-limit", "time-limit-ms", 1000);
     case OPTION_MEMORY_LIMIT:
-      return set_number (arguments->server, "--memory-limit", "memory-limit", 1);
+      return set_number (arguments->server, "--memory-limit", "memory-limit-mib", 1);
     case OPTION_IDLE_TIMEOUT:
       arguments->has_idle_timeout = TRUE;
-      return set_number (arguments->server, "--idle-timeout", "idle-timeout", 1000);
+      return set_number (arguments->server, "--idle-timeout", "idle-timeout-ms", 1000);
     default:
       return fail_option (option, argv);
     }
@@ -103,7 +103,7 @@ read_arguments (Arguments  *arguments,
   const struct option long_options[] = {
     { "help", no_argument, NULL, 'h' },
     { "socket", required_argument, NULL, OPTION_SOCKET },
-    { "workers", required_argument, NULL, 'j' },
+    { "jobs", required_argument, NULL, 'j' },
     { "queue-limit", required_argument, NULL, OPTION_QUEUE_LIMIT },
     { "time-limit", required_argument, NULL, OPTION_TIME_LIMIT },
     { "memory-limit", required_argument, NULL, OPTION_MEMORY_LIMIT },
@@ -169,7 +169,7 @@ run_serve (int    argc,
     return print (usage);
 
   if (arguments.socket_path == NULL && !arguments.has_idle_timeout)
-    g_object_set (server, "idle-timeout", BUS_IDLE_SECONDS * 1000, NULL);
+    g_object_set (server, "idle-timeout-ms", BUS_IDLE_SECONDS * 1000, NULL);
 
   prepare_process ();
   g_unix_signal_add (SIGINT, on_signal, server);

@@ -14,5 +14,5 @@ main (int    argc,
   mallopt (M_MMAP_THRESHOLD, 4 << 20);
 #endif
 
-  return umber_worker_main (argc, argv);
+  return umber_private_worker_main (argc, argv);
 }

@@ -221,7 +221,7 @@ run_block (Checker *self,
       self->names[i] = name;
     }
 
-  UMBER_FOREACH_INSTRUCTION (instruction, block)
+  UMBER_MACHINE_FOREACH_INSTRUCTION (instruction, block)
     run_instruction (self, instruction);
 
   if (memcmp (outcome, self->names, size) == 0)

@@ -47,7 +47,7 @@ count_events (Finder *self)
     {
       self->blocks[block->index].block = private_of (block);
       private_of (block)->start = position;
-      UMBER_FOREACH_INSTRUCTION (instruction, block)
+      UMBER_MACHINE_FOREACH_INSTRUCTION (instruction, block)
         {
           FOREACH_USE (use, instruction)
             FOREACH_UNIT (unit, use)
@@ -92,7 +92,7 @@ list_events (Finder *self)
       guint position = private_of (block)->start;
       float weight = 1 << 3 * MIN (block->loop_depth, 8);
 
-      UMBER_FOREACH_INSTRUCTION (instruction, block)
+      UMBER_MACHINE_FOREACH_INSTRUCTION (instruction, block)
         {
           gboolean is_early = has_flag (self->machine, instruction, UMBER_MACHINE_WRITES_EARLY);
 

@@ -67,7 +67,7 @@ struct _UmberMachine
   for (Block *block = (machine)->first_block; block; (block) = (block)->next)
 #define FOREACH_INSTRUCTION(instruction, block, machine) \
   FOREACH_BLOCK (block, machine)                         \
-    UMBER_FOREACH_INSTRUCTION (instruction, block)
+    UMBER_MACHINE_FOREACH_INSTRUCTION (instruction, block)
 #define FOREACH_REGISTER(operand, operands, count)                                    \
   for (UmberOperand *operand = (operands); operand < (operands) + (count); operand++) \
     if (operand->kind == UMBER_OPERAND_REGISTER)

@@ -90,7 +90,7 @@ is_cheap (Tidier *self,
   const UmberMachineFile *files = self->machine->target->files;
   guint count = 0;
 
-  UMBER_FOREACH_INSTRUCTION (instruction, block)
+  UMBER_MACHINE_FOREACH_INSTRUCTION (instruction, block)
     {
       if (++count > MAX_CHEAP_INSTRUCTIONS ||
           !has_flag (self->machine, instruction, UMBER_MACHINE_IS_CHEAP) ||

@@ -50,7 +50,7 @@ struct _UmberBackendInterface
                                  UmberType operand);
 
   /*< private >*/
-  gpointer padding[5];
+  gpointer padding[16];
 };
 
 #ifndef __GI_SCANNER__

@@ -428,10 +428,10 @@ umber_context_read_include (UmberContext  *self,
 }
 
 gconstpointer
-umber_context_share (UmberContext     *self,
-                     GBytes           *file,
-                     UmberPrepareFunc  prepare,
-                     GDestroyNotify    destroy)
+umber_context_prepare_once (UmberContext     *self,
+                            GBytes           *file,
+                            UmberPrepareFunc  prepare,
+                            GDestroyNotify    destroy)
 {
   const UmberFiles *files;
 
@@ -534,14 +534,14 @@ umber_context_has_errors (UmberContext *self)
 }
 
 /**
- * umber_context_is_full:
+ * umber_context_has_too_many_errors:
  * @self: a context
  *
  * Returns: whether so many errors were reported that no more are recorded
  * Since: 1.0
  */
 gboolean
-umber_context_is_full (UmberContext *self)
+umber_context_has_too_many_errors (UmberContext *self)
 {
   g_return_val_if_fail (UMBER_IS_CONTEXT (self), FALSE);
 
@@ -601,7 +601,7 @@ umber_context_target_accepts (UmberContext *self,
 }
 
 /**
- * umber_context_get_setting:
+ * umber_context_get_option:
  * @self: a context
  * @feature: the name of a feature, such as `spirv`
  * @option: the name of one of its options
@@ -613,9 +613,9 @@ umber_context_target_accepts (UmberContext *self,
  * Since: 1.0
  */
 const GValue *
-umber_context_get_setting (UmberContext *self,
-                           const char   *feature,
-                           const char   *option)
+umber_context_get_option (UmberContext *self,
+                          const char   *feature,
+                          const char   *option)
 {
   g_return_val_if_fail (UMBER_IS_CONTEXT (self), NULL);
   g_return_val_if_fail (feature != NULL && option != NULL, NULL);
@@ -664,7 +664,7 @@ admits (UmberContext  *self,
     return has_room && !self->dropping_notes;
   if (severity == UMBER_SEVERITY_WARNING && (!has_room || policy == UMBER_WARNINGS_IGNORE))
     return FALSE;
-  return !umber_context_is_full (self);
+  return !umber_context_has_too_many_errors (self);
 }
 
 /**
@@ -731,7 +731,7 @@ umber_context_report_with_code (UmberContext  *self,
 
   record (self, severity, code, location, length, message);
   self->n_errors += severity == UMBER_SEVERITY_ERROR;
-  if (severity == UMBER_SEVERITY_ERROR && umber_context_is_full (self))
+  if (severity == UMBER_SEVERITY_ERROR && umber_context_has_too_many_errors (self))
     {
       record (self, UMBER_SEVERITY_NOTE, NULL, UMBER_NONE, 0,
               "stopping at the limit of " G_STRINGIFY (MAX_ERRORS) " errors");

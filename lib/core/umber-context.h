@@ -67,8 +67,8 @@ UmberFeature *umber_context_get_target (UmberContext *self);
 
 /* The value that the pipeline gives a feature's option, or NULL if it leaves the default. */
 UMBER_AVAILABLE_IN_1_0
-const GValue *umber_context_get_setting (UmberContext *self, const char *feature,
-                                         const char *option);
+const GValue *umber_context_get_option (UmberContext *self, const char *feature,
+                                        const char *option);
 
 /* What a back end or a serializer made. The context takes a reference of its own. A front end that
  * sets it, as one does that only preprocesses, ends the compile. */
@@ -83,7 +83,7 @@ UMBER_AVAILABLE_IN_1_0
 gboolean umber_context_has_errors (UmberContext *self);
 /* Whether so many errors were reported that looking for more is of no use. */
 UMBER_AVAILABLE_IN_1_0
-gboolean umber_context_is_full (UmberContext *self);
+gboolean umber_context_has_too_many_errors (UmberContext *self);
 UMBER_AVAILABLE_IN_1_0
 GListModel *umber_context_get_diagnostics (UmberContext *self);
 
@@ -104,8 +104,8 @@ void umber_context_report_with_code (UmberContext *self, UmberSeverity severity,
  * read it at once. It outlives the compile. */
 typedef gpointer (*UmberPrepareFunc) (GBytes *file);
 UMBER_AVAILABLE_IN_1_0
-gconstpointer umber_context_share (UmberContext *self, GBytes *file, UmberPrepareFunc prepare,
-                                   GDestroyNotify destroy);
+gconstpointer umber_context_prepare_once (UmberContext *self, GBytes *file,
+                                          UmberPrepareFunc prepare, GDestroyNotify destroy);
 
 UMBER_AVAILABLE_IN_1_0
 void umber_context_report (UmberContext *self, UmberSeverity severity, UmberLocation location,

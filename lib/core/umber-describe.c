@@ -87,7 +87,7 @@ new_text (const char *text)
 }
 
 /**
- * umber_context_describe:
+ * umber_context_set_fact:
  * @self: a context
  * @value: the handle of a variable, a specialization constant or an entry point; or 0 for the shader
  * @key: what the fact is called, in lower case and with hyphens
@@ -99,7 +99,7 @@ new_text (const char *text)
  * Since: 1.0
  */
 void
-umber_context_describe (UmberContext *self,
+umber_context_set_fact (UmberContext *self,
                         guint32       value,
                         const char   *key,
                         GVariant     *fact)
@@ -112,49 +112,49 @@ umber_context_describe (UmberContext *self,
 }
 
 /**
- * umber_context_describe_text:
+ * umber_context_set_text_fact:
  * @self: a context
- * @value: as for [method@Umber.Context.describe]
+ * @value: as for [method@Umber.Context.set_fact]
  * @key: what the fact is called; `name` is what the code calls @value
  * @text: the fact
  *
- * As [method@Umber.Context.describe], for a string.
+ * As [method@Umber.Context.set_fact], for a string.
  *
  * Since: 1.0
  */
 void
-umber_context_describe_text (UmberContext *self,
+umber_context_set_text_fact (UmberContext *self,
                              guint32       value,
                              const char   *key,
                              const char   *text)
 {
   g_return_if_fail (text != NULL);
 
-  umber_context_describe (self, value, key, new_text (text));
+  umber_context_set_fact (self, value, key, new_text (text));
 }
 
 /**
- * umber_context_describe_number:
+ * umber_context_set_number_fact:
  * @self: a context
- * @value: as for [method@Umber.Context.describe]
+ * @value: as for [method@Umber.Context.set_fact]
  * @key: what the fact is called
  * @number: the fact
  *
- * As [method@Umber.Context.describe], for a whole number.
+ * As [method@Umber.Context.set_fact], for a whole number.
  *
  * Since: 1.0
  */
 void
-umber_context_describe_number (UmberContext *self,
+umber_context_set_number_fact (UmberContext *self,
                                guint32       value,
                                const char   *key,
                                gint64        number)
 {
-  umber_context_describe (self, value, key, g_variant_new_int64 (number));
+  umber_context_set_fact (self, value, key, g_variant_new_int64 (number));
 }
 
 /**
- * umber_context_describe_member:
+ * umber_context_set_member_name:
  * @self: a context
  * @type: the handle of a struct
  * @index: which of its members
@@ -165,7 +165,7 @@ umber_context_describe_number (UmberContext *self,
  * Since: 1.0
  */
 void
-umber_context_describe_member (UmberContext *self,
+umber_context_set_member_name (UmberContext *self,
                                guint32       type,
                                guint         index,
                                const char   *name)
@@ -185,7 +185,7 @@ umber_context_describe_member (UmberContext *self,
 }
 
 /**
- * umber_context_describe_combined_sampler:
+ * umber_context_add_combined_sampler:
  * @self: a context
  * @name: what the code calls it
  * @image: the handle of the image's variable
@@ -197,11 +197,11 @@ umber_context_describe_member (UmberContext *self,
  * Since: 1.0
  */
 void
-umber_context_describe_combined_sampler (UmberContext *self,
-                                         const char   *name,
-                                         guint32       image,
-                                         guint32       sampler,
-                                         int           binding)
+umber_context_add_combined_sampler (UmberContext *self,
+                                    const char   *name,
+                                    guint32       image,
+                                    guint32       sampler,
+                                    int           binding)
 {
   g_return_if_fail (umber_context_is_usable (self));
   g_return_if_fail (name != NULL);

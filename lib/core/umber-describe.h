@@ -13,25 +13,25 @@
 G_BEGIN_DECLS
 
 UMBER_AVAILABLE_IN_1_0
-void umber_context_describe_text (UmberContext *self, guint32 value, const char *key,
+void umber_context_set_text_fact (UmberContext *self, guint32 value, const char *key,
                                   const char *text);
 UMBER_AVAILABLE_IN_1_0
-void umber_context_describe_number (UmberContext *self, guint32 value, const char *key,
+void umber_context_set_number_fact (UmberContext *self, guint32 value, const char *key,
                                     gint64 number);
 /* For what has parts, such as the list of a kernel's parameters. */
 UMBER_AVAILABLE_IN_1_0
-void umber_context_describe (UmberContext *self, guint32 value, const char *key, GVariant *fact);
+void umber_context_set_fact (UmberContext *self, guint32 value, const char *key, GVariant *fact);
 
 /* The name that member @index of the struct @type has in the code, where it is not its own. */
 UMBER_AVAILABLE_IN_1_0
-void umber_context_describe_member (UmberContext *self, guint32 type, guint index,
+void umber_context_set_member_name (UmberContext *self, guint32 type, guint index,
                                     const char *name);
 
 /* One object of the code that stands for the variables @image and @sampler together. @sampler is
  * UMBER_NONE for an image that is only fetched from or measured, or that has its own. @binding is
  * -1 where the code states none. */
 UMBER_AVAILABLE_IN_1_0
-void umber_context_describe_combined_sampler (UmberContext *self, const char *name, guint32 image,
-                                              guint32 sampler, int binding);
+void umber_context_add_combined_sampler (UmberContext *self, const char *name, guint32 image,
+                                         guint32 sampler, int binding);
 
 G_END_DECLS

@@ -33,6 +33,7 @@ typedef enum /*< skip >*/
   UMBER_ENCODING_UINT,
 } UmberEncoding;
 
+/* It may gain fields at its end. */
 typedef struct
 {
   guint8 encoding; /* an UmberEncoding */
@@ -111,7 +112,8 @@ typedef enum /*< skip >*/
   UMBER_LOOKUP_GRADIENTS = 1 << 2, /* the level comes of @ddx and @ddy, and @lod is a bias */
 } UmberLookupFlags;
 
-/* The operands of one invocation. Those that an op lacks are zero. */
+/* The operands of one invocation. Those that an op lacks are zero. It may gain fields at its end,
+ * each of which is read only under a new flag. */
 typedef struct
 {
   UmberDimension dimension;

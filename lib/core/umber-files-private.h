@@ -20,7 +20,7 @@ typedef struct
   char *(*find_in_any_case) (UmberRequest *request, const char *path, gsize n_exact,
                              GError **error);
 
-  /* These two may be NULL. The first is as umber_context_share(). */
+  /* These two may be NULL. The first is as umber_context_prepare_once(). */
   gconstpointer (*share) (UmberRequest *request, GBytes *file, UmberPrepareFunc prepare,
                           GDestroyNotify destroy);
   /* Hears of each feature before it works, since its plugin is an input too. */

@@ -92,7 +92,7 @@ check_in_list (UmberModule  *module,
 {
   const UmberOpInfo *info = &umber_op_row (umber_op_of (module, value))->info;
 
-  return !(info->properties & UMBER_PROPERTY_FLOATING) ||
+  return !(info->properties & UMBER_PROPERTY_UNLISTED) ||
          umber_ir_fail (error, "%s: it has no place among a region's instructions", info->name);
 }
 
@@ -256,7 +256,7 @@ insert (UmberIrBuilder     *self,
     return make_constant (site, error);
   if (site->op == UMBER_OP_UNDEFINED)
     return umber_constant_undefined (site->module, site->type);
-  if (umber_op_has (site->op, UMBER_PROPERTY_FLOATING))
+  if (umber_op_has (site->op, UMBER_PROPERTY_UNLISTED))
     {
       umber_ir_fail (error, "%s: it is not made by a builder", umber_op_row (site->op)->info.name);
       return UMBER_NONE;

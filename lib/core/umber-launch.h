@@ -101,6 +101,9 @@ typedef struct
   guint64 running;        /* for pixels, whole quads */
   guint64 live;           /* those that are no helpers; `discard` clears a lane's bit */
   guint32 origin[2];      /* the pixel of lane 0 */
+
+  /*< private >*/
+  guint64 padding[4];
 } UmberBundle;
 
 /* A lane's x (0) or y (1) in the picture. */

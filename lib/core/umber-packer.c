@@ -183,7 +183,7 @@ locate (UmberPacker  *self,
 }
 
 /**
- * umber_packer_has:
+ * umber_packer_has_member:
  * @self: a packer
  * @name: a name
  *
@@ -191,8 +191,8 @@ locate (UmberPacker  *self,
  * Since: 1.0
  */
 gboolean
-umber_packer_has (UmberPacker *self,
-                  const char  *name)
+umber_packer_has_member (UmberPacker *self,
+                         const char  *name)
 {
   g_autoptr (GString) path = g_string_new (NULL);
   UmberSpot spot;
@@ -255,7 +255,7 @@ make_store (const UmberStore *store)
 }
 
 /**
- * umber_packer_set_value:
+ * umber_packer_set_variant:
  * @self: a packer
  * @name: (nullable): what to set, or `NULL` if @value is a dictionary of names
  * @value: a number, a boolean, a string that spells one, or a list, a tuple or a dictionary of them
@@ -271,10 +271,10 @@ make_store (const UmberStore *store)
  * Since: 1.0
  */
 gboolean
-umber_packer_set_value (UmberPacker  *self,
-                        const char   *name,
-                        GVariant     *value,
-                        GError      **error)
+umber_packer_set_variant (UmberPacker  *self,
+                          const char   *name,
+                          GVariant     *value,
+                          GError      **error)
 {
   g_autoptr (GArray) stores = g_array_new (FALSE, FALSE, sizeof (UmberStore));
   g_autoptr (GVariant) held = NULL;
@@ -307,7 +307,7 @@ umber_packer_set_number (UmberPacker  *self,
                          double        number,
                          GError      **error)
 {
-  return umber_packer_set_value (self, name, g_variant_new_double (number), error);
+  return umber_packer_set_variant (self, name, g_variant_new_double (number), error);
 }
 
 /**
@@ -333,7 +333,7 @@ umber_packer_set_numbers (UmberPacker   *self,
   g_return_val_if_fail (numbers != NULL || n_numbers == 0, FALSE);
 
   list = g_variant_new_fixed_array (G_VARIANT_TYPE_DOUBLE, numbers, n_numbers, sizeof *numbers);
-  return umber_packer_set_value (self, name, list, error);
+  return umber_packer_set_variant (self, name, list, error);
 }
 
 /**
@@ -343,7 +343,7 @@ umber_packer_set_numbers (UmberPacker   *self,
  * @json: the value
  * @error: return location for an error
  *
- * As [method@Umber.Packer.set_value], for what `json.dumps()` or `JSON.stringify()` gives.
+ * As [method@Umber.Packer.set_variant], for what `json.dumps()` or `JSON.stringify()` gives.
  *
  * Returns: whether it was set
  * Since: 1.0
@@ -363,7 +363,7 @@ umber_packer_set_json (UmberPacker  *self,
   text = g_bytes_new_static (json, strlen (json));
   root = umber_json_parse (name != NULL ? name : "values", text, UMBER_ERROR_INVALID_REQUEST, error);
   value = root != NULL ? json_gvariant_deserialize (root, NULL, error) : NULL;
-  return value != NULL && umber_packer_set_value (self, name, value, error);
+  return value != NULL && umber_packer_set_variant (self, name, value, error);
 }
 
 /**
@@ -394,7 +394,8 @@ umber_packer_set_text (UmberPacker  *self,
     return umber_packer_set_json (self, name, valid, error);
 
   words = g_regex_split_simple ("\\s*,\\s*|\\s+", valid, G_REGEX_RAW, 0);
-  return umber_packer_set_value (self, name, g_variant_new_strv ((const char **) words, -1), error);
+  return umber_packer_set_variant (self, name, g_variant_new_strv ((const char **) words, -1),
+                                   error);
 }
 
 /**

@@ -15,7 +15,7 @@ UMBER_AVAILABLE_IN_1_0
 UmberPacker *umber_packer_new (UmberReflection *reflection);
 
 UMBER_AVAILABLE_IN_1_0
-gboolean umber_packer_has (UmberPacker *self, const char *name);
+gboolean umber_packer_has_member (UmberPacker *self, const char *name);
 
 UMBER_AVAILABLE_IN_1_0
 gboolean umber_packer_set_number (UmberPacker *self, const char *name, double number, GError **error);
@@ -29,8 +29,8 @@ UMBER_AVAILABLE_IN_1_0
 gboolean umber_packer_set_json (UmberPacker *self, const char *name, const char *json,
                                 GError **error);
 UMBER_AVAILABLE_IN_1_0
-gboolean umber_packer_set_value (UmberPacker *self, const char *name, GVariant *value,
-                                 GError **error);
+gboolean umber_packer_set_variant (UmberPacker *self, const char *name, GVariant *value,
+                                   GError **error);
 
 UMBER_AVAILABLE_IN_1_0
 gboolean umber_packer_has_written (UmberPacker *self, UmberResource *block);

@@ -30,7 +30,7 @@ struct _UmberSerializerInterface
   gboolean validates;
 
   /*< private >*/
-  gpointer padding[7];
+  gpointer padding[8];
 };
 
 G_END_DECLS

@@ -18,6 +18,9 @@ typedef struct
   const char *nearest; /* of all so far, however far off; the first wins a tie */
   const char *likely;  /* the same, but NULL unless it is near enough to be a slip */
   guint distance;
+
+  /*< private >*/
+  gpointer padding[2];
 } UmberSuggestion;
 
 /* @candidate is not copied. */

@@ -32,7 +32,7 @@ CLASSES = {
 LANE_TYPES = {"u": "guint64", "i": "gint64", "f": "double"}
 KINDS = ("matrix", "pointer", "image", "sampler", "acceleration_structure")
 EFFECTS = ("reads", "writes", "convergent", "terminates", "declares")
-PROPERTIES = ("commutative", "lanewise", "construct", "jump", "deref", "floating")
+PROPERTIES = ("commutative", "lanewise", "construct", "jump", "deref", "unlisted")
 ROW = re.compile(r"(?P<number>\d+) (?P<name>\w+) \((?P<operands>.*?)\)(?: -> (?P<result>.+?))?"
                  r"  (?P<words>.+?)(?:  \{ (?P<arithmetic>.+) \}(?: if (?P<guard>.+))?)?")
 BANNER = "/* Made from ops.def by generate-ops.py. */\n"
@@ -160,7 +160,7 @@ def builder_prototype(op: Op) -> str:
 
 
 def buildable(ops: list[Op]) -> list[Op]:
-    return [op for op in ops if "floating" not in op.words]
+    return [op for op in ops if "unlisted" not in op.words]
 
 
 def builders_header(ops: list[Op]) -> Iterator[str]:

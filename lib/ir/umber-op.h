@@ -26,7 +26,7 @@ typedef enum /*< skip >*/
   UMBER_PROPERTY_CONSTRUCT = 1 << 4,   /* if, switch, loop or scope */
   UMBER_PROPERTY_JUMP = 1 << 5,        /* operand 0 is a construct, and the rest is carried there */
   UMBER_PROPERTY_DEREF = 1 << 6,       /* a step of a deref chain, from operand 0 */
-  UMBER_PROPERTY_FLOATING = 1 << 7,    /* is in no region's list: constants, parameters, results */
+  UMBER_PROPERTY_UNLISTED = 1 << 7,    /* is in no region's list: constants, parameters, results */
 } UmberOpProperties;
 
 /* It may gain fields at its end. */

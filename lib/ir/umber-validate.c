@@ -389,7 +389,7 @@ check_statement (Validator         *v,
   UmberModule *module = v->module;
   UmberOp op = umber_op_of (module, value);
 
-  REQUIRE (!(info->properties & UMBER_PROPERTY_FLOATING), "it cannot stand in a region");
+  REQUIRE (!(info->properties & UMBER_PROPERTY_UNLISTED), "it cannot stand in a region");
   if (!check_operands (v, value))
     return FALSE;
 
@@ -522,7 +522,7 @@ check_declaration (Validator  *v,
     REQUIRE (umber_op_of (module, umber_operand_of (module, value, 0)) == UMBER_OP_VARIABLE,
              "outside a function, it must be a view of a variable");
   else if (op != UMBER_OP_FUNCTION)
-    REQUIRE (umber_op_row (op)->info.effects == 0 && !umber_op_has (op, UMBER_PROPERTY_FLOATING) &&
+    REQUIRE (umber_op_row (op)->info.effects == 0 && !umber_op_has (op, UMBER_PROPERTY_UNLISTED) &&
              !(umber_info_of (module, value)->traits & UMBER_TRAIT_HOLDS_RESOURCE),
              "it belongs in a function");
   return TRUE;

@@ -569,16 +569,14 @@ umber_batch_watch (UmberBatch        *self,
       g_autoptr (GError) error = NULL;
       g_auto (Round) round = begin_watched_round (self, &error);
       g_autoptr (UmberBatchReport) report = NULL;
-      const char *problem;
 
       if (round.plan != NULL)
         report = umber_plan_build (&self->settings, round.plan, round.snapshot, &memory,
                                    &self->progress, cancellable, &error);
       report = end_round (self, &round, report, &error);
 
-      problem = error != NULL ? error->message : NULL;
-      goes_on = !g_cancellable_is_cancelled (cancellable) && watcher (report, problem, user_data) &&
-                wait_for_change (self, &round, problem, cancellable);
+      goes_on = !g_cancellable_is_cancelled (cancellable) && watcher (report, error, user_data) &&
+                wait_for_change (self, &round, error != NULL ? error->message : NULL, cancellable);
     }
   g_atomic_int_set (&self->is_running, FALSE);
 }

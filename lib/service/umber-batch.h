@@ -12,7 +12,7 @@ G_BEGIN_DECLS
 /**
  * UmberBatchWatcher:
  * @report: (nullable): how the round went, or `NULL` if the batch could not be run
- * @problem: (nullable): why not
+ * @error: (nullable): why not
  * @user_data: (closure): what was given with the function
  *
  * Hears of each round of [method@Umber.Batch.watch].
@@ -20,7 +20,7 @@ G_BEGIN_DECLS
  * Returns: whether to go on watching
  * Since: 1.0
  */
-typedef gboolean (*UmberBatchWatcher) (UmberBatchReport *report, const char *problem,
+typedef gboolean (*UmberBatchWatcher) (UmberBatchReport *report, const GError *error,
                                        gpointer user_data);
 
 /**

@@ -23,7 +23,7 @@
 
 /* The whole of a worker. It is exported for that program alone. */
 UMBER_EXPORT
-int umber_worker_main (int argc, char **argv);
+int umber_private_worker_main (int argc, char **argv);
 
 /* Gives the errors of Umber their names on D-Bus. */
 void umber_protocol_name_errors (void);

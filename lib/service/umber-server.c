@@ -462,33 +462,33 @@ umber_server_class_init (UmberServerClass *klass)
   properties[PROP_QUEUE_LIMIT] = g_param_spec_uint ("queue-limit", NULL, NULL, 0, 65536, 256, flags);
 
   /**
-   * UmberServer:time-limit:
+   * UmberServer:time-limit-ms:
    *
    * How many milliseconds a worker may spend on a request.
    *
    * Since: 1.0
    */
-  properties[PROP_TIME_LIMIT] = g_param_spec_uint ("time-limit", NULL, NULL, 1, G_MAXUINT, 30000,
+  properties[PROP_TIME_LIMIT] = g_param_spec_uint ("time-limit-ms", NULL, NULL, 1, G_MAXUINT, 30000,
                                                    flags);
 
   /**
-   * UmberServer:memory-limit:
+   * UmberServer:memory-limit-mib:
    *
    * How many MiB a worker may allocate.
    *
    * Since: 1.0
    */
-  properties[PROP_MEMORY_LIMIT] = g_param_spec_uint ("memory-limit", NULL, NULL, 16, G_MAXUINT, 1024,
-                                                     flags);
+  properties[PROP_MEMORY_LIMIT] = g_param_spec_uint ("memory-limit-mib", NULL, NULL, 16, G_MAXUINT,
+                                                     1024, flags);
 
   /**
-   * UmberServer:idle-timeout:
+   * UmberServer:idle-timeout-ms:
    *
    * After how many milliseconds without a request the server stops. 0 is never.
    *
    * Since: 1.0
    */
-  properties[PROP_IDLE_TIMEOUT] = g_param_spec_uint ("idle-timeout", NULL, NULL, 0, G_MAXUINT, 0,
+  properties[PROP_IDLE_TIMEOUT] = g_param_spec_uint ("idle-timeout-ms", NULL, NULL, 0, G_MAXUINT, 0,
                                                      flags);
 
   for (guint id = 1; id < N_PROPS; id++)

@@ -43,7 +43,7 @@ const char *umber_snapshot_file_get_identity (UmberSnapshotFile *file);
 GBytes *umber_snapshot_file_read (UmberSnapshotFile *file, GError **error);
 /* NULL if it cannot be read. */
 const UmberDigest *umber_snapshot_file_get_digest (UmberSnapshotFile *file);
-/* As umber_context_share(), for a file that was read. */
+/* As umber_context_prepare_once(), for a file that was read. */
 gconstpointer umber_snapshot_file_share (UmberSnapshotFile *file, UmberPrepareFunc prepare,
                                          GDestroyNotify destroy);
 

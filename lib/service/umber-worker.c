@@ -218,8 +218,8 @@ warm_up (Worker *self)
 }
 
 int
-umber_worker_main (int    argc,
-                   char **argv)
+umber_private_worker_main (int    argc,
+                           char **argv)
 {
   Worker self = { argv + 2 };
   guint64 memory_limit;

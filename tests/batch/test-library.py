@@ -75,10 +75,10 @@ class Library(unittest.TestCase):
     def test_a_watcher_ends_the_watch(self):
         rounds = []
 
-        def hear(report, problem):
-            rounds.append(problem or report.get_n_compiled())
+        def hear(report, error):
+            rounds.append(error.message if error else report.get_n_compiled())
             Path("shaders.json").write_text("{}")
-            return problem is None
+            return error is None
 
         self.make_batch(lambda: None).watch(None, hear)
         self.assertEqual(rounds, [8, "shaders.json: $: the key 'shaders' is missing"])

@@ -221,7 +221,7 @@ run (Wave         *self,
   for (UmberMachineBlock *block = umber_machine_get_first_block (machine); block; block = next)
     {
       next = block->next;
-      UMBER_FOREACH_INSTRUCTION (instruction, block)
+      UMBER_MACHINE_FOREACH_INSTRUCTION (instruction, block)
         {
           if (n_steps++ == MAX_STEPS ||
               (self->active == 0 && (instruction->op == OP_SUM || instruction->op == OP_PRINT)))

@@ -61,8 +61,8 @@ test_shape (gconstpointer data)
   umber_machine_allocate (machine, UMBER_ALLOCATE_CHECK, &error);
   g_assert_no_error (error);
 
-  UMBER_FOREACH_BLOCK (block, machine)
-    UMBER_FOREACH_INSTRUCTION (instruction, block)
+  UMBER_MACHINE_FOREACH_BLOCK (block, machine)
+    UMBER_MACHINE_FOREACH_INSTRUCTION (instruction, block)
       g_string_append_printf (ops, " %s",
                               umber_machine_describe_op (machine, instruction->op)->name);
   g_assert_cmpstr (ops->str + 1, ==, shape->ops);

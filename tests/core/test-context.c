@@ -94,7 +94,7 @@ test_named_warnings (void)
                     "a: error: five [-Woff]\n");
   first = g_list_model_get_item (umber_context_get_diagnostics (context), 0);
   g_assert_cmpstr (umber_diagnostic_get_code (first), ==, "mild");
-  g_assert_null (umber_context_get_setting (context, "spirv", "target-env"));
+  g_assert_null (umber_context_get_option (context, "spirv", "target-env"));
 }
 
 static void
@@ -157,7 +157,7 @@ test_floods (void)
   for (guint i = 0; i < 1000; i++)
     umber_context_report_literal (context, UMBER_SEVERITY_ERROR, UMBER_NONE, 0, "no");
   g_assert_cmpuint (g_list_model_get_n_items (diagnostics), ==, 200 + 20 + 1);
-  g_assert_true (umber_context_is_full (context));
+  g_assert_true (umber_context_has_too_many_errors (context));
 }
 
 static GBytes *

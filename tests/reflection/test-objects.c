@@ -231,18 +231,18 @@ test_namer_emit (UmberBackend  *self,
   UmberValue scene = find_global (module, "scene"), photo = find_global (module, "photo");
   g_autoptr (GBytes) code = g_bytes_new_static ("code", 4);
 
-  umber_context_describe_number (context, UMBER_NONE, "version", 460);
-  umber_context_describe_text (context, scene, "name", "overruled");
-  umber_context_describe_text (context, scene, "name", "Scene_1");
-  umber_context_describe_number (context, scene, "binding", 7);
-  umber_context_describe_member (context, umber_value_describe_type (module, scene)->element, 0,
+  umber_context_set_number_fact (context, UMBER_NONE, "version", 460);
+  umber_context_set_text_fact (context, scene, "name", "overruled");
+  umber_context_set_text_fact (context, scene, "name", "Scene_1");
+  umber_context_set_number_fact (context, scene, "binding", 7);
+  umber_context_set_member_name (context, umber_value_describe_type (module, scene)->element, 0,
                                  "view_");
-  umber_context_describe_text (context, find_global (module, "id"), "name", "v3");
-  umber_context_describe (context, find_global (module, "count"), "parameters",
+  umber_context_set_text_fact (context, find_global (module, "id"), "name", "v3");
+  umber_context_set_fact (context, find_global (module, "count"), "parameters",
                           g_variant_new_parsed ("[{'offset': <8>}]"));
-  umber_context_describe_combined_sampler (context, "photo_linear", photo,
-                                           find_global (module, "linear"), 2);
-  umber_context_describe_combined_sampler (context, "photo_alone", photo, UMBER_NONE, -1);
+  umber_context_add_combined_sampler (context, "photo_linear", photo,
+                                      find_global (module, "linear"), 2);
+  umber_context_add_combined_sampler (context, "photo_alone", photo, UMBER_NONE, -1);
   umber_context_set_code (context, code);
   return TRUE;
 }

@@ -128,7 +128,8 @@ test_widths (Fixture       *f,
   } sizes = { 0xbe00, G_MININT16, G_MAXUINT16, 0, 0.1, G_MININT64 + 1, G_MAXUINT64 - 1 };
 
   set (f, "sizes", "-1.5, -32768, 0xffff, 0.1, 0, 18446744073709551614");
-  g_assert_true (umber_packer_set_value (f->packer, "i64", g_variant_new_int64 (sizes.i64), NULL));
+  g_assert_true (umber_packer_set_variant (f->packer, "i64", g_variant_new_int64 (sizes.i64),
+                                           NULL));
   assert_block (f, "sizes", &sizes, sizeof sizes);
 }
 
@@ -153,10 +154,10 @@ test_names (Fixture       *f,
   set (f, "layers.count", "4");
   ASSERT_FLOATS (f, "layers", 4, 0, 0, 0);
 
-  g_assert_true (umber_packer_has (f->packer, "lights[1].reach[1]"));
-  g_assert_false (umber_packer_has (f->packer, "lights[2]"));
-  g_assert_false (umber_packer_has (f->packer, "count"));
-  g_assert_false (umber_packer_has (f->packer, "photo"));
+  g_assert_true (umber_packer_has_member (f->packer, "lights[1].reach[1]"));
+  g_assert_false (umber_packer_has_member (f->packer, "lights[2]"));
+  g_assert_false (umber_packer_has_member (f->packer, "count"));
+  g_assert_false (umber_packer_has_member (f->packer, "photo"));
 }
 
 static void

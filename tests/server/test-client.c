@@ -63,8 +63,8 @@ set_up (Fixture       *f,
   f->socket_path = g_build_filename (f->folder, "socket", NULL);
   f->loop = g_main_loop_new (context, FALSE);
   f->started = g_async_queue_new ();
-  f->server = g_object_new (UMBER_TYPE_SERVER, "n-workers", 1, "time-limit", 600000, "queue-limit",
-                            GPOINTER_TO_UINT (queue_limit), NULL);
+  f->server = g_object_new (UMBER_TYPE_SERVER, "n-workers", 1, "time-limit-ms", 600000,
+                            "queue-limit", GPOINTER_TO_UINT (queue_limit), NULL);
   f->thread = g_thread_new ("server", serve, f);
   g_async_queue_pop (f->started);
 

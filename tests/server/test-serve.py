@@ -153,7 +153,7 @@ class Usage(ServerTest):
 
     def test_bad_words(self):
         for words, message, status in (
-            (["--workers", "1.5"], "--workers takes a whole number from 0 to 1024, not '1.5'", 2),
+            (["--jobs", "1.5"], "--jobs takes a whole number from 0 to 1024, not '1.5'", 2),
             (["--time-limit", "0"], "--time-limit takes a number from 0.001 to", 2),
             (["--memory-limit", "1G"], "not '1G'", 2),
             (["socket"], "a socket is named by --socket", 2),

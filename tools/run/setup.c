@@ -179,7 +179,8 @@ set_uniforms (UmberPacker   *uniforms,
 {
   const double size[] = { options->counts[0], options->counts[1], 1 };
 
-  if (options->stage == UMBER_STAGE_FRAGMENT && umber_packer_has (uniforms, "Shadertoy.iResolution"))
+  if (options->stage == UMBER_STAGE_FRAGMENT &&
+      umber_packer_has_member (uniforms, "Shadertoy.iResolution"))
     umber_packer_set_numbers (uniforms, "Shadertoy.iResolution", size, G_N_ELEMENTS (size), NULL);
 
   FOREACH_PAIR (pair, options, LIST_UNIFORM)

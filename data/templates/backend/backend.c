@@ -60,7 +60,7 @@ describe_entry_point (Compiler   *self,
 
   umber_value_get_attribute (self->module, entry, UMBER_ATTRIBUTE_DENORMALS, &denormals);
   self->header.flushes_denormals = denormals == UMBER_DENORMALS_FLUSH;
-  umber_context_describe_number (self->context, entry, "wave-size", WAVE_SIZE);
+  umber_context_set_number_fact (self->context, entry, "wave-size", WAVE_SIZE);
   return TRUE;
 }
 

@@ -106,10 +106,10 @@ encode (Compiler *self)
   Layout layout = { block_starts };
   guint n_instructions = 0;
 
-  UMBER_FOREACH_BLOCK (block, self->machine)
+  UMBER_MACHINE_FOREACH_BLOCK (block, self->machine)
     {
       block_starts[block->index] = n_instructions;
-      UMBER_FOREACH_INSTRUCTION (instruction, block)
+      UMBER_MACHINE_FOREACH_INSTRUCTION (instruction, block)
         n_instructions++;
     }
   umber_context_add_statistic (self->context, "instructions", n_instructions);
@@ -125,8 +125,8 @@ encode (Compiler *self)
     }
 
   append_words (bytes, &self->header, sizeof self->header);
-  UMBER_FOREACH_BLOCK (block, self->machine)
-    UMBER_FOREACH_INSTRUCTION (instruction, block)
+  UMBER_MACHINE_FOREACH_BLOCK (block, self->machine)
+    UMBER_MACHINE_FOREACH_INSTRUCTION (instruction, block)
       {
         Encoding encoding = encode_instruction (expand (&layout, instruction),
                                                 instruction->fields[FIELD_COMBINER]);

@@ -198,14 +198,14 @@ describe_kernel (UmberContext *context,
     { "spills", kernel->n_scalar_spills + kernel->n_vector_spills },
   };
 
-  umber_context_describe_text (context, entry_point, "name", kernel->name);
-  umber_context_describe_number (context, entry_point, "wave-size", WAVE_SIZE);
-  umber_context_describe_number (context, entry_point, "argument-size", kernel->argument_size);
-  umber_context_describe (context, entry_point, "arguments", describe_arguments (kernel->arguments));
+  umber_context_set_text_fact (context, entry_point, "name", kernel->name);
+  umber_context_set_number_fact (context, entry_point, "wave-size", WAVE_SIZE);
+  umber_context_set_number_fact (context, entry_point, "argument-size", kernel->argument_size);
+  umber_context_set_fact (context, entry_point, "arguments", describe_arguments (kernel->arguments));
 
   for (guint i = 0; i < G_N_ELEMENTS (statistics); i++)
     {
-      umber_context_describe_number (context, entry_point, statistics[i].name, statistics[i].amount);
+      umber_context_set_number_fact (context, entry_point, statistics[i].name, statistics[i].amount);
       umber_context_add_statistic (context, statistics[i].name, statistics[i].amount);
     }
 }

@@ -282,15 +282,15 @@ expand_machine (Kernel       *kernel,
   kernel->private_memory += 4 * vectors->n_slots;
   kernel->n_labels = TABLES_LABEL + 1 + umber_machine_get_n_blocks (machine);
 
-  UMBER_FOREACH_BLOCK (block, machine)
+  UMBER_MACHINE_FOREACH_BLOCK (block, machine)
     if (block->last != NULL && block->last->target != NULL)
       is_target[block->last->target->index] = TRUE;
 
-  UMBER_FOREACH_BLOCK (block, machine)
+  UMBER_MACHINE_FOREACH_BLOCK (block, machine)
     {
       if (is_target[block->index])
         append_control (kernel->instructions, LABEL, label_of (block));
-      UMBER_FOREACH_INSTRUCTION (instruction, block)
+      UMBER_MACHINE_FOREACH_INSTRUCTION (instruction, block)
         expand_instruction (&self, instruction);
     }
 }

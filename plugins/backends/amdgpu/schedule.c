@@ -144,11 +144,11 @@ schedule_loads (UmberMachine *machine)
   Schedule self = { machine, NULL, is_loading, is_needed };
 
   umber_machine_remove_dead_code (machine);
-  UMBER_FOREACH_BLOCK (block, machine)
+  UMBER_MACHINE_FOREACH_BLOCK (block, machine)
     {
       self.block = block;
       start_group (&self);
-      UMBER_FOREACH_INSTRUCTION (instruction, block)
+      UMBER_MACHINE_FOREACH_INSTRUCTION (instruction, block)
         visit (&self, instruction);
     }
 }

@@ -94,7 +94,7 @@ declare_draw_uniform (GlslWriter   *w,
 
   name = glsl_name (w, key, NULL);
   glsl_put (w, GLSL_SECTION_UNIFORMS, "uniform int ", name, ";");
-  umber_context_describe_text (w->context, UMBER_NONE, key, name);
+  umber_context_set_text_fact (w->context, UMBER_NONE, key, name);
   if (builtin == UMBER_BUILTIN_BASE_INSTANCE)
     w->first_instance = name;
   return name;

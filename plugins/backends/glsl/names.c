@@ -234,7 +234,7 @@ glsl_member_name (GlslWriter *w,
                                                                           : name);
             }
           if (g_strcmp0 (own, known->members[i]) != 0)
-            umber_context_describe_member (w->context, type, i, known->members[i]);
+            umber_context_set_member_name (w->context, type, i, known->members[i]);
         }
     }
 

@@ -201,7 +201,7 @@ declare_port (GlslWriter *w,
   *place = (GlslPlace) { port->is_arrayed ? GLSL_PLACE_PARTS : GLSL_PLACE_WHOLE, name,
                          umber_deref_get_pointee (w->module, port->variable) };
   if (has_location)
-    umber_context_describe_number (w->context, port->variable, "location", port->location);
+    umber_context_set_number_fact (w->context, port->variable, "location", port->location);
 
   if (links_by_number && w->options->is_es)
     {
@@ -229,7 +229,7 @@ declare_port (GlslWriter *w,
                 glsl_declarator (w, port->type, glsl_join (w, name, brackets)), ";");
     }
 
-  umber_context_describe_text (w->context, port->variable, "name", linked);
+  umber_context_set_text_fact (w->context, port->variable, "name", linked);
 }
 
 /* Whether an input makes the shader run once a sample, which it does even if nothing reads it. */

@@ -81,9 +81,9 @@ describe (GlslWriter *w,
 {
   int binding = states_binding (w, is_storage) ? glsl_variable (w, variable)->binding : -1;
 
-  umber_context_describe_text (w->context, variable, "name", name);
+  umber_context_set_text_fact (w->context, variable, "name", name);
   if (binding >= 0)
-    umber_context_describe_number (w->context, variable, "binding", binding);
+    umber_context_set_number_fact (w->context, variable, "binding", binding);
   return binding;
 }
 
@@ -152,7 +152,7 @@ declare_block (GlslWriter *w,
   name = name_block (w, variable, type);
   *place = (GlslPlace) { GLSL_PLACE_PARTS, name_instance (w, name, is_storage), type,
                          .packing = packing };
-  umber_context_describe_text (w->context, variable, "instance", place->text);
+  umber_context_set_text_fact (w->context, variable, "instance", place->text);
 
   glsl_put (w, GLSL_SECTION_BLOCKS,
             spell_layout (w, packing == GLSL_STD140 ? "std140" : "std430",
@@ -210,7 +210,7 @@ declare_plain (GlslWriter *w,
 
   if (is_uniform)
     {
-      umber_context_describe_text (w->context, variable, "name", name);
+      umber_context_set_text_fact (w->context, variable, "name", name);
       describe_members (w, type);
     }
 
@@ -246,7 +246,7 @@ declare_texture (GlslWriter *w,
 
       w->at = pair->user;
       pair->name = name_uniform (w, glsl_join (w, image, sampler ? "_" : NULL, sampler), "image");
-      umber_context_describe_combined_sampler (w->context, pair->name, variable, pair->sampler, binding);
+      umber_context_add_combined_sampler (w->context, pair->name, variable, pair->sampler, binding);
       glsl_put (w, GLSL_SECTION_UNIFORMS, spell_layout (w, NULL, binding), "uniform ",
                 glsl_sampler_type (w, type, pair->compares), " ", pair->name,
                 spell_length (w, variable, pair->sampler), ";");
@@ -282,7 +282,7 @@ declare_image (GlslWriter *w,
   if (needs_two)
     {
       known->writer = glsl_name (w, glsl_join (w, name, "_writer"), NULL);
-      umber_context_describe_text (w->context, variable, "writer", known->writer);
+      umber_context_set_text_fact (w->context, variable, "writer", known->writer);
       glsl_put (w, GLSL_SECTION_UNIFORMS, head, "writeonly ", spelling, " ", known->writer, length, ";");
     }
 }

@@ -59,8 +59,8 @@ write_entry_point (GlslWriter *w)
 {
   UmberRegion body = umber_construct_get_region (w->module, glsl_operand (w, w->entry_point, 0), 0);
 
-  umber_context_describe_text (w->context, UMBER_NONE, "language", w->options->is_es ? "essl" : "glsl");
-  umber_context_describe_number (w->context, UMBER_NONE, "version", w->options->version);
+  umber_context_set_text_fact (w->context, UMBER_NONE, "language", w->options->is_es ? "essl" : "glsl");
+  umber_context_set_number_fact (w->context, UMBER_NONE, "version", w->options->version);
 
   glsl_put (w, GLSL_SECTION_PROLOGUE, "void main() {");
   glsl_declare_modes (w);

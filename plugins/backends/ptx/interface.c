@@ -142,8 +142,8 @@ interface_describe (const Interface *self,
     g_variant_builder_add_value (&list, describe_argument (&self->arguments[i],
                                                            umber_context_get_module (context)));
 
-  umber_context_describe_text (context, entry_point, "name", self->name);
-  umber_context_describe_number (context, entry_point, "wave-size", WAVE_SIZE);
-  umber_context_describe_number (context, entry_point, "argument-size", (gint64) self->argument_size);
-  umber_context_describe (context, entry_point, "arguments", g_variant_builder_end (&list));
+  umber_context_set_text_fact (context, entry_point, "name", self->name);
+  umber_context_set_number_fact (context, entry_point, "wave-size", WAVE_SIZE);
+  umber_context_set_number_fact (context, entry_point, "argument-size", (gint64) self->argument_size);
+  umber_context_set_fact (context, entry_point, "arguments", g_variant_builder_end (&list));
 }

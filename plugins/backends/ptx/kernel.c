@@ -77,11 +77,11 @@ describe_kernel (Emitter    *e,
                  UmberValue  entry_point)
 {
   interface_describe (&e->interface, e->context, entry_point);
-  umber_context_describe_number (e->context, entry_point, "workgroup-memory",
+  umber_context_set_number_fact (e->context, entry_point, "workgroup-memory",
                                  (gint64) e->workgroup_memory);
-  umber_context_describe_number (e->context, entry_point, "private-memory",
+  umber_context_set_number_fact (e->context, entry_point, "private-memory",
                                  (gint64) e->private_memory);
-  umber_context_describe_number (e->context, entry_point, "instructions", e->n_instructions);
+  umber_context_set_number_fact (e->context, entry_point, "instructions", e->n_instructions);
   umber_context_add_statistic (e->context, "instructions", e->n_instructions);
   umber_context_add_statistic (e->context, "workgroup-memory", e->workgroup_memory);
   umber_context_add_statistic (e->context, "private-memory", e->private_memory);

@@ -53,7 +53,7 @@ glsl_start_glslang (void)
 static const Environment *
 find_environment (GlslUnit *unit)
 {
-  const GValue *target = umber_context_get_setting (unit->context, "spirv", "target-env");
+  const GValue *target = umber_context_get_option (unit->context, "spirv", "target-env");
   const GEnumValue *choice;
 
   if (target == NULL || !G_VALUE_HOLDS_ENUM (target))

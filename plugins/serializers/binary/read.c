@@ -68,7 +68,7 @@ read_head (Reader *r)
   if (head.has_extras)
     head.form = read_form (r);
 
-  if (head.form->info->properties & UMBER_PROPERTY_FLOATING)
+  if (head.form->info->properties & UMBER_PROPERTY_UNLISTED)
     read_fail (r, "%s: it is no instruction", head.form->info->name);
   if (binary_is_declaration (head.form->op))
     head.has_extras = read_flag (r);

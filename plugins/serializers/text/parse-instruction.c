@@ -57,7 +57,7 @@ parse_op (Parser          *parser,
 
   if (op == UMBER_OP_NONE)
     return fail_unknown_op (parser, &word);
-  if (op == UMBER_OP_FUNCTION || (umber_op_describe (op)->properties & UMBER_PROPERTY_FLOATING))
+  if (op == UMBER_OP_FUNCTION || (umber_op_describe (op)->properties & UMBER_PROPERTY_UNLISTED))
     return parser_fail (parser, &word, "a %s is not written as an instruction", name);
 
   *flags = parse_flags (parser, &word, word.text + length);

@@ -377,7 +377,7 @@ check_template_bodies (Checker *c)
       c->template_bodies = body;
     }
 
-  while (c->template_bodies != NULL && !umber_context_is_full (c->unit->context))
+  while (c->template_bodies != NULL && !umber_context_has_too_many_errors (c->unit->context))
     {
       const HlslPendingBody *body = c->template_bodies;
       guint n_errors = c->unit->n_errors;

@@ -226,7 +226,7 @@ report_unknown (Checker       *c,
                 const char    *what)
 {
   const char *family = hlsl_find_unsupported_name (name->name->text);
-  gboolean is_heard = !c->unit->is_quiet && !umber_context_is_full (c->unit->context);
+  gboolean is_heard = !c->unit->is_quiet && !umber_context_has_too_many_errors (c->unit->context);
 
   if (family != NULL)
     check_refuse (c, name->span, family);

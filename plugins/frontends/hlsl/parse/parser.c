@@ -33,7 +33,7 @@ parser_recover (Parser    *p,
   HlslToken *token;
 
   if (p->fault == NULL || p->fault == p->end || p->is_hopeless ||
-      umber_context_is_full (p->unit->context))
+      umber_context_has_too_many_errors (p->unit->context))
     return;
 
   for (token = item; token < p->end; token++)

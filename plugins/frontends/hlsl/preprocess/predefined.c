@@ -83,7 +83,7 @@ number_stage (UmberRequest *request)
 const char *
 hlsl_get_target_environment (UmberContext *context)
 {
-  const GValue *target = umber_context_get_setting (context, "spirv", "target-env");
+  const GValue *target = umber_context_get_option (context, "spirv", "target-env");
 
   if (target == NULL || !G_VALUE_HOLDS_ENUM (target))
     return NULL;

@@ -76,5 +76,5 @@ const HlslTape *
 hlsl_tape_find (UmberContext *context,
                 GBytes       *file)
 {
-  return umber_context_share (context, file, record, free_tape);
+  return umber_context_prepare_once (context, file, record, free_tape);
 }
