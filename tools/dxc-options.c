@@ -255,7 +255,7 @@ apply_use (Setup     *setup,
       break;
     case ACTION_REFLECT:
       set (setup, "hlsl.source-types", "true");
-      set (setup, "spirv.reflect", "true");
+      set (setup, "spirv.annotate", "true");
       break;
     case ACTION_WARNING:
       apply_warning (setup, value);

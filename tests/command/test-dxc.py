@@ -49,7 +49,7 @@ MEANINGS = [
     ("-denorm FTZ", "hlsl.denormals=flush"),
     ("-Zi", "spirv.source-lines=true"),
     ("-fspv-debug=line -fspv-debug=tool", "spirv.source-lines=true"),
-    ("-fspv-reflect", "spirv.reflect=true hlsl.source-types=true"),
+    ("-fspv-reflect", "spirv.annotate=true hlsl.source-types=true"),
     ("-fspv-enable-maximal-reconvergence", "spirv.maximal-reconvergence=true"),
     ("-fspv-use-vulkan-memory-model -fspv-target-env=vulkan1.2",
      "spirv.vulkan-memory-model=true spirv.target-env=vulkan1.2"),

@@ -63,7 +63,7 @@ class Stats(CommandTest):
         self.assertIn("1 of 2 shaders failed", done.stderr)
 
     def test_defines_and_options(self):
-        done = self.umber("stats", "m.json", "-D", "N=5", "--set", "spirv.reflect=true", "-o", "-",
+        done = self.umber("stats", "m.json", "-D", "N=5", "--set", "spirv.annotate=true", "-o", "-",
                           env=PLUGINS)
         [counts] = json.loads(done.stdout)["statistics"].values()
         self.assertEqual(counts["products"], 5)

@@ -34,7 +34,7 @@ static const struct
   SWITCH ("preserve-bindings", preserve_bindings, "Keep resources that are not used"),
   SWITCH ("preserve-interface", preserve_interface, "Keep inputs that are not used"),
   SWITCH ("source-lines", source_lines, "Say which line each instruction comes from"),
-  SWITCH ("reflect", reflect, "Decorate with semantics, source types and counters"),
+  SWITCH ("annotate", annotate, "Decorate with semantics, source types and counters"),
   SWITCH ("vulkan-memory-model", vulkan_memory_model, "Use Vulkan's memory model"),
   SWITCH ("maximal-reconvergence", maximal_reconvergence, "Reconverge as early as possible"),
 };

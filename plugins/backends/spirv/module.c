@@ -55,7 +55,7 @@ try_writing (UmberContext       *context,
     spirv_require (w, SpvCapabilityVulkanMemoryModel);
   if (options->source_lines)
     spirv_describe_source (w);
-  if (options->reflect)
+  if (options->annotate)
     spirv_find_counters (w);
   spirv_declare_specializations (w);
 

@@ -232,7 +232,7 @@ spirv_declare_global (SpirvWriter *w,
 {
   UmberMode mode = umber_deref_get_mode (w->module, variable);
   UmberValue user = w->culprit;
-  guint32 counter = w->options->reflect ? spirv_declare_counter (w, variable) : 0;
+  guint32 counter = w->options->annotate ? spirv_declare_counter (w, variable) : 0;
   guint32 id;
 
   if (umber_value_get_location (w->module, variable))
@@ -250,7 +250,7 @@ spirv_declare_global (SpirvWriter *w,
   if (mode == UMBER_MODE_INPUT || mode == UMBER_MODE_OUTPUT)
     spirv_decorate_interface (w, variable, id);
   spirv_add_verbatim_decorations (w, variable, id);
-  if (w->options->reflect)
+  if (w->options->annotate)
     spirv_reflect (w, variable, id, counter);
 
   w->culprit = user;

@@ -80,7 +80,7 @@ typedef struct
   gboolean preserve_bindings;
   gboolean preserve_interface;
   gboolean source_lines;
-  gboolean reflect;
+  gboolean annotate;
   gboolean vulkan_memory_model;
   gboolean maximal_reconvergence;
   gboolean has_nv_rays; /* SPV_NV_ray_tracing passes through, and stands in for the KHR one */

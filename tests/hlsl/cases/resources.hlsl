@@ -70,7 +70,7 @@ RasterizerOrderedBuffer<uint> counts;
 void count() { counts[0]++; }
 float4 main() : SV_Target { return 0; }
 //- Interlock
-//--- the types of resources, for tools: cs_6_0 --set hlsl.source-types=true --set spirv.reflect=true
+//--- the types of resources, for tools: cs_6_0 --set hlsl.source-types=true --set spirv.annotate=true
 struct S { int i; };
 cbuffer Loose { int a; };
 ConstantBuffer<S> held;
