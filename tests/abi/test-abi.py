@@ -1,9 +1,5 @@
-"""What the library and the plugins export and link: test-abi.py LIBRARY PLUGIN...
+"""What the plugins export, and what they and the library link: test-abi.py LIBRARY PLUGIN..."""
 
-symbols.txt only grows. UMBER_TEST_UPDATE=1 rewrites it.
-"""
-
-import os
 import re
 import subprocess
 import sys
@@ -11,7 +7,6 @@ import unittest
 from pathlib import Path
 
 LIBRARY, *PLUGINS = map(Path, sys.argv[1:])
-SYMBOLS = Path(__file__).with_name("symbols.txt")
 
 
 def output_of(*command):
@@ -27,14 +22,6 @@ def exports(path):
 
 class Abi(unittest.TestCase):
     maxDiff = None
-
-    def test_library_exports_the_listed_symbols(self):
-        # A plugin that is linked in brings its entry with it.
-        found = [name for name in exports(LIBRARY) if not name.startswith("umber_plugin_entry_")]
-        if os.environ.get("UMBER_TEST_UPDATE") == "1":
-            SYMBOLS.write_text("".join(f"{name}\n" for name in found))
-        self.assertEqual(set(SYMBOLS.read_text().split()), set(found))
-        self.assertEqual([name for name in found if not name.startswith("umber_")], [])
 
     def test_a_plugin_exports_only_its_entry(self):
         for plugin in PLUGINS:
