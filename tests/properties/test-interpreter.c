@@ -163,6 +163,11 @@ static const Run runs[] = {
   { SHARED, WRITE_SHARED READ_NEIGHBOUR, { MARKED, MARKED, MARKED, MARKED } },
   { "@s: ptr<workgroup, u32> = variable 5u",
     "%v = atomic add, @s, 2u, scope: workgroup, ordering: none" PUT, { 5, 7, 9, 11 } },
+  { "@s: ptr<workgroup, u32> = variable 5u",
+    "%o = atomic add, @s, 2u, scope: workgroup, ordering: none\n %v = load @s" PUT,
+    { MARKED, MARKED, MARKED, MARKED } },
+  { SHARED, WRITE_SHARED "%o = atomic add, %a, 2u, scope: workgroup, ordering: none\n"
+    "%v = load %a" PUT, { 2, 3, 4, 5 } },
 
   /* What HLSL does not reach */
   { BUILTIN ("num-workgroups", "u32x3"), "%l = load @b\n %v = extract %l, 2" PUT, { 1, 1, 1, 1 } },

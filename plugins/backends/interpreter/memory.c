@@ -120,7 +120,18 @@ races (const Lane   *lane,
   const Author *author = memory->authors != NULL ? &memory->authors[offset] : NULL;
 
   return author != NULL && author->epoch == lane->machine->epoch && author->lane != lane &&
-         !(author->lane == NULL && is_atomic (node));
+         !(author->is_atomic && is_atomic (node));
+}
+
+static void
+sign (Author     *author,
+      const Lane *lane,
+      const Node *node)
+{
+  guint64 epoch = lane->machine->epoch;
+  gboolean joins_others = is_atomic (node) && author->epoch == epoch && author->lane != lane;
+
+  *author = (Author) { epoch, joins_others ? NULL : lane, is_atomic (node) };
 }
 
 static Cell
@@ -172,7 +183,7 @@ write_scalar (Lane       *lane,
           (old->bits != cell.bits || old->certainty == UNDEFINED))
         cell.certainty = UNDEFINED;
       if (memory->authors != NULL)
-        memory->authors[offset] = (Author) { lane->machine->epoch, is_atomic (node) ? NULL : lane };
+        sign (&memory->authors[offset], lane, node);
       memory->cells[offset] = cell;
       return;
     }

@@ -17,7 +17,8 @@ typedef enum
 typedef struct
 {
   guint64 epoch;
-  const Lane *lane;
+  const Lane *lane; /* NULL after the atomics of several */
+  gboolean is_atomic;
 } Author;
 
 struct Memory
