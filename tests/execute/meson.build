@@ -47,22 +47,29 @@ else
   warning('The execution tests need libepoxy-dev for OpenGL, and leave that out')
 endif
 
-execute_runner = executable('test-execute',
-  gl_sources,
-  'runner/executor-draw.c',
-  'runner/executor-engine.c',
-  'runner/main.c',
-  'runner/ptx-engine.c',
-  'runner/vulkan-descriptors.c',
-  'runner/vulkan-device.c',
-  'runner/vulkan-draw.c',
-  'runner/vulkan-engine.c',
-  'runner/vulkan-objects.c',
-  'runner/vulkan-rays.c',
-  'runner/vulkan-scene.c',
-  c_args: [cases_dir_arg] + (epoxy_dep.found() ? ['-DHAVE_GL'] : []),
-  dependencies: [cases_dep, epoxy_dep, meagre_dep, vulkan_dep],
+engines_dep = declare_dependency(
+  link_with: static_library('engines',
+    'runner/executor-draw.c',
+    'runner/executor-engine.c',
+    'runner/vulkan-descriptors.c',
+    'runner/vulkan-device.c',
+    'runner/vulkan-draw.c',
+    'runner/vulkan-engine.c',
+    'runner/vulkan-objects.c',
+    'runner/vulkan-rays.c',
+    'runner/vulkan-scene.c',
+    dependencies: [cases_dep, meagre_dep, vulkan_dep],
+  ),
+  include_directories: 'runner',
+  dependencies: [cases_dep, meagre_dep, vulkan_dep],
 )
+
+execute_runner = executable('test-execute', gl_sources, 'runner/main.c', 'runner/ptx-engine.c',
+  c_args: [cases_dir_arg] + (epoxy_dep.found() ? ['-DHAVE_GL'] : []),
+  dependencies: [engines_dep, epoxy_dep],
+)
+
+subdir('random')
 
 foreach engine : ['vulkan1.0', 'vulkan1.3', 'lowered'] + executors
   foreach mode : ['O0', 'O', 'folded']

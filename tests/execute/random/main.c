@@ -1,0 +1,230 @@
+/* Runs the program of each seed on each engine, with and without the optimizer. A program that
+ * fails is reduced and printed, and the run goes on. */
+
+#include <glib/gstdio.h>
+#include <signal.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "engine.h"
+#include "tree.h"
+
+/* One of the ways to run a program. */
+typedef struct
+{
+  const Engine *engine;
+  gboolean optimize;
+} Way;
+
+typedef struct
+{
+  Tree *tree;
+  Way way;
+  const GError *error;
+} Failure;
+
+const char *cases_folder = ".";
+
+static const Engine *const engines[] = { &interpreter_engine, &cpu_engine, &vulkan_1_3_engine };
+
+static int first_seed = 0;
+static int n_seeds = 1;
+static int n_statements = 10;
+static char **engine_names;
+static gboolean only_prints;
+static gboolean is_quiet;
+static char *case_path;
+
+/* For a crash to leave behind. */
+static char last_words[128];
+
+static void
+say_last_words (int number)
+{
+  if (write (STDERR_FILENO, last_words, strlen (last_words)) >= 0)
+    raise (number);
+}
+
+static Case *
+save_case (const char *text)
+{
+  g_autoptr (GError) error = NULL;
+  Case *source = NULL;
+
+  /* Without flags GLib skips the slow sync, but does not shorten a file that is there. */
+  g_unlink (case_path);
+  if (g_file_set_contents_full (case_path, text, -1, G_FILE_SET_CONTENTS_NONE, 0600, &error))
+    source = case_parse (case_path, text, &error);
+  g_assert_no_error (error);
+  return source;
+}
+
+static gboolean
+try_case (const Case *source,
+          Way         way,
+          GError    **error)
+{
+  g_autoptr (UmberPipelineBuilder) builder = umber_pipeline_builder_new (NULL);
+  g_autoptr (Program) program = NULL;
+
+  if (!umber_pipeline_builder_load (builder, way.engine->pipeline, error) ||
+      !way.engine->configure (way.engine, source, builder, error))
+    return FALSE;
+
+  umber_pipeline_builder_set_optimize (builder, way.optimize);
+  program = program_compile (source, builder, NULL, error);
+  return program != NULL && way.engine->run (way.engine, program, error) &&
+         program_check (program, error);
+}
+
+/* Reducing */
+
+/* What kind of failure it is: the first error of a compile, or else the message's first word. */
+static char *
+classify (const GError *error)
+{
+  const char *refusal = strstr (error->message, "error: ");
+
+  if (refusal != NULL)
+    return g_strndup (refusal, strcspn (refusal, "\n"));
+  return g_strndup (error->message, strcspn (error->message, " :"));
+}
+
+static gboolean
+fails_alike (const Failure *failure,
+             GError       **error)
+{
+  g_autofree char *text = tree_print (failure->tree);
+  g_autofree char *wanted = classify (failure->error);
+  g_autofree char *found = NULL;
+  g_autoptr (Case) source = save_case (text);
+
+  if (try_case (source, failure->way, error))
+    return FALSE;
+  found = classify (*error);
+  return g_str_equal (found, wanted);
+}
+
+static gboolean
+is_simplest (const Node *node)
+{
+  return node->kind == NODE_LITERAL || (node->n_operands == 0 && node->format[0] == '\0') ||
+         (node->kind == NODE_CONVERT && node->n_operands == 1 && node->operands[0]->kind == NODE_LITERAL);
+}
+
+/* The tree says what each smaller program must give, and whether that is well defined. */
+static gboolean
+substitute (const Failure *failure,
+            Node          *node)
+{
+  Node original = *node, *other;
+
+  for (guint i = 0; !is_simplest (node) && (other = node_get_substitute (failure->tree, node, i)); i++)
+    {
+      g_autoptr (GError) error = NULL;
+
+      *node = *other;
+      if (tree_run (failure->tree) == NULL && fails_alike (failure, &error))
+        return TRUE;
+      *node = original;
+    }
+  return FALSE;
+}
+
+static gboolean
+reduce_operands (const Failure *failure,
+                 Node          *node)
+{
+  gboolean changed = FALSE;
+
+  for (guint i = node->n_operands; i-- > 0;)
+    {
+      while (substitute (failure, node->operands[i]))
+        changed = TRUE;
+      changed |= reduce_operands (failure, node->operands[i]);
+    }
+  return changed;
+}
+
+static void
+report (const Failure *failure)
+{
+  g_autoptr (GError) error = NULL;
+  g_autofree char *text = NULL;
+
+  while (reduce_operands (failure, failure->tree->main) | reduce_operands (failure, failure->tree->globals))
+    ;
+  tree_run (failure->tree);
+  fails_alike (failure, &error);
+  text = tree_print (failure->tree);
+  g_print ("Reduced: %s\n%s\n", error != NULL ? error->message : "passes now", text);
+}
+
+static gboolean
+try_seed (guint32 seed)
+{
+  g_autoptr (Tree) tree = tree_generate (seed, n_statements);
+  g_autofree char *text = tree_print (tree);
+  g_autoptr (Case) source = NULL;
+
+  if (only_prints)
+    {
+      g_print ("// Seed %u, after %u repairs\n%s", seed, tree->n_repairs, text);
+      return TRUE;
+    }
+
+  source = save_case (text);
+  for (guint i = 0; i < 2 * G_N_ELEMENTS (engines); i++)
+    {
+      Way way = { engines[i / 2], i % 2 };
+      g_autoptr (GError) error = NULL;
+
+      if (engine_names != NULL && !g_strv_contains ((const char *const *) engine_names, way.engine->name))
+        continue;
+
+      g_snprintf (last_words, sizeof last_words, "Seed %u fails on %s at %s\n", seed,
+                  way.engine->name, way.optimize ? "-O" : "-O0");
+      if (try_case (source, way, &error))
+        continue;
+
+      g_print ("%s%s\n", last_words, g_strchomp (error->message));
+      if (!is_quiet)
+        report (&(Failure) { tree, way, error });
+      return FALSE;
+    }
+  return TRUE;
+}
+
+int
+main (int    argc,
+      char **argv)
+{
+  static const GOptionEntry entries[] = {
+    { "first", 0, 0, G_OPTION_ARG_INT, &first_seed, "The first seed", "N" },
+    { "count", 0, 0, G_OPTION_ARG_INT, &n_seeds, "How many seeds", "N" },
+    { "size", 0, 0, G_OPTION_ARG_INT, &n_statements, "About how many statements", "N" },
+    { "engine", 0, 0, G_OPTION_ARG_STRING_ARRAY, &engine_names, "Run only on these", "NAME" },
+    { "print", 0, 0, G_OPTION_ARG_NONE, &only_prints, "Print the programs, and run none" },
+    { "quiet", 'q', 0, G_OPTION_ARG_NONE, &is_quiet, "Do not reduce and print what fails" },
+    { NULL },
+  };
+  g_autoptr (GOptionContext) options = g_option_context_new (NULL);
+  g_autoptr (GError) error = NULL;
+  struct sigaction action = { .sa_handler = say_last_words, .sa_flags = SA_RESETHAND };
+  int n_failures = 0;
+
+  g_option_context_add_main_entries (options, entries, NULL);
+  if (g_option_context_parse (options, &argc, &argv, &error))
+    close (g_file_open_tmp ("random-XXXXXX.hlsl", &case_path, &error));
+  g_assert_no_error (error);
+
+  sigaction (SIGSEGV, &action, NULL);
+  sigaction (SIGABRT, &action, NULL);
+  for (int i = 0; i < n_seeds; i++)
+    n_failures += !try_seed (first_seed + i);
+
+  g_unlink (case_path);
+  if (!only_prints)
+    g_print ("%d of %d programs failed\n", n_failures, n_seeds);
+  return n_failures > 0;
+}
