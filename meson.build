@@ -46,6 +46,7 @@ add_project_link_arguments(cc.get_supported_link_arguments('-Wl,--build-id'), la
 
 # Plugins are declared first, since the library may have some linked in.
 subdir('plugins')
+subdir('data/pipelines')
 subdir('lib')
 subdir('plugins/modules')
 subdir('data')

@@ -1,4 +1,3 @@
 subdir('dbus')
-subdir('pipelines')
 subdir('schemas')
 subdir('templates')

@@ -1,7 +1,8 @@
 header_dir = get_option('includedir') / api_name
 plugin_dir = get_option('libdir') / api_name / 'plugins'
-pipeline_dir = get_option('datadir') / api_name / 'pipelines'
+dl_dep = dependency('dl')
 
+subdir('delay')
 subdir('ir')
 subdir('util')
 subdir('core')
@@ -28,7 +29,7 @@ configure_file(output: 'umber-config.h', configuration: config)
 headers_dep = declare_dependency(
   include_directories: include_directories('.', 'ir', 'core', 'service'),
   sources: [ir_generated_headers, core_enums[1]],
-  dependencies: gio_dep,
+  dependencies: [gio_dep.partial_dependency(compile_args: true, includes: true), gobject_dep],
 )
 
 subdir('service')
@@ -60,19 +61,17 @@ foreach plugin : static_plugins
   )
 endforeach
 
-dl_dep = dependency('dl')
-
 libumber = shared_library(api_name, ir_sources, core_sources, core_enums[0], bundled_plugin_table,
-  codegen_sources, static_plugin_objects,
+  bundled_pipeline_table, codegen_sources, static_plugin_objects,
   link_whole: service_library,
-  dependencies: [headers_dep, util_dep, gmodule_dep, math_dep, dl_dep, static_plugin_deps],
+  dependencies: [headers_dep, util_dep, delayed_dep, math_dep, dl_dep, static_plugin_deps],
   gnu_symbol_visibility: 'hidden',
   link_args: cc.get_supported_link_arguments('-Wl,-Bsymbolic-functions'),
   version: '0.0.0',
   install: true,
 )
 
-umber_dep = declare_dependency(link_with: libumber, dependencies: headers_dep)
+umber_dep = declare_dependency(link_with: libumber, dependencies: [headers_dep, gio_dep])
 meson.override_dependency(api_name, umber_dep)
 
 install_headers('umber.h', 'umber-codegen.h', 'umber-plugin.h', 'umber-version.h', ir_headers,

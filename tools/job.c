@@ -147,12 +147,7 @@ add_diagnostics (Job         *job,
                  UmberResult *result)
 {
   for (guint i = 0; i < umber_result_get_n_diagnostics (result); i++)
-    {
-      GListModel *diagnostics = umber_result_get_diagnostics (result);
-      g_autoptr (UmberDiagnostic) diagnostic = g_list_model_get_item (diagnostics, i);
-
-      append_diagnostic (job->messages, diagnostic);
-    }
+    append_diagnostic (job->messages, umber_result_get_diagnostic (result, i));
 }
 
 static UmberResult *

@@ -54,9 +54,10 @@ umber = executable('umber',
   c_args: '-DINSTALLED_HELPERS="@0@"'.format(
     run_command(relative_path, prefix / runner_dir, prefix / get_option('bindir'), check: true).stdout(),
   ),
+  link_with: libumber,
   # Symbols are looked for in this order, and most that a start needs are in libc and GLib.
   dependencies: [
-    cc.find_library('c'), dependency('glib-2.0'), gobject_dep, umber_dep, util_dep,
+    cc.find_library('c'), dependency('glib-2.0'), gobject_dep, headers_dep, util_dep,
     dependency('SPIRV-Headers'),
   ],
   install: true,

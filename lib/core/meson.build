@@ -131,10 +131,19 @@ endforeach
 bundled_plugin_table = custom_target('bundled-plugins',
   output: 'umber-bundled-plugins.c',
   command: [
-    python,
+    python, '-B',
     files('list-bundled-plugins.py'),
     ',' + ','.join(get_option('static-plugins')),
     bundled_manifests,
   ],
+  depend_files: 'c_text.py',
+  capture: true,
+)
+
+bundled_pipeline_table = custom_target('bundled-pipelines',
+  input: pipeline_files,
+  output: 'umber-bundled-pipelines.c',
+  command: [python, '-B', files('list-bundled-pipelines.py'), '@INPUT@'],
+  depend_files: 'c_text.py',
   capture: true,
 )

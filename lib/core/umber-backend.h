@@ -16,6 +16,7 @@ G_DECLARE_INTERFACE (UmberBackend, umber_backend, UMBER, BACKEND, GObject)
 /**
  * UmberBackendInterface:
  * @parent: the parent interface
+ * @set_up: runs once the options are set, if it is given; an error refuses the pipeline
  * @emit: gives the code for the context's module to umber_context_set_code()
  * @get_lowerings: names the passes that always run before @emit, in order; the list ends with
  *   `NULL`, and lives as long as the back end
@@ -39,6 +40,7 @@ struct _UmberBackendInterface
 {
   GTypeInterface parent;
 
+  gboolean (*set_up) (UmberBackend *self, GError **error);
   gboolean (*emit) (UmberBackend *self, UmberContext *context, GError **error);
   const char *const *(*get_lowerings) (UmberBackend *self);
   gboolean (*accepts_op) (UmberBackend *self, UmberOp op);

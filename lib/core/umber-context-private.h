@@ -26,7 +26,7 @@ gboolean umber_context_is_usable (UmberContext *self);
 
 void umber_context_set_module (UmberContext *self, UmberModule *module);
 gboolean umber_context_has_untaken_specializations (UmberContext *self);
-guint umber_context_count_diagnostics (UmberContext *self);
+GPtrArray *umber_context_steal_diagnostics (UmberContext *self);
 
 /* NULL if none was set. */
 GBytes *umber_context_get_code (UmberContext *self);

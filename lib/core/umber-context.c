@@ -2,7 +2,6 @@
 
 #include "umber-context-private.h"
 
-#include "umber-diagnostic-list-private.h"
 #include "umber-diagnostic-private.h"
 #include "umber-files-private.h"
 #include "umber-request-private.h"
@@ -36,7 +35,7 @@ struct _UmberContext
   GBytes *code;
   GArray *statistics;
 
-  GListModel *diagnostics; /* made when needed: most compiles never page in this part of GIO */
+  GPtrArray *diagnostics; /* NULL until there is one */
   guint n_errors;
   gboolean dropping_notes;
 };
@@ -55,7 +54,7 @@ umber_context_finalize (GObject *object)
   g_object_unref (self->module);
   g_bytes_unref (self->code);
   g_clear_pointer (&self->statistics, g_array_unref);
-  g_clear_object (&self->diagnostics);
+  g_clear_pointer (&self->diagnostics, g_ptr_array_unref);
 
   G_OBJECT_CLASS (umber_context_parent_class)->finalize (object);
 }
@@ -165,15 +164,6 @@ typedef struct
   gpointer data;
 } Loan;
 
-/* A script may keep the list, and read it while another thread reports. */
-static void
-detach_diagnostics (UmberContext *self)
-{
-  g_autoptr (GListModel) seen = self->diagnostics;
-
-  self->diagnostics = umber_diagnostic_list_new (seen);
-}
-
 static gboolean
 run_loan (gpointer data)
 {
@@ -185,8 +175,6 @@ run_loan (gpointer data)
 
   g_atomic_pointer_set (&self->thread, g_thread_self ());
   answer = loan->function (loan->data);
-  if (loan->rights != UMBER_RIGHTS_NONE && self->diagnostics != NULL)
-    detach_diagnostics (self);
   umber_access_restore (self->module, access);
   g_atomic_pointer_set (&self->thread, lender);
   return answer;
@@ -549,26 +537,39 @@ umber_context_has_too_many_errors (UmberContext *self)
 }
 
 /**
- * umber_context_get_diagnostics:
+ * umber_context_get_n_diagnostics:
  * @self: a context
  *
- * Returns: (transfer none): a list of [class@Umber.Diagnostic], in the order of reporting
+ * Returns: how many diagnostics were recorded so far
  * Since: 1.0
  */
-GListModel *
-umber_context_get_diagnostics (UmberContext *self)
+guint
+umber_context_get_n_diagnostics (UmberContext *self)
 {
-  g_return_val_if_fail (umber_context_is_usable (self), NULL);
+  g_return_val_if_fail (umber_context_is_usable (self), 0);
 
-  if (self->diagnostics == NULL)
-    self->diagnostics = umber_diagnostic_list_new (NULL);
-  return self->diagnostics;
+  return self->diagnostics != NULL ? self->diagnostics->len : 0;
 }
 
-guint
-umber_context_count_diagnostics (UmberContext *self)
+/**
+ * umber_context_get_diagnostic:
+ * @self: a context
+ * @index: counts from 0, in the order of reporting
+ *
+ * Returns: (transfer none) (nullable): the diagnostic, or `NULL` past the last one
+ * Since: 1.0
+ */
+UmberDiagnostic *
+umber_context_get_diagnostic (UmberContext *self,
+                              guint         index)
 {
-  return self->diagnostics != NULL ? g_list_model_get_n_items (self->diagnostics) : 0;
+  return index < umber_context_get_n_diagnostics (self) ? self->diagnostics->pdata[index] : NULL;
+}
+
+GPtrArray *
+umber_context_steal_diagnostics (UmberContext *self)
+{
+  return g_steal_pointer (&self->diagnostics);
 }
 
 /**
@@ -644,12 +645,14 @@ record (UmberContext  *self,
   g_autofree char *placed = column > 0 && umber_location_get_file (self->module, location) == NULL
                               ? g_strdup_printf ("at byte %u: %s", column - 1, message)
                               : NULL;
-  g_autoptr (UmberDiagnostic) diagnostic =
+  UmberDiagnostic *diagnostic =
     umber_diagnostic_new (severity, code, placed != NULL ? placed : message, self->module,
                           placed != NULL ? UMBER_NONE : location, length,
                           umber_request_get_name (self->request));
 
-  umber_diagnostic_list_append (umber_context_get_diagnostics (self), diagnostic);
+  if (self->diagnostics == NULL)
+    self->diagnostics = g_ptr_array_new_with_free_func (g_object_unref);
+  g_ptr_array_add (self->diagnostics, diagnostic);
 }
 
 /* A flood of warnings never keeps an error out. */
@@ -658,7 +661,7 @@ admits (UmberContext  *self,
         UmberSeverity  severity,
         UmberWarnings  policy)
 {
-  gboolean has_room = umber_context_count_diagnostics (self) < MAX_DIAGNOSTICS;
+  gboolean has_room = umber_context_get_n_diagnostics (self) < MAX_DIAGNOSTICS;
 
   if (severity == UMBER_SEVERITY_NOTE)
     return has_room && !self->dropping_notes;

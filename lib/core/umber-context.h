@@ -85,7 +85,9 @@ gboolean umber_context_has_errors (UmberContext *self);
 UMBER_AVAILABLE_IN_1_0
 gboolean umber_context_has_too_many_errors (UmberContext *self);
 UMBER_AVAILABLE_IN_1_0
-GListModel *umber_context_get_diagnostics (UmberContext *self);
+guint umber_context_get_n_diagnostics (UmberContext *self);
+UMBER_AVAILABLE_IN_1_0
+UmberDiagnostic *umber_context_get_diagnostic (UmberContext *self, guint index);
 
 /* Reports on the @length bytes from @location; 0 is a bare caret. UMBER_NONE stands for the whole
  * source. A note belongs to the warning or error before it, and is dropped with it. */

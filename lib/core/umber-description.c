@@ -54,17 +54,23 @@ umber_description_check_layer (const UmberJson  *layer,
   UmberJson target = umber_json_member (layer, "target");
 
   /* This is the word of manifests and of the command. */
-  if (target.node != NULL)
+  if (umber_json_exists (&target))
     return umber_json_fail (&target, error, "unknown key 'target'; did you mean 'backend'?");
   return umber_json_check_object (layer, layer_fields, error);
+}
+
+UmberJson
+umber_layer_get_json (const UmberLayer *layer)
+{
+  return (UmberJson) { layer->root, layer->origin, UMBER_ERROR_INVALID_PIPELINE,
+                       .literal = layer->literal };
 }
 
 static UmberJson
 get_layer (const Reader *reader,
            guint         index)
 {
-  return (UmberJson) { reader->layers[index].root, reader->layers[index].origin,
-                       UMBER_ERROR_INVALID_PIPELINE };
+  return umber_layer_get_json (&reader->layers[index]);
 }
 
 /* A feature is written as its name, or as an object with a "name" and its options. */
@@ -87,7 +93,7 @@ find_feature (const Reader    *reader,
     return NULL;
 
   feature = umber_registry_find (reader->pipeline->registry, kinds, noun,
-                                 json_node_get_string (name->node), &cause);
+                                 umber_json_as_string (name), &cause);
   if (feature == NULL)
     umber_json_fail (name, reader->error, "%s", cause->message);
   return feature;
@@ -128,8 +134,9 @@ choose_name (const Reader    *reader,
     {
       UmberJson name = umber_json_element (use, i);
 
-      if (i + 1 == n_names || umber_registry_lookup (reader->pipeline->registry, UMBER_FEATURE_BACKEND,
-                                                     json_node_get_string (name.node)))
+      if (i + 1 == n_names ||
+          umber_registry_lookup (reader->pipeline->registry, UMBER_FEATURE_BACKEND,
+                                 umber_json_as_string (&name)))
         return name;
     }
   return get_name (use);
@@ -148,14 +155,14 @@ cast_role (const Reader *reader,
       UmberJson use = umber_json_member (&layer, role->key);
       UmberJson name = choose_name (reader, &use);
 
-      if (name.node == NULL)
+      if (!umber_json_exists (&name))
         continue;
 
       if (role->feature == NULL)
         role->feature = find_feature (reader, &name, role->kinds, role->noun);
       if (role->feature == NULL || !umber_json_check (&name, UMBER_JSON_STRING, reader->error))
         return FALSE;
-      if (!g_str_equal (json_node_get_string (name.node), role->feature->name))
+      if (!g_str_equal (umber_json_as_string (&name), role->feature->name))
         {
           role->first_layer = first_named;
           break;
@@ -180,11 +187,11 @@ read_group (const Reader    *reader,
 
   if (!umber_json_check_object (group, group_fields, reader->error))
     return FALSE;
-  if ((repeated.node == NULL) == (optional.node == NULL))
+  if (umber_json_exists (&repeated) == umber_json_exists (&optional))
     return umber_json_fail (group, reader->error,
                             "expected one of the keys 'name', 'repeat' and 'when-optimizing'");
 
-  if (repeated.node != NULL)
+  if (umber_json_exists (&repeated))
     return read_steps (reader, &repeated, umber_steps_add_repeat (steps)->repeated);
   if (!read_steps (reader, &optional, steps))
     return FALSE;
@@ -208,7 +215,7 @@ read_step (const Reader    *reader,
 
   if (!umber_json_check (use, UMBER_JSON_STRING | UMBER_JSON_OBJECT, reader->error))
     return FALSE;
-  if (name.node == NULL)
+  if (!umber_json_exists (&name))
     return read_group (reader, use, steps);
 
   pass = find_feature (reader, &name, UMBER_KINDS (PASS), "pass");
@@ -252,7 +259,8 @@ read_settings (const Reader    *reader,
   g_autoptr (GList) keys = umber_json_keys (&set);
   int policy = reader->pipeline->warnings;
 
-  if (warnings.node != NULL && !umber_json_read_nick (&warnings, policies, &policy, reader->error))
+  if (umber_json_exists (&warnings) &&
+      !umber_json_read_nick (&warnings, policies, &policy, reader->error))
     return FALSE;
   reader->pipeline->warnings = policy;
 

@@ -8,6 +8,5 @@
 
 G_DECLARE_FINAL_TYPE (UmberDiagnosticList, umber_diagnostic_list, UMBER, DIAGNOSTIC_LIST, GObject)
 
-/* With the items of @first, unless that is NULL. */
-GListModel *umber_diagnostic_list_new (GListModel *first);
-void umber_diagnostic_list_append (GListModel *list, UmberDiagnostic *diagnostic);
+/* Shares @items, which no longer change. NULL stands for none. */
+GListModel *umber_diagnostic_list_new (GPtrArray *items);

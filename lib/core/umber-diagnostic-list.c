@@ -59,25 +59,13 @@ umber_diagnostic_list_class_init (UmberDiagnosticListClass *klass)
 static void
 umber_diagnostic_list_init (UmberDiagnosticList *self)
 {
-  self->items = g_ptr_array_new_with_free_func (g_object_unref);
 }
 
 GListModel *
-umber_diagnostic_list_new (GListModel *first)
+umber_diagnostic_list_new (GPtrArray *items)
 {
   UmberDiagnosticList *self = g_object_new (umber_diagnostic_list_get_type (), NULL);
 
-  for (guint i = 0; first != NULL && i < g_list_model_get_n_items (first); i++)
-    g_ptr_array_add (self->items, g_list_model_get_item (first, i));
+  self->items = items != NULL ? g_ptr_array_ref (items) : g_ptr_array_new ();
   return G_LIST_MODEL (self);
-}
-
-void
-umber_diagnostic_list_append (GListModel      *list,
-                              UmberDiagnostic *diagnostic)
-{
-  GPtrArray *items = UMBER_DIAGNOSTIC_LIST (list)->items;
-
-  g_ptr_array_add (items, g_object_ref (diagnostic));
-  g_list_model_items_changed (list, items->len - 1, 0, 1);
 }

@@ -47,3 +47,5 @@ GObjectClass *umber_feature_load (UmberFeature *self, GError **error);
  * for a call that could not be made. */
 gboolean umber_feature_invoke (UmberFeature *self, GSourceFunc function, gpointer data,
                                GError **error);
+/* umber-interfaces.c. @object is a new one of the feature's class. */
+gboolean umber_feature_set_up (UmberFeature *self, GObject *object, GError **error);

@@ -14,6 +14,7 @@ G_DECLARE_INTERFACE (UmberFrontend, umber_frontend, UMBER, FRONTEND, GObject)
 /**
  * UmberFrontendInterface:
  * @parent: the parent interface
+ * @set_up: runs once the options are set, if it is given; an error refuses the pipeline
  * @translate: fills the context's module from its source
  *
  * Since: 1.0
@@ -22,6 +23,7 @@ struct _UmberFrontendInterface
 {
   GTypeInterface parent;
 
+  gboolean (*set_up) (UmberFrontend *self, GError **error);
   gboolean (*translate) (UmberFrontend *self, UmberContext *context, GError **error);
 
   /*< private >*/

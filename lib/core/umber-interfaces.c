@@ -1,6 +1,7 @@
 /* The four kinds of feature. None has behaviour of its own: a pipeline calls their functions. */
 
 #include "umber-backend.h"
+#include "umber-feature-private.h"
 #include "umber-frontend.h"
 #include "umber-pass.h"
 #include "umber-serializer.h"
@@ -59,4 +60,26 @@ G_DEFINE_INTERFACE (UmberSerializer, umber_serializer, G_TYPE_OBJECT)
 static void
 umber_serializer_default_init (UmberSerializerInterface *iface)
 {
+}
+
+#define SET_UP(KIND)                                     \
+  (UMBER_##KIND##_GET_IFACE (object)->set_up == NULL ||  \
+   UMBER_##KIND##_GET_IFACE (object)->set_up (UMBER_##KIND (object), error))
+
+gboolean
+umber_feature_set_up (UmberFeature  *self,
+                      GObject       *object,
+                      GError       **error)
+{
+  switch (self->kind)
+    {
+    case UMBER_FEATURE_FRONTEND:
+      return SET_UP (FRONTEND);
+    case UMBER_FEATURE_PASS:
+      return SET_UP (PASS);
+    case UMBER_FEATURE_BACKEND:
+      return SET_UP (BACKEND);
+    default:
+      return SET_UP (SERIALIZER);
+    }
 }

@@ -98,11 +98,9 @@ explain_failure (UmberContext  *context,
                  GError        *cause,
                  GError       **error)
 {
-  GListModel *diagnostics = umber_context_get_diagnostics (context);
-
-  for (guint i = 0; cause == NULL && i < g_list_model_get_n_items (diagnostics); i++)
+  for (guint i = 0; cause == NULL && i < umber_context_get_n_diagnostics (context); i++)
     {
-      g_autoptr (UmberDiagnostic) diagnostic = g_list_model_get_item (diagnostics, i);
+      UmberDiagnostic *diagnostic = umber_context_get_diagnostic (context, i);
       g_autofree char *text = umber_diagnostic_format (diagnostic);
 
       if (umber_diagnostic_get_severity (diagnostic) == UMBER_SEVERITY_ERROR)

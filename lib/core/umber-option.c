@@ -9,36 +9,6 @@ classify (GParamSpec *option)
   return option->value_type == G_TYPE_STRV ? G_TYPE_STRV : G_TYPE_FUNDAMENTAL (option->value_type);
 }
 
-/* The JSON that @word stands for. A word that does not fit stays a string, to be refused later. */
-static JsonNode *
-parse_word (GParamSpec *option,
-            const char *word)
-{
-  GType type = classify (option);
-  gboolean is_list = type == G_TYPE_STRV || type == G_TYPE_FLAGS;
-  g_autoptr (GBytes) text = g_bytes_new_static (word, strlen (word));
-  JsonNode *node = NULL;
-  gint64 number;
-
-  if (g_ascii_string_to_signed (word, 10, G_MININT64, G_MAXINT64, &number, NULL) &&
-      (type == G_TYPE_INT || type == G_TYPE_UINT))
-    return json_node_init_int (json_node_alloc (), number);
-
-  if (is_list && word[0] != '[')
-    {
-      g_auto (GStrv) items = g_strsplit (word, ",", -1);
-      g_autoptr (JsonArray) array = json_array_new ();
-
-      for (guint i = 0; items[i] != NULL; i++)
-        json_array_add_string_element (array, items[i]);
-      return json_node_init_array (json_node_alloc (), array);
-    }
-
-  if (is_list || type == G_TYPE_BOOLEAN || type == G_TYPE_DOUBLE || type == G_TYPE_FLOAT)
-    node = umber_json_parse ("", text, UMBER_ERROR_INVALID_PIPELINE, NULL);
-  return node != NULL ? node : json_node_init_string (json_node_alloc (), word);
-}
-
 static gboolean
 read_integer (const UmberJson  *json,
               gint64            minimum,
@@ -51,7 +21,7 @@ read_integer (const UmberJson  *json,
   if (!umber_json_check (json, UMBER_JSON_INTEGER, error))
     return FALSE;
 
-  json_node_get_value (json->node, &number);
+  g_value_set_int64 (g_value_init (&number, G_TYPE_INT64), umber_json_as_integer (json));
   if (g_value_get_int64 (&number) < minimum || g_value_get_int64 (&number) > maximum)
     return umber_json_fail (json, error,
                             "expected a number from %" G_GINT64_FORMAT " to %" G_GINT64_FORMAT,
@@ -72,7 +42,9 @@ read_real (const UmberJson  *json,
   if (!umber_json_check (json, UMBER_JSON_INTEGER | UMBER_JSON_REAL, error))
     return FALSE;
 
-  g_value_set_double (g_value_init (&number, G_TYPE_DOUBLE), json_node_get_double (json->node));
+  g_value_set_double (g_value_init (&number, G_TYPE_DOUBLE),
+                      json->node != NULL ? json_node_get_double (json->node)
+                                         : (double) umber_json_as_integer (json));
   if (g_value_get_double (&number) < minimum || g_value_get_double (&number) > maximum)
     return umber_json_fail (json, error, "expected a number from %g to %g", minimum, maximum);
 
@@ -135,13 +107,13 @@ read_value (const UmberJson  *json,
     {
       if (!umber_json_check (json, UMBER_JSON_BOOLEAN, error))
         return FALSE;
-      g_value_set_boolean (value, json_node_get_boolean (json->node));
+      g_value_set_boolean (value, umber_json_as_boolean (json));
     }
   else if (type == G_TYPE_STRING)
     {
       if (!umber_json_check (json, UMBER_JSON_STRING, error))
         return FALSE;
-      g_value_set_string (value, json_node_get_string (json->node));
+      g_value_set_string (value, umber_json_as_string (json));
     }
   else if (type == G_TYPE_STRV)
     {
@@ -156,6 +128,48 @@ read_value (const UmberJson  *json,
   return TRUE;
 }
 
+/* Reads a string as the JSON that it stands for. One that does not fit is refused as a string. */
+static gboolean
+read_word (const UmberJson  *json,
+           GParamSpec       *option,
+           GValue           *value,
+           GError          **error)
+{
+  const char *word = umber_json_as_string (json);
+  GType type = classify (option);
+  gboolean is_list = type == G_TYPE_STRV || type == G_TYPE_FLAGS;
+  UmberJsonLiteral literal = { UMBER_JSON_STRING, .string = word };
+  UmberJson typed = *json;
+  g_auto (GStrv) parts = NULL;
+  g_autofree UmberJsonLiteral *items = NULL;
+  g_autoptr (JsonNode) parsed = NULL;
+  gint64 number;
+
+  if ((type == G_TYPE_INT || type == G_TYPE_UINT) &&
+      g_ascii_string_to_signed (word, 10, G_MININT64, G_MAXINT64, &number, NULL))
+    literal = (UmberJsonLiteral) { UMBER_JSON_INTEGER, .number = number };
+  else if (type == G_TYPE_BOOLEAN && (g_str_equal (word, "true") || g_str_equal (word, "false")))
+    literal = (UmberJsonLiteral) { UMBER_JSON_BOOLEAN, .number = word[0] == 't' };
+  else if (is_list && word[0] != '[')
+    {
+      parts = g_strsplit (word, ",", -1);
+      items = g_new (UmberJsonLiteral, g_strv_length (parts));
+      literal = (UmberJsonLiteral) { UMBER_JSON_ARRAY, g_strv_length (parts), .items = items };
+      for (guint i = 0; i < literal.n_items; i++)
+        items[i] = (UmberJsonLiteral) { UMBER_JSON_STRING, .string = parts[i] };
+    }
+  else if (is_list || type == G_TYPE_BOOLEAN || type == G_TYPE_DOUBLE || type == G_TYPE_FLOAT)
+    {
+      g_autoptr (GBytes) text = g_bytes_new_static (word, strlen (word));
+
+      parsed = umber_json_parse ("", text, UMBER_ERROR_INVALID_PIPELINE, NULL);
+    }
+
+  typed.node = parsed;
+  typed.literal = parsed == NULL ? &literal : NULL;
+  return read_value (&typed, option, value, error);
+}
+
 static gboolean
 add_setting (UmberPipeline    *pipeline,
              UmberFeature     *feature,
@@ -165,8 +179,6 @@ add_setting (UmberPipeline    *pipeline,
              GError          **error)
 {
   UmberSetting *setting = g_new0 (UmberSetting, 1);
-  g_autoptr (JsonNode) parsed = NULL;
-  UmberJson typed = *json;
 
   *setting = (UmberSetting) { feature, step, option };
   setting->place = json->origin != NULL ? umber_json_describe_place (json) : g_strdup (json->key);
@@ -174,8 +186,8 @@ add_setting (UmberPipeline    *pipeline,
   g_ptr_array_add (pipeline->settings, setting);
 
   if (json->origin == NULL && umber_json_is (json, UMBER_JSON_STRING))
-    typed.node = parsed = parse_word (option, json_node_get_string (json->node));
-  return read_value (&typed, option, &setting->value, error);
+    return read_word (json, option, &setting->value, error);
+  return read_value (json, option, &setting->value, error);
 }
 
 /* Sets the option @name of each of @features that has one. */

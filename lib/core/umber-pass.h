@@ -14,6 +14,7 @@ G_DECLARE_INTERFACE (UmberPass, umber_pass, UMBER, PASS, GObject)
 /**
  * UmberPassInterface:
  * @parent: the parent interface
+ * @set_up: runs once the options are set, if it is given; an error refuses the pipeline
  * @run: edits the context's module, and leaves it valid
  *
  * Since: 1.0
@@ -22,6 +23,7 @@ struct _UmberPassInterface
 {
   GTypeInterface parent;
 
+  gboolean (*set_up) (UmberPass *self, GError **error);
   gboolean (*run) (UmberPass *self, UmberContext *context, GError **error);
 
   /*< private >*/

@@ -2,6 +2,7 @@
 
 #include "umber-pipeline-builder-private.h"
 
+#include "umber-arena.h"
 #include "umber-core-enum-types.h"
 #include "umber-file.h"
 #include "umber-option-private.h"
@@ -23,6 +24,7 @@ struct _UmberPipelineBuilder
 
   UmberRegistry *registry;
   GArray *layers;
+  UmberArena *changes; /* the literals of the layers that stand for calls */
   GPtrArray *files; /* the paths of the layers that are the user's files */
   gboolean is_confined;
 };
@@ -34,7 +36,7 @@ clear_layer (gpointer data)
 {
   UmberLayer *layer = data;
 
-  json_node_unref (layer->root);
+  g_clear_pointer (&layer->root, json_node_unref);
   g_free (layer->origin);
 }
 
@@ -45,6 +47,7 @@ umber_pipeline_builder_finalize (GObject *object)
 
   g_clear_object (&self->registry);
   g_array_unref (self->layers);
+  g_clear_pointer (&self->changes, umber_arena_free);
   g_ptr_array_unref (self->files);
 
   G_OBJECT_CLASS (umber_pipeline_builder_parent_class)->finalize (object);
@@ -95,26 +98,26 @@ static gboolean load_named (UmberPipelineBuilder *self, const char *name, const 
 /* Adds what the document extends, and then the document. */
 static gboolean
 add_document (UmberPipelineBuilder  *self,
-              JsonNode              *root,
-              const char            *origin,
+              UmberLayer             layer,
               guint                  depth,
               GError               **error)
 {
-  UmberJson json = { root, origin, UMBER_ERROR_INVALID_PIPELINE };
+  UmberJson json = umber_layer_get_json (&layer);
   UmberJson extends = umber_json_member (&json, "extends");
-  UmberLayer layer;
 
-  if (root == NULL || !umber_description_check_layer (&json, error))
+  if (!umber_json_exists (&json) || !umber_description_check_layer (&json, error))
     return FALSE;
 
-  if (extends.node != NULL && depth == MAX_EXTENDS)
+  if (umber_json_exists (&extends) && depth == MAX_EXTENDS)
     return umber_json_fail (&extends, error, "pipelines extend one another in a circle, or more "
                             "than the limit of %d deep", MAX_EXTENDS);
-  if (extends.node != NULL &&
-      !load_named (self, json_node_get_string (extends.node), &extends, depth + 1, error))
+  if (umber_json_exists (&extends) &&
+      !load_named (self, umber_json_as_string (&extends), &extends, depth + 1, error))
     return FALSE;
 
-  layer = (UmberLayer) { json_node_ref (root), g_strdup (origin) };
+  if (layer.root != NULL)
+    json_node_ref (layer.root);
+  layer.origin = g_strdup (layer.origin);
   g_array_append_val (self->layers, layer);
   return TRUE;
 }
@@ -131,6 +134,7 @@ load_named (UmberPipelineBuilder  *self,
   g_autoptr (GBytes) text = NULL;
   g_autoptr (JsonNode) root = NULL;
   gboolean is_stock = strpbrk (name, "/\\.") == NULL;
+  UmberJson bundled = umber_json_member (&(UmberJson) { .literal = &umber_bundled_pipelines }, name);
 
   if (!is_stock && self->is_confined)
     return umber_json_fail (extends, error, "'%s' is a file, and a request to a server may name "
@@ -141,11 +145,13 @@ load_named (UmberPipelineBuilder  *self,
   else
     path = umber_path_beside (extends->origin != NULL ? extends->origin : "", name);
 
+  if (path != NULL && umber_json_exists (&bundled))
+    return add_document (self, (UmberLayer) { NULL, bundled.literal, path }, depth, error);
   if (path == NULL || (text = umber_read_file (path, NULL, error)) == NULL)
     return umber_json_locate_error (extends, error);
 
   root = umber_json_parse (path, text, UMBER_ERROR_INVALID_PIPELINE, error);
-  if (!add_document (self, root, path, depth, error))
+  if (!add_document (self, (UmberLayer) { root, NULL, path }, depth, error))
     return FALSE;
 
   if (!is_stock)
@@ -211,7 +217,7 @@ umber_pipeline_builder_add_layer (UmberPipelineBuilder  *self,
   g_autoptr (JsonNode) root = umber_json_parse (origin != NULL ? origin : "<pipeline>", text,
                                                 UMBER_ERROR_INVALID_PIPELINE, error);
 
-  return add_document (self, root, origin, 0, error);
+  return add_document (self, (UmberLayer) { root, NULL, (char *) origin }, 0, error);
 }
 
 const UmberLayer *
@@ -244,15 +250,40 @@ umber_pipeline_builder_get_dependencies (UmberPipelineBuilder *self)
   return (const char *const *) self->files->pdata;
 }
 
-/* Adds an empty layer, for the caller to fill. */
-static JsonObject *
-add_change (UmberPipelineBuilder *self)
+/* An array or an object, of a copy of @item alone. */
+static UmberJsonLiteral
+enclose (UmberPipelineBuilder *self,
+         UmberJsonTypes        type,
+         const char           *key,
+         UmberJsonLiteral      item)
 {
-  g_autoptr (JsonObject) object = json_object_new ();
-  UmberLayer layer = { json_node_init_object (json_node_alloc (), object) };
+  if (self->changes == NULL)
+    self->changes = umber_arena_new ();
+
+  item.key = key != NULL ? umber_arena_strdup (self->changes, key) : NULL;
+  if (item.type == UMBER_JSON_STRING)
+    item.string = umber_arena_strdup (self->changes, item.string);
+  return (UmberJsonLiteral) {
+    type, 1, .items = umber_arena_memdup (self->changes, &item, sizeof item),
+  };
+}
+
+static UmberJsonLiteral
+quote (const char *string)
+{
+  return (UmberJsonLiteral) { UMBER_JSON_STRING, .string = string };
+}
+
+/* Adds a layer that has one member. */
+static void
+add_change (UmberPipelineBuilder *self,
+            const char           *key,
+            UmberJsonLiteral      value)
+{
+  UmberJsonLiteral object = enclose (self, UMBER_JSON_OBJECT, key, value);
+  UmberLayer layer = { .literal = umber_arena_memdup (self->changes, &object, sizeof object) };
 
   g_array_append_val (self->layers, layer);
-  return json_node_get_object (layer.root);
 }
 
 /**
@@ -269,18 +300,7 @@ umber_pipeline_builder_set_frontend (UmberPipelineBuilder *self,
   g_return_if_fail (UMBER_IS_PIPELINE_BUILDER (self));
   g_return_if_fail (name != NULL);
 
-  json_object_set_string_member (add_change (self), "frontend", name);
-}
-
-static void
-add_to_list (UmberPipelineBuilder *self,
-             const char           *key,
-             const char           *name)
-{
-  JsonArray *passes = json_array_new ();
-
-  json_array_add_string_element (passes, name);
-  json_object_set_array_member (add_change (self), key, passes);
+  add_change (self, "frontend", quote (name));
 }
 
 /**
@@ -297,7 +317,7 @@ umber_pipeline_builder_add_pass (UmberPipelineBuilder *self,
   g_return_if_fail (UMBER_IS_PIPELINE_BUILDER (self));
   g_return_if_fail (name != NULL);
 
-  add_to_list (self, "passes", name);
+  add_change (self, "passes", enclose (self, UMBER_JSON_ARRAY, NULL, quote (name)));
 }
 
 /**
@@ -314,7 +334,7 @@ umber_pipeline_builder_add_first_pass (UmberPipelineBuilder *self,
   g_return_if_fail (UMBER_IS_PIPELINE_BUILDER (self));
   g_return_if_fail (name != NULL);
 
-  add_to_list (self, "first-passes", name);
+  add_change (self, "first-passes", enclose (self, UMBER_JSON_ARRAY, NULL, quote (name)));
 }
 
 /**
@@ -331,7 +351,7 @@ umber_pipeline_builder_set_target (UmberPipelineBuilder *self,
   g_return_if_fail (UMBER_IS_PIPELINE_BUILDER (self));
   g_return_if_fail (name != NULL);
 
-  json_object_set_string_member (add_change (self), "backend", name);
+  add_change (self, "backend", quote (name));
 }
 
 /**
@@ -347,7 +367,7 @@ umber_pipeline_builder_set_optimize (UmberPipelineBuilder *self,
 {
   g_return_if_fail (UMBER_IS_PIPELINE_BUILDER (self));
 
-  json_object_set_boolean_member (add_change (self), "optimize", optimize);
+  add_change (self, "optimize", (UmberJsonLiteral) { UMBER_JSON_BOOLEAN, .number = optimize });
 }
 
 /**
@@ -367,7 +387,7 @@ umber_pipeline_builder_set_warnings (UmberPipelineBuilder *self,
   g_return_if_fail (UMBER_IS_PIPELINE_BUILDER (self));
   g_return_if_fail (policy != NULL);
 
-  json_object_set_string_member (add_change (self), "warnings", policy->value_nick);
+  add_change (self, "warnings", quote (policy->value_nick));
 }
 
 /**
@@ -390,22 +410,18 @@ umber_pipeline_builder_set_option (UmberPipelineBuilder  *self,
                                    GError               **error)
 {
   g_autoptr (UmberPipeline) trial = NULL;
-  g_autoptr (JsonNode) word = NULL;
-  JsonObject *set;
+  UmberJsonLiteral word = quote (value);
+  UmberJson json = { .code = UMBER_ERROR_INVALID_PIPELINE, .key = name, .literal = &word };
 
   g_return_val_if_fail (UMBER_IS_PIPELINE_BUILDER (self), FALSE);
   g_return_val_if_fail (name != NULL && value != NULL, FALSE);
   g_return_val_if_fail (error == NULL || *error == NULL, FALSE);
 
   trial = umber_pipeline_new_empty (get_registry (self));
-  word = json_node_init_string (json_node_alloc (), value);
-  if (!umber_option_read_qualified (
-        trial, &(UmberJson) { word, .code = UMBER_ERROR_INVALID_PIPELINE, .key = name }, error))
+  if (!umber_option_read_qualified (trial, &json, error))
     return FALSE;
 
-  set = json_object_new ();
-  json_object_set_member (set, name, g_steal_pointer (&word));
-  json_object_set_object_member (add_change (self), "set", set);
+  add_change (self, "set", enclose (self, UMBER_JSON_OBJECT, name, word));
   return TRUE;
 }
 

@@ -8,9 +8,11 @@
 /* Takes what a finished compile has left in its context. */
 UmberResult *umber_result_new (UmberContext *context, UmberPipeline *pipeline);
 /* Takes them all. Only @dependencies cannot be NULL. */
-UmberResult *umber_result_new_from_parts (GBytes *code, GListModel *diagnostics,
+UmberResult *umber_result_new_from_parts (GBytes *code, GPtrArray *diagnostics,
                                           char **dependencies, char *reflection_json);
 
+/* NULL if there are none. */
+GPtrArray *umber_result_peek_diagnostics (UmberResult *self);
 /* Parses nothing. NULL if the result has no reflection. */
 char *umber_result_dup_reflection_json (UmberResult *self);
 

@@ -21,8 +21,8 @@ struct _UmberResult
   GObject parent_instance;
 
   GBytes *code;
-  guint n_diagnostics;
-  GListModel *diagnostics; /* an empty list is made only when asked for */
+  GPtrArray *diagnostics; /* NULL if there are none */
+  GListModel *model;      /* of those; made only when asked for, since it loads GIO */
   char **dependencies;
   GArray *statistics;
 
@@ -46,7 +46,8 @@ umber_result_finalize (GObject *object)
   UmberResult *self = UMBER_RESULT (object);
 
   g_bytes_unref (self->code);
-  g_clear_object (&self->diagnostics);
+  g_clear_pointer (&self->diagnostics, g_ptr_array_unref);
+  g_clear_object (&self->model);
   g_strfreev (self->dependencies);
   g_clear_pointer (&self->statistics, g_array_unref);
   g_clear_object (&self->pipeline);
@@ -102,9 +103,7 @@ umber_result_new (UmberContext  *context,
 {
   UmberResult *self = g_object_new (UMBER_TYPE_RESULT, NULL);
 
-  self->n_diagnostics = umber_context_count_diagnostics (context);
-  if (self->n_diagnostics > 0)
-    self->diagnostics = g_object_ref (umber_context_get_diagnostics (context));
+  self->diagnostics = umber_context_steal_diagnostics (context);
   self->dependencies = umber_context_dup_dependencies (context);
   if (!umber_context_has_errors (context))
     {
@@ -119,7 +118,7 @@ umber_result_new (UmberContext  *context,
 
 UmberResult *
 umber_result_new_from_parts (GBytes      *code,
-                             GListModel  *diagnostics,
+                             GPtrArray   *diagnostics,
                              char       **dependencies,
                              char        *reflection_json)
 {
@@ -127,10 +126,15 @@ umber_result_new_from_parts (GBytes      *code,
 
   self->code = code;
   self->diagnostics = diagnostics;
-  self->n_diagnostics = diagnostics != NULL ? g_list_model_get_n_items (diagnostics) : 0;
   self->dependencies = dependencies;
   self->reflection_json = reflection_json;
   return self;
+}
+
+GPtrArray *
+umber_result_peek_diagnostics (UmberResult *self)
+{
+  return self->diagnostics;
 }
 
 char *
@@ -183,9 +187,9 @@ umber_result_get_diagnostics (UmberResult *self)
 {
   g_return_val_if_fail (UMBER_IS_RESULT (self), NULL);
 
-  if (g_once_init_enter (&self->diagnostics))
-    g_once_init_leave (&self->diagnostics, umber_diagnostic_list_new (NULL));
-  return self->diagnostics;
+  if (g_once_init_enter (&self->model))
+    g_once_init_leave (&self->model, umber_diagnostic_list_new (self->diagnostics));
+  return self->model;
 }
 
 /**
@@ -200,7 +204,22 @@ umber_result_get_n_diagnostics (UmberResult *self)
 {
   g_return_val_if_fail (UMBER_IS_RESULT (self), 0);
 
-  return self->n_diagnostics;
+  return self->diagnostics != NULL ? self->diagnostics->len : 0;
+}
+
+/**
+ * umber_result_get_diagnostic:
+ * @self: a result
+ * @index: a position in [method@Umber.Result.get_diagnostics]
+ *
+ * Returns: (transfer none) (nullable): the diagnostic, or `NULL` past the last one
+ * Since: 1.0
+ */
+UmberDiagnostic *
+umber_result_get_diagnostic (UmberResult *self,
+                             guint        index)
+{
+  return index < umber_result_get_n_diagnostics (self) ? self->diagnostics->pdata[index] : NULL;
 }
 
 /**

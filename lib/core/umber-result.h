@@ -22,6 +22,8 @@ GListModel *umber_result_get_diagnostics (UmberResult *self);
 UMBER_AVAILABLE_IN_1_0
 guint umber_result_get_n_diagnostics (UmberResult *self);
 UMBER_AVAILABLE_IN_1_0
+UmberDiagnostic *umber_result_get_diagnostic (UmberResult *self, guint index);
+UMBER_AVAILABLE_IN_1_0
 const char *const *umber_result_get_dependencies (UmberResult *self);
 UMBER_AVAILABLE_IN_1_0
 GVariant *umber_result_dup_statistics (UmberResult *self);

@@ -14,6 +14,7 @@ G_DECLARE_INTERFACE (UmberSerializer, umber_serializer, UMBER, SERIALIZER, GObje
 /**
  * UmberSerializerInterface:
  * @parent: the parent interface
+ * @set_up: runs once the options are set, if it is given; an error refuses the pipeline
  * @read: fills the context's module from its source; the pipeline then validates the module, and
  *   reports a fault at the location of the instruction that has it
  * @write: gives the context's module, in this form, to umber_context_set_code()
@@ -25,6 +26,7 @@ struct _UmberSerializerInterface
 {
   GTypeInterface parent;
 
+  gboolean (*set_up) (UmberSerializer *self, GError **error);
   gboolean (*read) (UmberSerializer *self, UmberContext *context, GError **error);
   gboolean (*write) (UmberSerializer *self, UmberContext *context, GError **error);
   gboolean validates;

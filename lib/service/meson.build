@@ -54,7 +54,7 @@ interface_xml = custom_target(
 # A single compile calls none of this, so what it imports is looked up lazily, not at every start.
 service_library = static_library('service', service_sources, output_sources, interface_xml,
   include_directories: include_directories('../util'),
-  dependencies: [headers_dep, json_dep],
+  dependencies: [headers_dep, delayed_dep],
   c_args: '-fplt',
   gnu_symbol_visibility: 'hidden',
 )

@@ -41,7 +41,7 @@ UmberBatchReport *umber_batch_report_new (UmberPlan *plan, guint shard, guint n_
 void umber_batch_report_add_problem (UmberBatchReport *self, const guint *shaders, guint n_shaders,
                                      guint position, GPtrArray *diagnostics);
 void umber_batch_report_add_diagnostics (UmberBatchReport *self, guint shader,
-                                         GListModel *diagnostics);
+                                         GPtrArray *diagnostics);
 /* For what has no place in a source. Files that fail for one cause are one problem. */
 void umber_batch_report_add_error (UmberBatchReport *self, guint number, UmberSeverity severity,
                                    const GError *error);

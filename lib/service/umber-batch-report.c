@@ -108,14 +108,13 @@ umber_batch_report_add_problem (UmberBatchReport *self,
 void
 umber_batch_report_add_diagnostics (UmberBatchReport *self,
                                     guint             shader,
-                                    GListModel       *diagnostics)
+                                    GPtrArray        *diagnostics)
 {
-  guint n_diagnostics = g_list_model_get_n_items (diagnostics);
   GPtrArray *group = NULL;
 
-  for (guint i = 0; i <= n_diagnostics; i++)
+  for (guint i = 0; i <= diagnostics->len; i++)
     {
-      UmberDiagnostic *diagnostic = g_list_model_get_item (diagnostics, i);
+      UmberDiagnostic *diagnostic = i < diagnostics->len ? diagnostics->pdata[i] : NULL;
 
       if (group != NULL &&
           (diagnostic == NULL || umber_diagnostic_get_severity (diagnostic) != UMBER_SEVERITY_NOTE))
@@ -125,7 +124,7 @@ umber_batch_report_add_diagnostics (UmberBatchReport *self,
 
       if (group == NULL)
         group = g_ptr_array_new_with_free_func (g_object_unref);
-      g_ptr_array_add (group, diagnostic);
+      g_ptr_array_add (group, g_object_ref (diagnostic));
     }
 }
 

@@ -28,7 +28,7 @@ typedef struct
 {
   GBytes *trail;
   UmberDigest key;
-  GListModel *diagnostics; /* or NULL */
+  GPtrArray *diagnostics; /* or NULL */
 } Memory;
 
 /* A shader on its way. */
@@ -82,7 +82,7 @@ free_memory (gpointer data)
   Memory *memory = data;
 
   g_bytes_unref (memory->trail);
-  g_clear_object (&memory->diagnostics);
+  g_clear_pointer (&memory->diagnostics, g_ptr_array_unref);
   g_free (memory);
 }
 
@@ -93,16 +93,16 @@ clear_task (Task *task)
   umber_delivery_clear (&task->delivery);
 }
 
-static GListModel *
-peek_diagnostics (UmberResult *result)
+static GPtrArray *
+share_diagnostics (GPtrArray *diagnostics)
 {
-  return umber_result_get_n_diagnostics (result) > 0 ? umber_result_get_diagnostics (result) : NULL;
+  return diagnostics != NULL ? g_ptr_array_ref (diagnostics) : NULL;
 }
 
 static void
-report_diagnostics (Build      *build,
-                    guint       number,
-                    GListModel *diagnostics)
+report_diagnostics (Build     *build,
+                    guint      number,
+                    GPtrArray *diagnostics)
 {
   if (diagnostics != NULL)
     {
@@ -199,12 +199,11 @@ static void
 memorize (Task              *task,
           GBytes            *trail,
           const UmberDigest *key,
-          GListModel        *diagnostics)
+          GPtrArray         *diagnostics)
 {
   g_clear_pointer (&task->memory, free_memory);
   task->memory = g_new (Memory, 1);
-  *task->memory = (Memory) { g_bytes_ref (trail), *key };
-  g_set_object (&task->memory->diagnostics, diagnostics);
+  *task->memory = (Memory) { g_bytes_ref (trail), *key, share_diagnostics (diagnostics) };
 }
 
 /* Whether the last round of a watch left the shader's files as they should be now. */
@@ -237,7 +236,6 @@ compile (const Worker       *worker,
   GCancellable *cancellable = worker->build->cancellable;
   g_autoptr (UmberResult) result = NULL;
   g_autoptr (UmberResult) named = NULL;
-  GListModel *diagnostics;
 
   umber_tracer_begin (worker->tracer, request, family->shares_source,
                       worker->build->plan->n_shaders > 1);
@@ -249,10 +247,9 @@ compile (const Worker       *worker,
       (named = umber_pipeline_compile (recipe->unstripped, request, cancellable, error)) == NULL)
     return NULL;
 
-  diagnostics = peek_diagnostics (result);
   return umber_result_new_from_parts (
     g_bytes_ref (umber_result_get_code (result)),
-    diagnostics != NULL ? g_object_ref (diagnostics) : NULL,
+    share_diagnostics (umber_result_peek_diagnostics (result)),
     g_strdupv ((char **) umber_result_get_dependencies (result)),
     umber_result_dup_reflection_json (named && umber_result_get_succeeded (named) ? named : result));
 }
@@ -284,7 +281,7 @@ obtain (const Worker       *worker,
     return result;
 
   if (build->memory != NULL)
-    memorize (task, trail, &key, peek_diagnostics (result));
+    memorize (task, trail, &key, umber_result_peek_diagnostics (result));
   if (cache != NULL && cached == NULL)
     umber_cache_store (cache, query, trail, &key, result, family->recipe->reflects, &trouble);
   if (trouble != NULL)
@@ -321,7 +318,7 @@ produce (const Worker  *worker,
   if (result == NULL)
     return FALSE;
 
-  report_diagnostics (build, task->number, peek_diagnostics (result));
+  report_diagnostics (build, task->number, umber_result_peek_diagnostics (result));
   if (build->gathers_inputs)
     report_inputs (build, result);
   return umber_result_get_succeeded (result) &&

@@ -121,21 +121,19 @@ umber_protocol_write_request (GVariantBuilder  *dict,
 static char *
 print_layer (const UmberLayer *layer)
 {
-  JsonObject *object = json_node_get_object (layer->root);
-  g_autoptr (JsonObject) rest = NULL;
-  g_autoptr (JsonNode) root = NULL;
-  g_autoptr (GList) keys = NULL;
+  UmberJson json = umber_layer_get_json (layer);
+  g_autoptr (GList) keys = umber_json_keys (&json);
+  g_autoptr (JsonObject) rest = json_object_new ();
+  g_autoptr (JsonNode) root = json_node_init_object (json_node_alloc (), rest);
 
-  if (!json_object_has_member (object, "extends"))
-    return json_to_string (layer->root, FALSE);
-
-  rest = json_object_new ();
-  keys = json_object_get_members (object);
   for (GList *key = keys; key != NULL; key = key->next)
-    if (!g_str_equal (key->data, "extends"))
-      json_object_set_member (rest, key->data, json_object_dup_member (object, key->data));
+    {
+      UmberJson member = umber_json_member (&json, key->data);
 
-  root = json_node_init_object (json_node_alloc (), rest);
+      if (!g_str_equal (key->data, "extends"))
+        json_object_set_member (rest, key->data, umber_json_dup_node (&member));
+    }
+
   return json_to_string (root, FALSE);
 }
 

@@ -5,7 +5,6 @@
 
 #include <gio/gio.h>
 
-#include "umber-diagnostic-list-private.h"
 #include "umber-diagnostic-private.h"
 #include "umber-error.h"
 #include "umber-variant-private.h"
@@ -41,12 +40,8 @@ diagnostics_to_variant (UmberResult *result)
 
   g_variant_builder_init (&list, G_VARIANT_TYPE ("aa{sv}"));
   for (guint i = 0; i < umber_result_get_n_diagnostics (result); i++)
-    {
-      g_autoptr (UmberDiagnostic) diagnostic =
-        g_list_model_get_item (umber_result_get_diagnostics (result), i);
-
-      g_variant_builder_add_value (&list, diagnostic_to_variant (diagnostic));
-    }
+    g_variant_builder_add_value (&list,
+                                 diagnostic_to_variant (umber_result_get_diagnostic (result, i)));
   return g_variant_builder_end (&list);
 }
 
@@ -72,10 +67,9 @@ umber_result_to_variant (UmberResult *self,
 }
 
 static gboolean
-append_diagnostic (GListModel *model,
-                   GVariant   *dict)
+append_diagnostic (GPtrArray *diagnostics,
+                   GVariant  *dict)
 {
-  g_autoptr (UmberDiagnostic) diagnostic = NULL;
   UmberDiagnosticParts parts = { 0 };
   const char *severity = "";
 
@@ -95,15 +89,14 @@ append_diagnostic (GListModel *model,
   if (parts.severity > UMBER_SEVERITY_ERROR || parts.message == NULL || parts.file == NULL)
     return FALSE;
 
-  diagnostic = umber_diagnostic_new_from_parts (&parts);
-  umber_diagnostic_list_append (model, diagnostic);
+  g_ptr_array_add (diagnostics, umber_diagnostic_new_from_parts (&parts));
   return TRUE;
 }
 
-/* Leaves @model NULL if there are none. */
+/* Leaves @diagnostics NULL if there are none. */
 static gboolean
-read_diagnostics (GVariant    *result,
-                  GListModel **model)
+read_diagnostics (GVariant   *result,
+                  GPtrArray **diagnostics)
 {
   g_autoptr (GVariant) list = g_variant_lookup_value (result, "diagnostics",
                                                       G_VARIANT_TYPE ("aa{sv}"));
@@ -112,9 +105,9 @@ read_diagnostics (GVariant    *result,
     {
       g_autoptr (GVariant) dict = g_variant_get_child_value (list, i);
 
-      if (*model == NULL)
-        *model = umber_diagnostic_list_new (NULL);
-      if (!append_diagnostic (*model, dict))
+      if (*diagnostics == NULL)
+        *diagnostics = g_ptr_array_new_with_free_func (g_object_unref);
+      if (!append_diagnostic (*diagnostics, dict))
         return FALSE;
     }
 
@@ -129,7 +122,7 @@ read_result (GVariant *dict)
   g_autoptr (GVariant) reflection = g_variant_lookup_value (dict, "reflection", NULL);
   g_autoptr (GBytes) bytes = umber_variant_dup_bytes (code);
   g_auto (GStrv) dependencies = umber_variant_dup_texts (paths);
-  g_autoptr (GListModel) diagnostics = NULL;
+  g_autoptr (GPtrArray) diagnostics = NULL;
   gboolean succeeded;
 
   if (!g_variant_lookup (dict, "succeeded", "b", &succeeded) || succeeded != (bytes != NULL) ||

@@ -6,5 +6,5 @@ output_sources = files('umber-depfile.c', 'umber-output.c')
 util_dep = declare_dependency(
   sources: files('umber-file.c', 'umber-json-text.c', 'umber-json.c', 'umber-profile.c'),
   include_directories: include_directories('.'),
-  dependencies: json_dep,
+  dependencies: delayed_dep,
 )

@@ -1,12 +1,16 @@
-/* Walks a parsed document, and checks it against what its reader expects. */
+/* Walks a document, and checks it against what its reader expects. */
 
 #include "umber-json.h"
 
 #include <string.h>
 
 static UmberJsonTypes
-type_of (JsonNode *node)
+type_of (const UmberJson *json)
 {
+  JsonNode *node = json->node;
+
+  if (json->literal != NULL)
+    return json->literal->type | (json->literal->type == UMBER_JSON_ARRAY ? UMBER_JSON_STRINGS : 0);
   if (JSON_NODE_HOLDS_OBJECT (node))
     return UMBER_JSON_OBJECT;
   if (JSON_NODE_HOLDS_ARRAY (node))
@@ -28,10 +32,16 @@ type_of (JsonNode *node)
 }
 
 gboolean
+umber_json_exists (const UmberJson *json)
+{
+  return json->node != NULL || json->literal != NULL;
+}
+
+gboolean
 umber_json_is (const UmberJson *json,
                UmberJsonTypes   types)
 {
-  return json->node != NULL && (type_of (json->node) & types) != 0;
+  return umber_json_exists (json) && (type_of (json) & types) != 0;
 }
 
 UmberJson
@@ -40,8 +50,14 @@ umber_json_member (const UmberJson *object,
 {
   UmberJson member = { NULL, object->origin, object->code, object, key };
 
-  if (umber_json_is (object, UMBER_JSON_OBJECT))
+  if (!umber_json_is (object, UMBER_JSON_OBJECT))
+    return member;
+
+  if (object->node != NULL)
     member.node = json_object_get_member (json_node_get_object (object->node), key);
+  for (guint i = 0; object->literal != NULL && i < object->literal->n_items; i++)
+    if (g_str_equal (object->literal->items[i].key, key))
+      member.literal = &object->literal->items[i];
   return member;
 }
 
@@ -49,9 +65,13 @@ UmberJson
 umber_json_element (const UmberJson *array,
                     guint            index)
 {
-  JsonNode *node = json_array_get_element (json_node_get_array (array->node), index);
+  UmberJson element = { NULL, array->origin, array->code, array, NULL, index };
 
-  return (UmberJson) { node, array->origin, array->code, array, NULL, index };
+  if (array->literal != NULL)
+    element.literal = &array->literal->items[index];
+  else
+    element.node = json_array_get_element (json_node_get_array (array->node), index);
+  return element;
 }
 
 guint
@@ -59,15 +79,82 @@ umber_json_length (const UmberJson *array)
 {
   if (!umber_json_is (array, UMBER_JSON_ARRAY))
     return 0;
-  return json_array_get_length (json_node_get_array (array->node));
+  return array->literal != NULL ? array->literal->n_items
+                                : json_array_get_length (json_node_get_array (array->node));
 }
 
 GList *
 umber_json_keys (const UmberJson *object)
 {
+  GList *keys = NULL;
+
   if (!umber_json_is (object, UMBER_JSON_OBJECT))
     return NULL;
-  return json_object_get_members (json_node_get_object (object->node));
+  if (object->literal == NULL)
+    return json_object_get_members (json_node_get_object (object->node));
+
+  for (guint i = object->literal->n_items; i-- > 0;)
+    keys = g_list_prepend (keys, (char *) object->literal->items[i].key);
+  return keys;
+}
+
+static void
+build_literal (JsonBuilder            *builder,
+               const UmberJsonLiteral *literal)
+{
+  gboolean is_object = literal->type == UMBER_JSON_OBJECT;
+
+  if (literal->type == UMBER_JSON_BOOLEAN)
+    json_builder_add_boolean_value (builder, literal->number != 0);
+  else if (literal->type == UMBER_JSON_INTEGER)
+    json_builder_add_int_value (builder, literal->number);
+  else if (literal->type == UMBER_JSON_STRING)
+    json_builder_add_string_value (builder, literal->string);
+  else
+    {
+      (is_object ? json_builder_begin_object : json_builder_begin_array) (builder);
+      for (guint i = 0; i < literal->n_items; i++)
+        {
+          if (is_object)
+            json_builder_set_member_name (builder, literal->items[i].key);
+          build_literal (builder, &literal->items[i]);
+        }
+      (is_object ? json_builder_end_object : json_builder_end_array) (builder);
+    }
+}
+
+JsonNode *
+umber_json_dup_node (const UmberJson *json)
+{
+  g_autoptr (JsonBuilder) builder = NULL;
+  g_autoptr (JsonNode) list = NULL;
+
+  if (json->literal == NULL)
+    return json_node_copy (json->node);
+
+  /* A builder takes a lone value only inside something. */
+  builder = json_builder_new ();
+  build_literal (builder, &(UmberJsonLiteral) { UMBER_JSON_ARRAY, 1, .items = json->literal });
+  list = json_builder_get_root (builder);
+  return json_array_dup_element (json_node_get_array (list), 0);
+}
+
+const char *
+umber_json_as_string (const UmberJson *json)
+{
+  return json->literal != NULL ? json->literal->string : json_node_get_string (json->node);
+}
+
+gint64
+umber_json_as_integer (const UmberJson *json)
+{
+  return json->literal != NULL ? json->literal->number : json_node_get_int (json->node);
+}
+
+gboolean
+umber_json_as_boolean (const UmberJson *json)
+{
+  return json->literal != NULL ? json->literal->number != 0 : json_node_get_boolean (json->node);
 }
 
 const char *
@@ -76,7 +163,7 @@ umber_json_get_string (const UmberJson *object,
 {
   UmberJson member = umber_json_member (object, key);
 
-  return member.node != NULL ? json_node_get_string (member.node) : NULL;
+  return umber_json_exists (&member) ? umber_json_as_string (&member) : NULL;
 }
 
 gboolean
@@ -86,7 +173,7 @@ umber_json_get_boolean (const UmberJson *object,
 {
   UmberJson member = umber_json_member (object, key);
 
-  return member.node != NULL ? json_node_get_boolean (member.node) : fallback;
+  return umber_json_exists (&member) ? umber_json_as_boolean (&member) : fallback;
 }
 
 char **
@@ -96,7 +183,11 @@ umber_json_dup_strings (const UmberJson *array)
   char **strings = g_new0 (char *, length + 1);
 
   for (guint i = 0; i < length; i++)
-    strings[i] = json_node_dup_string (umber_json_element (array, i).node);
+    {
+      UmberJson element = umber_json_element (array, i);
+
+      strings[i] = g_strdup (umber_json_as_string (&element));
+    }
   return strings;
 }
 
@@ -105,7 +196,7 @@ static gboolean
 check_printable (const UmberJson  *json,
                  GError          **error)
 {
-  for (const char *c = json_node_get_string (json->node); *c != '\0'; c++)
+  for (const char *c = umber_json_as_string (json); *c != '\0'; c++)
     if (g_ascii_iscntrl (*c))
       return umber_json_fail (json, error, "the path has a control character, as \\n and \\t are; "
                               "write a backslash as \\\\ or /");
@@ -131,7 +222,7 @@ umber_json_check (const UmberJson  *json,
           g_string_append_printf (wanted, "%s%s", wanted->len > 0 ? " or " : "", nouns[i]);
 
       return umber_json_fail (json, error, "expected %s, not %s", wanted->str,
-                              nouns[g_bit_nth_lsf (type_of (json->node), -1)]);
+                              nouns[g_bit_nth_lsf (type_of (json), -1)]);
     }
 
   for (guint i = 0; (types & UMBER_JSON_STRINGS) && i < umber_json_length (json); i++)
@@ -176,7 +267,7 @@ umber_json_check_object (const UmberJson       *json,
     return FALSE;
 
   /* This comes first, because it explains any unknown key. */
-  if (umber_json_is (&version, UMBER_JSON_INTEGER) && json_node_get_int (version.node) != 1)
+  if (umber_json_is (&version, UMBER_JSON_INTEGER) && umber_json_as_integer (&version) != 1)
     return umber_json_fail (&version, error, "this release of Umber reads only version 1");
 
   for (GList *key = keys; key != NULL; key = key->next)
@@ -188,7 +279,7 @@ umber_json_check_object (const UmberJson       *json,
     }
 
   for (const UmberJsonField *field = fields; field->key != NULL; field++)
-    if (field->required && umber_json_member (json, field->key).node == NULL)
+    if (field->required && g_list_find_custom (keys, field->key, (GCompareFunc) strcmp) == NULL)
       return umber_json_fail (json, error, "the key '%s' is missing", field->key);
 
   return TRUE;
@@ -219,9 +310,9 @@ umber_json_read_nick (const UmberJson  *json,
     return FALSE;
 
   if (umber_json_is (json, UMBER_JSON_INTEGER))
-    suggestion.typed = digits = json_to_string (json->node, FALSE);
+    suggestion.typed = digits = g_strdup_printf ("%" G_GINT64_FORMAT, umber_json_as_integer (json));
   else
-    suggestion.typed = json_node_get_string (json->node);
+    suggestion.typed = umber_json_as_string (json);
 
   for (guint i = 0; i < n_values; i++)
     if (g_str_equal (get_nick (klass, i), suggestion.typed))

@@ -9,19 +9,6 @@
 #include "umber-error.h"
 #include "umber-unknown.h"
 
-typedef struct _UmberJson UmberJson;
-
-/* A place in a document. It lives on the stack, no longer than its parent. */
-struct _UmberJson
-{
-  JsonNode *node;     /* NULL for a member that is absent */
-  const char *origin; /* the document's name; NULL for one made up from a caller's arguments */
-  UmberError code;
-  const UmberJson *parent;
-  const char *key;
-  guint index;
-};
-
 typedef enum
 {
   UMBER_JSON_BOOLEAN = 1 << 0,
@@ -37,6 +24,37 @@ typedef enum
   UMBER_JSON_PATH = UMBER_JSON_STRING | UMBER_JSON_PRINTABLE,
   UMBER_JSON_PATHS = UMBER_JSON_STRINGS | UMBER_JSON_PRINTABLE,
 } UmberJsonTypes;
+
+typedef struct _UmberJsonLiteral UmberJsonLiteral;
+
+/* JSON that was never text, such as a stock pipeline or a call to a builder. Walking it does not
+ * load json-glib. It has no fractions and no nulls. */
+struct _UmberJsonLiteral
+{
+  UmberJsonTypes type;
+  guint n_items;
+  const char *key; /* if it is a member */
+  union
+  {
+    gint64 number; /* a boolean's too */
+    const char *string;
+    const UmberJsonLiteral *items;
+  };
+};
+
+typedef struct _UmberJson UmberJson;
+
+/* A place in a document. It lives on the stack, no longer than its parent. */
+struct _UmberJson
+{
+  JsonNode *node;     /* NULL for a member that is absent, and in a literal */
+  const char *origin; /* the document's name; NULL for one made up from a caller's arguments */
+  UmberError code;
+  const UmberJson *parent;
+  const char *key;
+  guint index;
+  const UmberJsonLiteral *literal;
+};
 
 typedef struct
 {
@@ -60,9 +78,17 @@ UmberJson umber_json_element (const UmberJson *array, guint index);
 guint umber_json_length (const UmberJson *array);
 /* The keys in the document's order, and none for anything but an object. Free only the list. */
 GList *umber_json_keys (const UmberJson *object);
+gboolean umber_json_exists (const UmberJson *json);
 gboolean umber_json_is (const UmberJson *json, UmberJsonTypes types);
 
-/* These read what was checked. What is absent gives NULL, @fallback or an empty list. */
+JsonNode *umber_json_dup_node (const UmberJson *json);
+
+/* These read a value whose type was checked. */
+const char *umber_json_as_string (const UmberJson *json);
+gint64 umber_json_as_integer (const UmberJson *json);
+gboolean umber_json_as_boolean (const UmberJson *json);
+
+/* So do these. What is absent gives NULL, @fallback or an empty list. */
 const char *umber_json_get_string (const UmberJson *object, const char *key);
 gboolean umber_json_get_boolean (const UmberJson *object, const char *key, gboolean fallback);
 char **umber_json_dup_strings (const UmberJson *array);

@@ -188,22 +188,11 @@ probe_backend_accepts_stage (UmberBackend *backend,
   return stage != UMBER_STAGE_VERTEX;
 }
 
-static void
-probe_backend_iface_init (UmberBackendInterface *iface)
-{
-  iface->emit = probe_backend_emit;
-  iface->get_lowerings = probe_backend_get_lowerings;
-  iface->accepts_op = probe_backend_accepts_op;
-  iface->accepts_type = probe_backend_accepts_type;
-  iface->accepts_stage = probe_backend_accepts_stage;
-}
-
 static gboolean
-probe_backend_check_options (GInitable     *initable,
-                             GCancellable  *cancellable,
-                             GError       **error)
+probe_backend_set_up (UmberBackend  *backend,
+                      GError       **error)
 {
-  if (strstr (PROBE_BACKEND (initable)->options->str, "taboo") == NULL)
+  if (strstr (PROBE_BACKEND (backend)->options->str, "taboo") == NULL)
     return TRUE;
 
   g_set_error (error, G_IO_ERROR, G_IO_ERROR_INVALID_ARGUMENT, "that is no word for a label");
@@ -211,13 +200,17 @@ probe_backend_check_options (GInitable     *initable,
 }
 
 static void
-probe_initable_init (GInitableIface *iface)
+probe_backend_iface_init (UmberBackendInterface *iface)
 {
-  iface->init = probe_backend_check_options;
+  iface->set_up = probe_backend_set_up;
+  iface->emit = probe_backend_emit;
+  iface->get_lowerings = probe_backend_get_lowerings;
+  iface->accepts_op = probe_backend_accepts_op;
+  iface->accepts_type = probe_backend_accepts_type;
+  iface->accepts_stage = probe_backend_accepts_stage;
 }
 
 G_DEFINE_FINAL_TYPE_WITH_CODE (ProbeBackend, probe_backend, G_TYPE_OBJECT,
-                               G_IMPLEMENT_INTERFACE (G_TYPE_INITABLE, probe_initable_init)
                                G_IMPLEMENT_INTERFACE (UMBER_TYPE_BACKEND, probe_backend_iface_init))
 
 static void

@@ -14,6 +14,17 @@ make_context (const char *name,
 }
 
 static void
+assert_reported (UmberContext *context,
+                 const char   *expected)
+{
+  g_autoptr (GListStore) list = g_list_store_new (UMBER_TYPE_DIAGNOSTIC);
+
+  for (guint i = 0; i < umber_context_get_n_diagnostics (context); i++)
+    g_list_store_append (list, umber_context_get_diagnostic (context, i));
+  assert_formatted (G_LIST_MODEL (list), expected);
+}
+
+static void
 test_stages (void)
 {
   static const struct
@@ -74,7 +85,6 @@ test_named_warnings (void)
 {
   g_autoptr (UmberRequest) request = umber_request_new_for_text ("a", "");
   g_autoptr (UmberContext) context = NULL;
-  g_autoptr (UmberDiagnostic) first = NULL;
 
   umber_request_set_warnings (request, NULL, UMBER_WARNINGS_ERROR);
   umber_request_set_warnings (request, "off", UMBER_WARNINGS_IGNORE);
@@ -89,11 +99,11 @@ test_named_warnings (void)
   umber_context_report_literal (context, UMBER_SEVERITY_WARNING, 0, 0, "four");
   umber_context_report_with_code (context, UMBER_SEVERITY_ERROR, "off", 0, 0, "five");
 
-  assert_formatted (umber_context_get_diagnostics (context),
-                    "a: warning: two [-Wmild]\na: error: three [-Wother]\na: error: four\n"
-                    "a: error: five [-Woff]\n");
-  first = g_list_model_get_item (umber_context_get_diagnostics (context), 0);
-  g_assert_cmpstr (umber_diagnostic_get_code (first), ==, "mild");
+  assert_reported (context,
+                   "a: warning: two [-Wmild]\na: error: three [-Wother]\na: error: four\n"
+                   "a: error: five [-Woff]\n");
+  g_assert_cmpstr (umber_diagnostic_get_code (umber_context_get_diagnostic (context, 0)), ==, "mild");
+  g_assert_null (umber_context_get_diagnostic (context, 4));
   g_assert_null (umber_context_get_option (context, "spirv", "target-env"));
 }
 
@@ -124,7 +134,7 @@ test_carets (void)
 
       umber_context_report (context, UMBER_SEVERITY_ERROR, start + cases[i].offset, cases[i].length,
                             "%s", "no");
-      assert_formatted (umber_context_get_diagnostics (context), cases[i].shown);
+      assert_reported (context, cases[i].shown);
     }
 }
 
@@ -140,23 +150,22 @@ test_long_line_is_cut (void)
                                                  umber_context_get_source (context));
 
   umber_context_report_literal (context, UMBER_SEVERITY_ERROR, start + 100000, 1, "no");
-  assert_formatted (umber_context_get_diagnostics (context), expected);
+  assert_reported (context, expected);
 }
 
 static void
 test_floods (void)
 {
   g_autoptr (UmberContext) context = make_context ("a", "");
-  GListModel *diagnostics = umber_context_get_diagnostics (context);
 
   for (guint i = 0; i < 1000; i++)
     umber_context_report_literal (context, UMBER_SEVERITY_WARNING, UMBER_NONE, 0, "hm");
-  g_assert_cmpuint (g_list_model_get_n_items (diagnostics), ==, 200);
+  g_assert_cmpuint (umber_context_get_n_diagnostics (context), ==, 200);
   g_assert_false (umber_context_has_errors (context));
 
   for (guint i = 0; i < 1000; i++)
     umber_context_report_literal (context, UMBER_SEVERITY_ERROR, UMBER_NONE, 0, "no");
-  g_assert_cmpuint (g_list_model_get_n_items (diagnostics), ==, 200 + 20 + 1);
+  g_assert_cmpuint (umber_context_get_n_diagnostics (context), ==, 200 + 20 + 1);
   g_assert_true (umber_context_has_too_many_errors (context));
 }
 

@@ -69,12 +69,11 @@ describe (const char *source,
 {
   static const char *const severities[] = { "note", "warning", "error" };
   g_auto (Run) run = run_source (source, size, define, value);
-  GListModel *diagnostics = umber_context_get_diagnostics (run.context);
   GString *text = g_string_new (NULL);
 
-  for (guint i = 0; i < g_list_model_get_n_items (diagnostics); i++)
+  for (guint i = 0; i < umber_context_get_n_diagnostics (run.context); i++)
     {
-      g_autoptr (UmberDiagnostic) diagnostic = g_list_model_get_item (diagnostics, i);
+      UmberDiagnostic *diagnostic = umber_context_get_diagnostic (run.context, i);
       const char *file = umber_diagnostic_get_file (diagnostic);
       gboolean is_main = g_str_equal (file, "main.hlsl");
 

@@ -88,7 +88,6 @@ compile (Program       *self,
   g_autoptr (GString) messages = g_string_new (NULL);
   g_autoptr (UmberResult) result = NULL;
   g_autofree char *stage_macro = g_strconcat ("STAGE_", entry, NULL);
-  GListModel *diagnostics;
 
   /* All of GLSL's entry points are called main, so a macro picks one. */
   if (g_str_has_suffix (self->source->path, ".glsl"))
@@ -114,11 +113,9 @@ compile (Program       *self,
       return TRUE;
     }
 
-  diagnostics = umber_result_get_diagnostics (result);
-  for (guint i = 0; i < g_list_model_get_n_items (diagnostics); i++)
+  for (guint i = 0; i < umber_result_get_n_diagnostics (result); i++)
     {
-      g_autoptr (UmberDiagnostic) diagnostic = g_list_model_get_item (diagnostics, i);
-      g_autofree char *message = umber_diagnostic_format (diagnostic);
+      g_autofree char *message = umber_diagnostic_format (umber_result_get_diagnostic (result, i));
 
       g_string_append (messages, message);
     }

@@ -70,13 +70,12 @@ compile (UmberPipeline  *pipeline,
   g_autofree char *name = g_strdup_printf ("after-%s.uir", snapshot->feature);
   g_autoptr (UmberRequest) request = umber_request_new_for_bytes (name, snapshot->ir);
   g_autoptr (UmberResult) result = umber_pipeline_compile (pipeline, request, cancellable, error);
-  g_autoptr (UmberDiagnostic) first = NULL;
 
   if (result == NULL || umber_result_get_succeeded (result))
     return g_steal_pointer (&result);
 
-  first = g_list_model_get_item (umber_result_get_diagnostics (result), 0);
-  g_set_error_literal (error, UMBER_ERROR, UMBER_ERROR_INVALID_IR, umber_diagnostic_get_message (first));
+  g_set_error_literal (error, UMBER_ERROR, UMBER_ERROR_INVALID_IR,
+                       umber_diagnostic_get_message (umber_result_get_diagnostic (result, 0)));
   return NULL;
 }
 

@@ -110,12 +110,7 @@ print_diagnostics (UmberResult *result)
   g_autoptr (GString) messages = g_string_new (NULL);
 
   for (guint i = 0; i < umber_result_get_n_diagnostics (result); i++)
-    {
-      g_autoptr (UmberDiagnostic) diagnostic =
-        g_list_model_get_item (umber_result_get_diagnostics (result), i);
-
-      append_diagnostic (messages, diagnostic);
-    }
+    append_diagnostic (messages, umber_result_get_diagnostic (result, i));
   fputs (messages->str, stderr);
 }
 

@@ -2,8 +2,6 @@
 
 #include "writer.h"
 
-#include <gio/gio.h>
-
 typedef struct
 {
   GObject parent_instance;
@@ -104,20 +102,11 @@ umber_glsl_backend_accepts_op (UmberBackend *backend,
   return op != UMBER_OP_SPIRV && op <= UMBER_OP_QUERY_GET;
 }
 
-static void
-backend_iface_init (UmberBackendInterface *iface)
-{
-  iface->emit = umber_glsl_backend_emit;
-  iface->get_lowerings = umber_glsl_backend_get_lowerings;
-  iface->accepts_op = umber_glsl_backend_accepts_op;
-}
-
 static gboolean
-umber_glsl_backend_check_options (GInitable     *initable,
-                                  GCancellable  *cancellable,
-                                  GError       **error)
+umber_glsl_backend_set_up (UmberBackend  *backend,
+                           GError       **error)
 {
-  for (char **name = get_options (initable)->extensions; name && *name; name++)
+  for (char **name = get_options (backend)->extensions; name && *name; name++)
     {
       if (!g_str_has_prefix (*name, "GL_") && !g_str_equal (*name, "all"))
         {
@@ -132,14 +121,16 @@ umber_glsl_backend_check_options (GInitable     *initable,
 }
 
 static void
-initable_iface_init (GInitableIface *iface)
+backend_iface_init (UmberBackendInterface *iface)
 {
-  iface->init = umber_glsl_backend_check_options;
+  iface->set_up = umber_glsl_backend_set_up;
+  iface->emit = umber_glsl_backend_emit;
+  iface->get_lowerings = umber_glsl_backend_get_lowerings;
+  iface->accepts_op = umber_glsl_backend_accepts_op;
 }
 
 G_DEFINE_ABSTRACT_TYPE_WITH_CODE (UmberGlslBackend, umber_glsl_backend, G_TYPE_OBJECT,
-                                  G_IMPLEMENT_INTERFACE (UMBER_TYPE_BACKEND, backend_iface_init)
-                                  G_IMPLEMENT_INTERFACE (G_TYPE_INITABLE, initable_iface_init))
+                                  G_IMPLEMENT_INTERFACE (UMBER_TYPE_BACKEND, backend_iface_init))
 G_DEFINE_FINAL_TYPE (UmberDesktopGlslBackend, umber_desktop_glsl_backend, umber_glsl_backend_get_type ())
 G_DEFINE_FINAL_TYPE (UmberEsslBackend, umber_essl_backend, umber_glsl_backend_get_type ())
 

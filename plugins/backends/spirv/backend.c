@@ -2,8 +2,6 @@
 
 #include "writer.h"
 
-#include <gio/gio.h>
-
 #define UMBER_TYPE_SPIRV_BACKEND (umber_spirv_backend_get_type ())
 G_DECLARE_FINAL_TYPE (UmberSpirvBackend, umber_spirv_backend, UMBER, SPIRV_BACKEND, GObject)
 
@@ -106,20 +104,11 @@ umber_spirv_backend_accepts_op (UmberBackend *backend,
   return spirv_accepts_op (op);
 }
 
-static void
-backend_iface_init (UmberBackendInterface *iface)
-{
-  iface->emit = umber_spirv_backend_emit;
-  iface->get_lowerings = umber_spirv_backend_get_lowerings;
-  iface->accepts_op = umber_spirv_backend_accepts_op;
-}
-
 static gboolean
-umber_spirv_backend_check_options (GInitable     *initable,
-                                   GCancellable  *cancellable,
-                                   GError       **error)
+umber_spirv_backend_set_up (UmberBackend  *backend,
+                            GError       **error)
 {
-  for (char **name = UMBER_SPIRV_BACKEND (initable)->extensions; name && *name; name++)
+  for (char **name = UMBER_SPIRV_BACKEND (backend)->extensions; name && *name; name++)
     {
       if (!spirv_is_extension_name (*name))
         {
@@ -134,14 +123,16 @@ umber_spirv_backend_check_options (GInitable     *initable,
 }
 
 static void
-initable_iface_init (GInitableIface *iface)
+backend_iface_init (UmberBackendInterface *iface)
 {
-  iface->init = umber_spirv_backend_check_options;
+  iface->set_up = umber_spirv_backend_set_up;
+  iface->emit = umber_spirv_backend_emit;
+  iface->get_lowerings = umber_spirv_backend_get_lowerings;
+  iface->accepts_op = umber_spirv_backend_accepts_op;
 }
 
 G_DEFINE_FINAL_TYPE_WITH_CODE (UmberSpirvBackend, umber_spirv_backend, G_TYPE_OBJECT,
-                               G_IMPLEMENT_INTERFACE (UMBER_TYPE_BACKEND, backend_iface_init)
-                               G_IMPLEMENT_INTERFACE (G_TYPE_INITABLE, initable_iface_init))
+                               G_IMPLEMENT_INTERFACE (UMBER_TYPE_BACKEND, backend_iface_init))
 
 static gboolean *
 get_switch (UmberSpirvBackend *self,

@@ -2,7 +2,6 @@
 
 #include "tokens.h"
 
-#include <gio/gio.h>
 #include <string.h>
 
 #define GLSL_TYPE_FRONTEND (glsl_frontend_get_type ())
@@ -22,13 +21,10 @@ enum
 };
 
 static void glsl_frontend_interface_init (UmberFrontendInterface *interface);
-static void glsl_initable_interface_init (GInitableIface *interface);
 
 G_DEFINE_FINAL_TYPE_WITH_CODE (GlslFrontend, glsl_frontend, G_TYPE_OBJECT,
                                G_IMPLEMENT_INTERFACE (UMBER_TYPE_FRONTEND,
-                                                      glsl_frontend_interface_init)
-                                 G_IMPLEMENT_INTERFACE (G_TYPE_INITABLE,
-                                                        glsl_initable_interface_init))
+                                                      glsl_frontend_interface_init))
 
 static void
 glsl_frontend_get_property (GObject    *object,
@@ -98,41 +94,6 @@ static void
 glsl_frontend_init (GlslFrontend *self)
 {
   self->options.locations = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
-}
-
-static gboolean
-glsl_frontend_read_options (GInitable     *initable,
-                            GCancellable  *cancellable,
-                            GError       **error)
-{
-  GlslFrontend *self = GLSL_FRONTEND (initable);
-
-  for (char **each = self->locations; each != NULL && *each != NULL; each++)
-    {
-      const char *colon = *each;
-      guint64 location;
-
-      while (glsl_is_word_part (*colon))
-        colon++;
-      if (colon == *each || *colon != ':' ||
-          !g_ascii_string_to_unsigned (colon + 1, 10, 0, GLSL_MAX_LOCATIONS - 1, &location, NULL))
-        {
-          g_set_error (error, UMBER_ERROR, UMBER_ERROR_INVALID_PIPELINE,
-                       "'%s' is not a name and a location below %d, such as uv:2", *each,
-                       GLSL_MAX_LOCATIONS);
-          return FALSE;
-        }
-
-      g_hash_table_insert (self->options.locations, g_strndup (*each, colon - *each),
-                           GUINT_TO_POINTER (location + 1));
-    }
-  return TRUE;
-}
-
-static void
-glsl_initable_interface_init (GInitableIface *interface)
-{
-  interface->init = glsl_frontend_read_options;
 }
 
 static gboolean
@@ -213,9 +174,38 @@ glsl_frontend_translate (UmberFrontend  *frontend,
                          umber_request_get_stage (umber_context_get_request (context)), error);
 }
 
+static gboolean
+glsl_frontend_set_up (UmberFrontend  *frontend,
+                      GError        **error)
+{
+  GlslFrontend *self = GLSL_FRONTEND (frontend);
+
+  for (char **each = self->locations; each != NULL && *each != NULL; each++)
+    {
+      const char *colon = *each;
+      guint64 location;
+
+      while (glsl_is_word_part (*colon))
+        colon++;
+      if (colon == *each || *colon != ':' ||
+          !g_ascii_string_to_unsigned (colon + 1, 10, 0, GLSL_MAX_LOCATIONS - 1, &location, NULL))
+        {
+          g_set_error (error, UMBER_ERROR, UMBER_ERROR_INVALID_PIPELINE,
+                       "'%s' is not a name and a location below %d, such as uv:2", *each,
+                       GLSL_MAX_LOCATIONS);
+          return FALSE;
+        }
+
+      g_hash_table_insert (self->options.locations, g_strndup (*each, colon - *each),
+                           GUINT_TO_POINTER (location + 1));
+    }
+  return TRUE;
+}
+
 static void
 glsl_frontend_interface_init (UmberFrontendInterface *interface)
 {
+  interface->set_up = glsl_frontend_set_up;
   interface->translate = glsl_frontend_translate;
 }
 

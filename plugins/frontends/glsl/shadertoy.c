@@ -3,8 +3,6 @@
 
 #include "unit.h"
 
-#include <gio/gio.h>
-
 #define N_CHANNELS 4
 
 #define GLSL_TYPE_SHADERTOY (glsl_shadertoy_get_type ())
@@ -83,13 +81,10 @@ static const char main_format[] =
   "}\n";
 
 static void glsl_shadertoy_frontend_init (UmberFrontendInterface *interface);
-static void glsl_shadertoy_initable_init (GInitableIface *interface);
 
 G_DEFINE_FINAL_TYPE_WITH_CODE (GlslShadertoy, glsl_shadertoy, G_TYPE_OBJECT,
                                G_IMPLEMENT_INTERFACE (UMBER_TYPE_FRONTEND,
-                                                      glsl_shadertoy_frontend_init)
-                                 G_IMPLEMENT_INTERFACE (G_TYPE_INITABLE,
-                                                        glsl_shadertoy_initable_init))
+                                                      glsl_shadertoy_frontend_init))
 
 static void
 glsl_shadertoy_get_property (GObject    *object,
@@ -184,33 +179,6 @@ find_sampler (const char *channel)
 }
 
 static gboolean
-glsl_shadertoy_read_options (GInitable     *initable,
-                             GCancellable  *cancellable,
-                             GError       **error)
-{
-  GlslShadertoy *self = GLSL_SHADERTOY (initable);
-
-  for (guint i = 0; self->channels != NULL && self->channels[i] != NULL; i++)
-    {
-      if (i == N_CHANNELS || find_sampler (self->channels[i]) == NULL)
-        {
-          g_set_error (error, UMBER_ERROR, UMBER_ERROR_INVALID_PIPELINE,
-                       "'%s' cannot be iChannel%u: there are %d channels, each 2d, 3d or cube",
-                       self->channels[i], i, N_CHANNELS);
-          return FALSE;
-        }
-      self->samplers[i] = find_sampler (self->channels[i]);
-    }
-  return TRUE;
-}
-
-static void
-glsl_shadertoy_initable_init (GInitableIface *interface)
-{
-  interface->init = glsl_shadertoy_read_options;
-}
-
-static gboolean
 starts_at_top (GlslShadertoy *self,
                UmberContext  *context)
 {
@@ -292,9 +260,30 @@ glsl_shadertoy_translate (UmberFrontend  *frontend,
   return TRUE;
 }
 
+static gboolean
+glsl_shadertoy_set_up (UmberFrontend  *frontend,
+                       GError        **error)
+{
+  GlslShadertoy *self = GLSL_SHADERTOY (frontend);
+
+  for (guint i = 0; self->channels != NULL && self->channels[i] != NULL; i++)
+    {
+      if (i == N_CHANNELS || find_sampler (self->channels[i]) == NULL)
+        {
+          g_set_error (error, UMBER_ERROR, UMBER_ERROR_INVALID_PIPELINE,
+                       "'%s' cannot be iChannel%u: there are %d channels, each 2d, 3d or cube",
+                       self->channels[i], i, N_CHANNELS);
+          return FALSE;
+        }
+      self->samplers[i] = find_sampler (self->channels[i]);
+    }
+  return TRUE;
+}
+
 static void
 glsl_shadertoy_frontend_init (UmberFrontendInterface *interface)
 {
+  interface->set_up = glsl_shadertoy_set_up;
   interface->translate = glsl_shadertoy_translate;
 }
 

@@ -3,8 +3,6 @@
 #include "lower/lower.h"
 #include "preprocess/preprocess.h"
 
-#include <gio/gio.h>
-
 #define HLSL_TYPE_FRONTEND (hlsl_frontend_get_type ())
 G_DECLARE_FINAL_TYPE (HlslFrontend, hlsl_frontend, HLSL, FRONTEND, GObject)
 
@@ -15,13 +13,10 @@ struct _HlslFrontend
 };
 
 static void hlsl_frontend_interface_init (UmberFrontendInterface *interface);
-static void hlsl_initable_interface_init (GInitableIface *interface);
 
 G_DEFINE_FINAL_TYPE_WITH_CODE (HlslFrontend, hlsl_frontend, G_TYPE_OBJECT,
                                G_IMPLEMENT_INTERFACE (UMBER_TYPE_FRONTEND,
-                                                      hlsl_frontend_interface_init)
-                                 G_IMPLEMENT_INTERFACE (G_TYPE_INITABLE,
-                                                        hlsl_initable_interface_init))
+                                                      hlsl_frontend_interface_init))
 
 static void
 hlsl_frontend_get_property (GObject    *object,
@@ -63,20 +58,6 @@ hlsl_frontend_class_init (HlslFrontendClass *klass)
 static void
 hlsl_frontend_init (HlslFrontend *self)
 {
-}
-
-static gboolean
-hlsl_frontend_check_options (GInitable     *initable,
-                             GCancellable  *cancellable,
-                             GError       **error)
-{
-  return hlsl_options_check (&HLSL_FRONTEND (initable)->options, error);
-}
-
-static void
-hlsl_initable_interface_init (GInitableIface *interface)
-{
-  interface->init = hlsl_frontend_check_options;
 }
 
 static gboolean
@@ -132,9 +113,17 @@ hlsl_frontend_translate (UmberFrontend  *frontend,
   return FALSE;
 }
 
+static gboolean
+hlsl_frontend_set_up (UmberFrontend  *frontend,
+                      GError        **error)
+{
+  return hlsl_options_check (&HLSL_FRONTEND (frontend)->options, error);
+}
+
 static void
 hlsl_frontend_interface_init (UmberFrontendInterface *interface)
 {
+  interface->set_up = hlsl_frontend_set_up;
   interface->translate = hlsl_frontend_translate;
 }
 

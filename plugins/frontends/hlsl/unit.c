@@ -2,8 +2,6 @@
 
 #include "unit.h"
 
-#include <gio/gio.h>
-
 #include "preprocess/preprocessor.h"
 
 #define MAX_NOTES 8 /* of each kind, for one message */
@@ -60,12 +58,6 @@ note_origin (HlslUnit *unit,
     }
 }
 
-static guint
-count_recorded (const HlslUnit *unit)
-{
-  return g_list_model_get_n_items (umber_context_get_diagnostics (unit->context));
-}
-
 static void G_GNUC_PRINTF (5, 0)
 report (HlslUnit      *unit,
         UmberSeverity  severity,
@@ -98,10 +90,11 @@ report (HlslUnit      *unit,
       return;
     }
 
-  n_recorded = count_recorded (unit);
+  n_recorded = umber_context_get_n_diagnostics (unit->context);
   umber_context_report_with_code (unit->context, severity, name, span.location, span.length,
                                   message);
-  if (severity != UMBER_SEVERITY_NOTE && count_recorded (unit) > n_recorded)
+  if (severity != UMBER_SEVERITY_NOTE &&
+      umber_context_get_n_diagnostics (unit->context) > n_recorded)
     note_origin (unit, span);
 }
 
