@@ -1,6 +1,7 @@
 command_env = test_env
 command_env.set('TEST_PLUGIN_DIR', test_plugin_dir)
 command_env.set('FAULTY_PLUGIN_DIR', meson.current_build_dir())
+command_env.set('DELAYS_LOADING', delay.allowed().to_string())
 
 faulty_plugin = [
   shared_module('faulty', 'faulty.c',
@@ -22,7 +23,8 @@ foreach name : have_run ? ['run', 'ptx'] : []
 endforeach
 
 foreach name : [
-  'check-backend', 'compile', 'dxc', 'dxc-outputs', 'reflection', 'saved-files', 'specialize', 'stats',
+  'check-backend', 'compile', 'dxc', 'dxc-outputs', 'reflection', 'saved-files', 'specialize',
+  'start', 'stats',
 ]
   test('command-' + name, python,
     args: ['-B', files('test-' + name + '.py')],
