@@ -161,10 +161,10 @@ store_scalar (HlslCall   *call,
     }
 }
 
+/* As in DXC, `row_major` has no say here, wherever it is stated. */
 static UmberValue
 transfer_numeric (HlslCall       *call,
                   const HlslType *type,
-                  gboolean        is_row_major,
                   guint32         offset,
                   UmberValue      value)
 {
@@ -172,7 +172,7 @@ transfer_numeric (HlslCall       *call,
 
   for (guint i = 0; i < type->components; i++)
     {
-      guint place = is_row_major || call->l->unit->options->legacy_buffer_matrix_order
+      guint place = call->l->unit->options->legacy_buffer_matrix_order
                       ? i
                       : i % type->columns * type->rows + i / type->columns;
       guint32 at = offset + place * hlsl_scalar_bits (type->scalar) / 8;
@@ -189,7 +189,6 @@ transfer_numeric (HlslCall       *call,
 static UmberValue
 transfer (HlslCall       *call,
           const HlslType *type,
-          gboolean        is_row_major,
           guint32         offset,
           UmberValue      value)
 {
@@ -199,7 +198,7 @@ transfer (HlslCall       *call,
   guint32 end = offset;
 
   if (hlsl_is_numeric (type))
-    return transfer_numeric (call, type, is_row_major, offset, value);
+    return transfer_numeric (call, type, offset, value);
 
   parts = umber_arena_new0 (l->unit->arena, UmberValue, n_parts);
   for (guint i = 0; i < n_parts; i++)
@@ -223,8 +222,7 @@ transfer (HlslCall       *call,
             continue;
         }
 
-      parts[i] = transfer (call, part, field != NULL ? hlsl_is_row_major (field) : is_row_major,
-                           offset, stored);
+      parts[i] = transfer (call, part, offset, stored);
       if (value == UMBER_NONE && field != NULL)
         parts[i] = lower_extract_bits (l, parts[i], field);
     }
@@ -238,14 +236,13 @@ lower_load_bytes (HlslCall *call)
   if (call->n_arguments > 1 && call->operands[1] != NULL)
     hlsl_unsupported (call->l->unit, call->operands[1]->span,
                       "residency checks on byte-address buffers");
-  return transfer (call, call->node->type, call->l->unit->options->row_major, 0, UMBER_NONE);
+  return transfer (call, call->node->type, 0, UMBER_NONE);
 }
 
 static UmberValue
 lower_store_bytes (HlslCall *call)
 {
-  return transfer (call, call->operands[1]->type, call->l->unit->options->row_major, 0,
-                   call->arguments[1]);
+  return transfer (call, call->operands[1]->type, 0, call->arguments[1]);
 }
 
 static UmberValue
