@@ -49,8 +49,11 @@ endif
 
 engines_dep = declare_dependency(
   link_with: static_library('engines',
+    gl_sources,
+    'runner/engine.c',
     'runner/executor-draw.c',
     'runner/executor-engine.c',
+    'runner/ptx-engine.c',
     'runner/vulkan-descriptors.c',
     'runner/vulkan-device.c',
     'runner/vulkan-draw.c',
@@ -58,15 +61,16 @@ engines_dep = declare_dependency(
     'runner/vulkan-objects.c',
     'runner/vulkan-rays.c',
     'runner/vulkan-scene.c',
-    dependencies: [cases_dep, meagre_dep, vulkan_dep],
+    c_args: [cases_dir_arg] + (epoxy_dep.found() ? ['-DHAVE_GL'] : []),
+    dependencies: [cases_dep, epoxy_dep, meagre_dep, vulkan_dep],
   ),
   include_directories: 'runner',
-  dependencies: [cases_dep, meagre_dep, vulkan_dep],
+  dependencies: cases_dep,
 )
 
-execute_runner = executable('test-execute', gl_sources, 'runner/main.c', 'runner/ptx-engine.c',
-  c_args: [cases_dir_arg] + (epoxy_dep.found() ? ['-DHAVE_GL'] : []),
-  dependencies: [engines_dep, epoxy_dep],
+execute_runner = executable('test-execute', 'runner/main.c',
+  c_args: cases_dir_arg,
+  dependencies: engines_dep,
 )
 
 subdir('random')

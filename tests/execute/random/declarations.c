@@ -23,7 +23,9 @@ any_scalar (Generator *g,
 const Type *
 any_type (Generator *g)
 {
-  return chance (g, 25) ? scalar_type (any_scalar (g, SCALARS)) : g->types[below (g, g->n_types)];
+  if (chance (g, 25))
+    return scalar_type (any_scalar (g, SCALARS));
+  return g->types[chance (g, 15) ? g->n_types - 1 : below (g, g->n_types)];
 }
 
 Number
@@ -143,7 +145,7 @@ spell_members (Generator  *g,
 {
   const char *text = "";
 
-  for (guint i = 0; i < type->n_parts; i++)
+  for (guint i = type->has_base; i < type->n_parts; i++)
     text = TEXT (g, "%s%s;\n", text, spell_declaration (g, type->parts[i], spell_member (g, type, i)));
   return text;
 }
@@ -165,12 +167,14 @@ choose_types (Generator *g)
 
   for (guint n = below (g, 4); n > 0; n--)
     {
-      const Type *type = make_aggregate (g, chance (g, 50) ? SHAPE_ARRAY : SHAPE_STRUCT, any_type);
+      Type *type = make_aggregate (g, chance (g, 50) ? SHAPE_ARRAY : SHAPE_STRUCT, any_type);
 
+      type->has_base = type->shape == SHAPE_STRUCT && type->parts[0]->shape == SHAPE_STRUCT && chance (g, 60);
       g->definitions[g->n_types] = emit_text (
         g, type->shape == SHAPE_ARRAY
              ? TEXT (g, "typedef %s %s[%u];\n", type->parts[0]->name, type->name, type->n_parts)
-             : TEXT (g, "struct %s {\n%s};\n", type->name, spell_members (g, type)));
+             : TEXT (g, "struct %s%s%s {\n%s};\n", type->name, type->has_base ? " : " : "",
+                     type->has_base ? type->parts[0]->name : "", spell_members (g, type)));
       g->types[g->n_types++] = type;
     }
 }
@@ -241,16 +245,16 @@ add_byte_address_buffer (Generator *g)
 static void
 add_globals (Generator *g)
 {
-  gboolean is_relaxed = chance (g, 70);
-  Layout layout = is_relaxed ? LAYOUT_RELAXED : 0;
+  Layout layout = ONE_OF (g, Layout, 0, LAYOUT_RELAXED, LAYOUT_RELAXED, LAYOUT_RELAXED | LAYOUT_ROW_MAJOR);
   Variable *id;
 
-  g->tree->options = TEXT (g, "//! option hlsl.enable-16bit-types=true\n//! option hlsl.layout=%s\n",
-                           is_relaxed ? "vulkan" : "gl");
+  g->tree->options = TEXT (g, "//! option hlsl.enable-16bit-types=true\n%s%s",
+                           layout & LAYOUT_RELAXED ? "" : "//! option hlsl.layout=gl\n",
+                           layout & LAYOUT_ROW_MAJOR ? "//! option hlsl.row-major=true\n" : "");
   add_variable (g, "hash", scalar_type (UINT), FALSE)->is_hidden = TRUE;
   add_constants (g, layout);
   for (guint n = below (g, 3); n > 0; n--)
-    declare (g, chance (g, 70) ? "static " : "static const ", any_type (g));
+    declare (g, n > 1 && chance (g, 50) ? "static const " : "static ", NULL);
 
   /* Those initializers run before there is an id. */
   id = add_variable (g, "id", scalar_type (UINT), FALSE);
@@ -330,14 +334,18 @@ begin_method (Generator *g,
   return TEXT (g, "%s %s::%s(%s)", spell_type (g, function->result), g->types[owner]->name, name, parameters);
 }
 
-/* Overloads differ in their first parameter, and get arguments of exactly their types. */
+/* Overloads differ in their first parameter, by more than its shape, and get exact arguments. */
 static gboolean
 can_overload (Generator  *g,
               const Type *first)
 {
   for (guint i = 0; i < g->n_callees; i++)
-    if (g->callees[i].function->parameters[0].type == first)
-      return FALSE;
+    {
+      const Type *other = g->callees[i].function->parameters[0].type;
+
+      if (other->size == first->size && SCALAR_OF (other) == SCALAR_OF (first))
+        return FALSE;
+    }
   return first->shape != SHAPE_ARRAY;
 }
 
@@ -372,7 +380,7 @@ add_function (Generator *g,
 
   for (guint i = 0; i < function->n_parameters; i++)
     if (function->parameters[i].passing == PASS_OUT)
-      initialize (g, &g->variables[n_globals + i]);
+      initialize (g, &g->variables[n_globals + i], FALSE);
 
   g->budget = n_statements;
   emit_statements (g, n_statements);
@@ -398,9 +406,9 @@ make_main (Generator *g,
 
   for (guint i = 0; i < g->n_variables; i++)
     if (g->variables[i].shared != NULL)
-      initialize (g, &g->variables[i]);
+      initialize (g, &g->variables[i], FALSE);
 
-  declare (g, "", any_type (g));
+  declare (g, "", NULL);
   g->budget = n_statements;
   emit_statements (g, n_statements);
   for (guint i = g->n_callees; i-- > 0;)

@@ -108,13 +108,17 @@ make_cast (Generator  *g,
   const char *name = spell_type (g, type);
   const Type *from = any_type (g);
   gboolean is_flat = !IS_NUMERIC (from) || !IS_NUMERIC (type);
+  const Variable *variable;
   Node *operand;
 
   /* A struct or an array casts to what has no more scalars, in their order. */
-  if (is_flat && from->size >= type->size && from != type && type->shape != SHAPE_MATRIX)
+  if (is_flat && from->size >= type->size && from != type && chance (g, 35))
     return NEW (g, CONVERT, type, TEXT (g, "(%s)$", name), PREFIX, make_expression (g, from, depth - 1));
 
-  from = scalar_type (any_scalar (g, SCALARS));
+  /* At the bottom of an expression, only a variable's own type keeps it from being a constant. */
+  variable = depth <= 1 ? choose_variable (g, NULL, FALSE) : NULL;
+  from = scalar_type (variable != NULL ? variable->type->scalars[below (g, variable->type->size)]
+                                       : any_scalar (g, SCALARS));
   if (IS_NUMERIC (type) && chance (g, 75))
     from = with_scalar (type, SCALAR_OF (from));
   operand = make_convertible (g, from, IS_NUMERIC (type) ? SCALAR_OF (type) : FLOAT, depth - 1);
@@ -314,6 +318,7 @@ make_product (Generator  *g,
 {
   Scalar scalar = SCALAR_OF (type);
   guint n_terms = 2 + below (g, 2);
+  const char *format = type->size == 1 && chance (g, 70) ? "dot(@, @)" : "mul(@, @)";
   const Type *left = numeric_type (scalar, type->rows, n_terms);
   const Type *right = numeric_type (scalar, type->columns > 0 ? n_terms : 0, type->columns > 0 ? type->columns : n_terms);
   Node *first;
@@ -327,8 +332,7 @@ make_product (Generator  *g,
       left = numeric_type (scalar, type->columns, n_terms);
     }
   first = make_expression (g, left, depth - 2);
-  return NEW (g, PRODUCT, type, type->size == 1 && chance (g, 70) ? "dot(@, @)" : "mul(@, @)", POSTFIX,
-              first, make_expression (g, right, depth - 2));
+  return NEW (g, PRODUCT, type, format, POSTFIX, first, make_expression (g, right, depth - 2));
 }
 
 static Node *
@@ -379,7 +383,7 @@ make_later (Generator  *g,
   if (chance (g, 25))
     node = make_assignment (g, type, depth);
   if (node == NULL)
-    node = type == scalar_type (BOOL) ? make_condition (g, depth) : make_expression (g, type, depth);
+    node = make_expression (g, type, depth + (type == scalar_type (BOOL) && chance (g, 40)));
   g->unsequenced.read |= since.read;
   g->unsequenced.written |= since.written;
   return node;
@@ -412,7 +416,7 @@ make_choice (Generator  *g,
   Accesses before = g->unsequenced;
   Node *condition, *first;
 
-  if (type->shape == SHAPE_ARRAY || type == scalar_type (BOOL))
+  if (type->shape == SHAPE_ARRAY)
     return NULL;
 
   condition = make_condition (g, depth - 1);
@@ -427,7 +431,7 @@ make_comma (Generator  *g,
             int         depth)
 {
   Accesses before = g->unsequenced;
-  Node *first = type != scalar_type (BOOL) ? make_assignment (g, NULL, depth - 1) : NULL;
+  Node *first = make_assignment (g, NULL, depth - 1);
 
   return first != NULL ? NEW (g, SEQUENCE, type, "$, #", COMMA, first, make_later (g, before, type, depth - 1))
                        : NULL;
@@ -582,7 +586,7 @@ make_expression (Generator  *g,
 
   if (node == NULL && chance (g, 92))
     node = make_read (g, type, depth);
-  if (node == NULL && depth > -2 && chance (g, 60))
+  if (node == NULL && depth > -2 && chance (g, 80))
     node = make_cast (g, type, depth);
   return node != NULL ? node : make_constant (g, type, depth);
 }

@@ -142,8 +142,9 @@ Node *increment (Generator *g, Node *place, gboolean is_up, gboolean is_postfix)
 void emit (Generator *g, Node *statement);
 GPtrArray *begin_block (Generator *g);
 Node *end_block (Generator *g, GPtrArray *outer);
+/* A NULL @type stands for any. */
 void declare (Generator *g, const char *qualifier, const Type *type);
-void initialize (Generator *g, Variable *variable);
+void initialize (Generator *g, Variable *variable, gboolean leaves_gap);
 void emit_call (Generator *g, Callee *callee);
 void emit_statements (Generator *g, guint count);
 void emit_return (Generator *g);

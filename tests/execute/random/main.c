@@ -25,7 +25,7 @@ typedef struct
 
 const char *cases_folder = ".";
 
-static const Engine *const engines[] = { &interpreter_engine, &cpu_engine, &vulkan_1_3_engine };
+static const char *const usual_engines[] = { "interpreter", "cpu", "vulkan1.3", NULL };
 
 static int first_seed = 0;
 static int n_seeds = 1;
@@ -33,6 +33,7 @@ static int n_statements = 10;
 static char **engine_names;
 static gboolean only_prints;
 static gboolean is_quiet;
+static GPtrArray *chosen_engines;
 static char *case_path;
 
 /* For a crash to leave behind. */
@@ -59,24 +60,6 @@ save_case (const char *text)
   return source;
 }
 
-static gboolean
-try_case (const Case *source,
-          Way         way,
-          GError    **error)
-{
-  g_autoptr (UmberPipelineBuilder) builder = umber_pipeline_builder_new (NULL);
-  g_autoptr (Program) program = NULL;
-
-  if (!umber_pipeline_builder_load (builder, way.engine->pipeline, error) ||
-      !way.engine->configure (way.engine, source, builder, error))
-    return FALSE;
-
-  umber_pipeline_builder_set_optimize (builder, way.optimize);
-  program = program_compile (source, builder, NULL, error);
-  return program != NULL && way.engine->run (way.engine, program, error) &&
-         program_check (program, error);
-}
-
 /* Reducing */
 
 /* What kind of failure it is: the first error of a compile, or else the message's first word. */
@@ -99,7 +82,7 @@ fails_alike (const Failure *failure,
   g_autofree char *found = NULL;
   g_autoptr (Case) source = save_case (text);
 
-  if (try_case (source, failure->way, error))
+  if (engine_try (failure->way.engine, source, failure->way.optimize, NULL, error))
     return FALSE;
   found = classify (*error);
   return g_str_equal (found, wanted);
@@ -174,17 +157,14 @@ try_seed (guint32 seed)
     }
 
   source = save_case (text);
-  for (guint i = 0; i < 2 * G_N_ELEMENTS (engines); i++)
+  for (guint i = 0; i < 2 * chosen_engines->len; i++)
     {
-      Way way = { engines[i / 2], i % 2 };
+      Way way = { chosen_engines->pdata[i / 2], i % 2 };
       g_autoptr (GError) error = NULL;
-
-      if (engine_names != NULL && !g_strv_contains ((const char *const *) engine_names, way.engine->name))
-        continue;
 
       g_snprintf (last_words, sizeof last_words, "Seed %u fails on %s at %s\n", seed,
                   way.engine->name, way.optimize ? "-O" : "-O0");
-      if (try_case (source, way, &error))
+      if (engine_try (way.engine, source, way.optimize, NULL, &error))
         continue;
 
       g_print ("%s%s\n", last_words, g_strchomp (error->message));
@@ -193,6 +173,22 @@ try_seed (guint32 seed)
       return FALSE;
     }
   return TRUE;
+}
+
+static void
+choose_engines (const char *const *names)
+{
+  chosen_engines = g_ptr_array_new ();
+  for (; *names != NULL; names++)
+    {
+      const Engine *const *engine = engines;
+
+      while (*engine != NULL && !g_str_equal ((*engine)->name, *names))
+        engine++;
+      if (*engine == NULL)
+        g_error ("There is no engine '%s'", *names);
+      g_ptr_array_add (chosen_engines, (gpointer) *engine);
+    }
 }
 
 int
@@ -218,6 +214,9 @@ main (int    argc,
     close (g_file_open_tmp ("random-XXXXXX.hlsl", &case_path, &error));
   g_assert_no_error (error);
 
+  /* Lavapipe writes out memory accesses lane by lane, so it compiles sooner for four than for eight. */
+  g_setenv ("LP_NATIVE_VECTOR_WIDTH", "128", FALSE);
+  choose_engines (engine_names != NULL ? (const char *const *) engine_names : usual_engines);
   sigaction (SIGSEGV, &action, NULL);
   sigaction (SIGABRT, &action, NULL);
   for (int i = 0; i < n_seeds; i++)

@@ -104,11 +104,22 @@ make_part (Generator *g,
            Node      *whole,
            guint      index)
 {
-  const Type *type = whole->type;
-  Node *node = NEW (g, PICK, type->parts[index],
-                    type->shape == SHAPE_STRUCT ? TEXT (g, "$.%s", spell_member (g, type, index))
-                                                : TEXT (g, "$[%u]", index),
-                    POSTFIX, whole);
+  const Type *type = whole->type, *part = type->parts[index];
+  Node *node;
+
+  if (type->shape != SHAPE_STRUCT)
+    node = NEW (g, PICK, part, TEXT (g, "$[%u]", index), POSTFIX, whole);
+  else if (type->has_base && index == 0)
+    node = NEW (g, PICK, part, TEXT (g, "(%s)$", part->name), PREFIX, whole);
+  else
+    node = NEW (g, PICK, part, TEXT (g, "$.%s", spell_member (g, type, index)), POSTFIX, whole);
+
+  /* The members of a base need no cast. */
+  if (whole->kind == NODE_PICK && whole->precedence == PREFIX && chance (g, 70))
+    {
+      whole->format = NULL;
+      whole->is_implicit = TRUE;
+    }
 
   for (guint i = 0; i < node->type->size; i++)
     node->lanes[i] = type_get_offset (type, index) + i;
@@ -216,6 +227,8 @@ make_place (Generator  *g,
     {
       guint index = choose_part (g, type, part, is_written);
 
+      if (type->has_base && index == 0)
+        return narrow (g, make_part (g, node, 0), part, is_written, depth);
       node->type = type->parts[index];
       node->format = spell_member (g, type, index);
       node->cell += type_get_offset (type, index);

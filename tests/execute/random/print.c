@@ -39,19 +39,14 @@ round_up (guint offset,
   return (offset + alignment - 1) / alignment * alignment;
 }
 
-/* A matrix is stored column by column. */
+/* The type whose parts lie one after the other. */
 static const Type *
-get_stored_part (const Type *type,
-                 guint       index)
+get_stored_type (Layout      layout,
+                 const Type *type)
 {
-  return type->shape == SHAPE_MATRIX ? numeric_type (SCALAR_OF (type), 0, type->rows)
-                                     : type->parts[index];
-}
-
-static guint
-count_stored_parts (const Type *type)
-{
-  return type->shape == SHAPE_MATRIX ? type->columns : type->n_parts;
+  if (type->shape != SHAPE_MATRIX || (layout & LAYOUT_ROW_MAJOR))
+    return type;
+  return numeric_type (SCALAR_OF (type), type->columns, type->rows);
 }
 
 static guint
@@ -64,8 +59,9 @@ get_alignment (Layout      layout,
     return scalar_infos[SCALAR_OF (type)].bits / 8 *
            (layout & LAYOUT_PACKED ? 1 : type->size + (type->size == 3));
 
-  for (guint i = 0; i < count_stored_parts (type); i++)
-    alignment = MAX (alignment, get_alignment (layout, get_stored_part (type, i)));
+  type = get_stored_type (layout, type);
+  for (guint i = 0; i < type->n_parts; i++)
+    alignment = MAX (alignment, get_alignment (layout, type->parts[i]));
   return alignment;
 }
 
@@ -85,9 +81,9 @@ lay_out (Layout      layout,
       return end;
     }
 
-  for (guint i = 0; i < count_stored_parts (type); i++)
+  for (guint i = 0; i < get_stored_type (layout, type)->n_parts; i++)
     {
-      const Type *part = get_stored_part (type, i);
+      const Type *part = get_stored_type (layout, type)->parts[i];
       guint alignment = get_alignment (layout, type->shape == SHAPE_STRUCT ? part : type);
 
       /* The relaxed rule only keeps a vector from crossing 16 bytes, unless its lanes are wide. */
@@ -110,7 +106,7 @@ layout_get_stride (Layout      layout,
   return round_up (lay_out (layout, type, 0, offsets), get_alignment (layout, type));
 }
 
-/* Puts @value in the order in which it is stored. */
+/* Lists the matrices in @value column by column. */
 static void
 reorder (const Type   *type,
          const Number *value,
@@ -143,7 +139,10 @@ print_value (Printer      *p,
   Number stored[MAX_SCALARS] = { 0 };
 
   lay_out (buffer->layout, type, 0, offsets);
-  reorder (type, value, stored);
+  if (buffer->layout & LAYOUT_ROW_MAJOR)
+    memcpy (stored, value, type->size * sizeof (Number));
+  else
+    reorder (type, value, stored);
   p->offset = 0;
   for (guint i = 0; i < type->size; i++)
     {

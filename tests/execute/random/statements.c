@@ -123,6 +123,8 @@ declare (Generator  *g,
          const char *qualifier,
          const Type *type)
 {
+  if (type == NULL)
+    type = any_type (g);
   emit (g, make_declaration (g, qualifier, type, make_initializer (g, type, choose_depth (g)), ";\n"));
 }
 
@@ -135,16 +137,18 @@ assign (Generator *g,
   return full (g, STATEMENT (g, SEQUENCE, "@;\n", NEW (g, ASSIGN, place->type, "# = $", ASSIGNMENT, place, value)));
 }
 
-/* Gives a first value to all of @variable: at once, part by part, or on each side of a branch. */
+/* Gives @variable its first value: at once, part by part, or on each side of a branch. With
+ * @leaves_gap, one part or side may be left out, and any read that meets the gap is repaired. */
 void
 initialize (Generator *g,
-            Variable  *variable)
+            Variable  *variable,
+            gboolean   leaves_gap)
 {
   const Type *type = variable->type;
 
   variable->is_hidden = TRUE;
   if (type->n_parts > 0 && chance (g, 50))
-    for (guint i = 0; i < type->n_parts; i++)
+    for (guint i = leaves_gap; i < type->n_parts; i++)
       emit (g, assign (g, make_part (g, name_variable (g, variable), i)));
   else if (chance (g, 50))
     emit (g, assign (g, name_variable (g, variable)));
@@ -154,7 +158,8 @@ initialize (Generator *g,
       Node *first = assign (g, name_variable (g, variable));
 
       emit (g, STATEMENT (g, CHOICE, "if (@) {\n@} else {\n@}\n", condition, first,
-                          assign (g, name_variable (g, variable))));
+                          leaves_gap ? make_empty (g, NODE_TEXT, "")
+                                     : assign (g, name_variable (g, variable))));
     }
   variable->is_hidden = FALSE;
   variable->is_unseen = TRUE;
@@ -173,7 +178,7 @@ emit_declaration (Generator *g)
   else
     {
       emit (g, make_declaration (g, "", type, NULL, ";\n"));
-      initialize (g, &g->variables[g->n_variables - 1]);
+      initialize (g, &g->variables[g->n_variables - 1], chance (g, 30));
     }
 }
 

@@ -59,6 +59,7 @@ struct Type
   guint columns; /* of a matrix or a vector, or else 0 */
   guint n_parts; /* lanes, rows, elements or members */
   const Type *parts[MAX_PARTS];
+  gboolean has_base; /* as its first part */
   guint size;
   Scalar scalars[MAX_SCALARS];
 };
@@ -92,6 +93,7 @@ typedef enum
   LAYOUT_PACKED = 1 << 0,  /* as in a byte-address buffer */
   LAYOUT_UNIFORM = 1 << 1, /* std140 rather than std430, with one value for all invocations */
   LAYOUT_RELAXED = 1 << 2,
+  LAYOUT_ROW_MAJOR = 1 << 3,
 } Layout;
 
 /* Holds a value for each invocation. */

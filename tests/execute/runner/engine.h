@@ -27,6 +27,13 @@ struct Engine
   gboolean only_checks_code;
 };
 
+/* Compiles and runs @source, and compares the values. @define is a macro to define, or NULL. */
+gboolean engine_try (const Engine *engine, const Case *source, gboolean optimize, const char *define,
+                     GError **error);
+
+/* All of these, and then NULL. */
+extern const Engine *const engines[];
+
 extern const Engine vulkan_1_0_engine;
 extern const Engine vulkan_1_3_engine;
 extern const Engine gl_4_5_engine;

@@ -24,31 +24,14 @@ const char *cases_folder = CASES_DIR;
 /* FOLDED makes hide() in put.hlsli hide nothing, so the optimizer works the values out. */
 static const Mode modes[] = { { "O0", FALSE }, { "O", TRUE }, { "folded", TRUE, "FOLDED" } };
 
-static const Engine *const engines[] = {
-  &vulkan_1_0_engine, &vulkan_1_3_engine, &interpreter_engine, &lowered_engine, &cpu_engine,
-  &meagre_engine, &meagre_wide_engine, &ptxas_engine, &ptx_engine, &rdna3_engine, &rdna3_spills_engine,
-#ifdef HAVE_GL
-  &gl_4_5_engine, &gl_3_3_engine, &es_3_2_engine, &es_3_0_engine,
-#endif
-};
-
 static gboolean
 try_case (const Test *test,
           GError    **error)
 {
-  const Engine *engine = test->engine;
-  g_autoptr (UmberPipelineBuilder) builder = umber_pipeline_builder_new (NULL);
   g_autoptr (Case) source = case_load (test->path, error);
-  g_autoptr (Program) program = NULL;
 
-  if (source == NULL || !umber_pipeline_builder_load (builder, engine->pipeline, error)
-      || !engine->configure (engine, source, builder, error))
-    return FALSE;
-
-  umber_pipeline_builder_set_optimize (builder, test->mode->optimize);
-  program = program_compile (source, builder, test->mode->define, error);
-  return program != NULL && engine->run (engine, program, error) &&
-         (engine->only_checks_code || program_check (program, error));
+  return source != NULL &&
+         engine_try (test->engine, source, test->mode->optimize, test->mode->define, error);
 }
 
 /* Where UMBER_TEST_MAY_LACK is set, a case is skipped only for the extension that it names. */
@@ -108,7 +91,7 @@ add_tests (GPtrArray  *tests,
   gboolean hides = g_file_get_contents (path, &text, NULL, NULL) && strstr (text, "hide(") != NULL;
   g_autoptr (Case) source = case_load (path, NULL);
 
-  for (guint i = 0; i < G_N_ELEMENTS (engines); i++)
+  for (guint i = 0; engines[i] != NULL; i++)
     for (const Mode *mode = modes; mode < modes + G_N_ELEMENTS (modes); mode++)
       if ((mode->define == NULL || hides)
           && (source == NULL || engines[i]->takes == NULL || engines[i]->takes (source)))
