@@ -246,7 +246,6 @@ static void
 add_globals (Generator *g)
 {
   Layout layout = ONE_OF (g, Layout, 0, LAYOUT_RELAXED, LAYOUT_RELAXED, LAYOUT_RELAXED | LAYOUT_ROW_MAJOR);
-  Variable *id;
 
   g->tree->options = TEXT (g, "//! option hlsl.enable-16bit-types=true\n%s%s",
                            layout & LAYOUT_RELAXED ? "" : "//! option hlsl.layout=gl\n",
@@ -256,9 +255,8 @@ add_globals (Generator *g)
   for (guint n = below (g, 3); n > 0; n--)
     declare (g, n > 1 && chance (g, 50) ? "static const " : "static ", NULL);
 
-  /* Those initializers run before there is an id. */
-  id = add_variable (g, "id", scalar_type (UINT), FALSE);
-  id->cell = CELL_ID;
+  g->id = add_variable (g, "id", scalar_type (UINT), FALSE);
+  g->id->cell = CELL_ID;
   add_structured_buffer (g, "inputs", layout, FALSE);
   if (chance (g, 35))
     add_structured_buffer (g, "outputs", layout, TRUE);
@@ -286,7 +284,6 @@ add_parameter (Generator  *g,
   Variable *variable = add_variable (g, name, type, !is_const);
 
   variable->is_hidden = passing == PASS_OUT;
-  variable->is_unseen = passing == PASS_IN;
   variable->has_bare_members = name != NULL;
   function->parameters[function->n_parameters++] = (Parameter) { type, passing, variable->cell };
   return TEXT (g, "%s%s", is_const ? "const " : passing == PASS_IN ? "" : passing == PASS_OUT ? "out " : "inout ",
@@ -384,7 +381,7 @@ add_function (Generator *g,
 
   g->budget = n_statements;
   emit_statements (g, n_statements);
-  see_variables (g, n_globals + function->n_parameters);
+  see_variables (g, n_globals);
   if (function->result != NULL)
     emit_return (g);
   function->body = end_block (g, outer);

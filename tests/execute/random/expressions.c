@@ -88,12 +88,14 @@ Node *
 make_condition (Generator *g,
                 int        depth)
 {
-  /* Its lowest bits make a wide integer true about as often as false. */
-  if (chance (g, 25))
+  /* The lowest bits of an integer are true about as often as false, and the id parts the lanes. */
+  if (chance (g, 35))
     {
-      const Type *type = scalar_type (any_scalar (g, INTEGERS));
+      const Type *type = scalar_type (chance (g, 60) ? UINT : any_scalar (g, INTEGERS));
       Node *bits = make_expression (g, type, depth - 1);
 
+      if (g->id != NULL && SCALAR_OF (type) == UINT)
+        bits = apply (g, "$ + #", bits, name_variable (g, g->id));
       return make_implicit (g, scalar_type (BOOL),
                             apply (g, "$ & #", bits, make_number (g, type, 1 + below (g, 3))));
     }

@@ -55,6 +55,7 @@ typedef struct
   guint weights[MAX_STATEMENT_KINDS];
   Callee callees[MAX_FUNCTIONS];
   guint n_callees;
+  Variable *id; /* of the invocation; NULL in the initializers of globals */
 
   /* At the cursor */
   Variable variables[MAX_VARIABLES];

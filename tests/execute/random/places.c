@@ -218,7 +218,7 @@ make_place (Generator  *g,
   Node *node = name_variable (g, variable);
 
   note_accesses (g, (Accesses) { get_bit (g, variable) });
-  if (!is_written && (part == type || chance (g, 30)))
+  if (!is_written && part == type && chance (g, 50))
     variable->is_unseen = FALSE;
 
   if (part == NULL)

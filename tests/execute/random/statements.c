@@ -82,10 +82,14 @@ see_variables (Generator *g,
                guint      first)
 {
   for (Variable *variable = &g->variables[first]; variable < &g->variables[g->n_variables]; variable++)
-    if (variable->is_unseen && !variable->is_hidden && chance (g, 85))
+    if (variable->is_unseen && !variable->is_hidden && chance (g, 90))
       {
-        for (guint i = 0; i < (variable->type->shape > SHAPE_VECTOR ? 2 : 1); i++)
-          see (g, make_place (g, variable, variable->type, FALSE, 0));
+        gboolean is_whole = variable->type->shape <= SHAPE_VECTOR;
+
+        note_accesses (g, (Accesses) { get_bit (g, variable) });
+        for (guint i = 0; i < (is_whole ? 1 : variable->type->n_parts); i++)
+          see (g, is_whole ? name_variable (g, variable) : make_part (g, name_variable (g, variable), i));
+        variable->is_unseen = FALSE;
       }
 }
 
