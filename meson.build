@@ -51,5 +51,12 @@ subdir('lib')
 subdir('plugins/modules')
 subdir('data')
 subdir('tools')
+subdir('data/man')
 subdir('introspection')
-subdir('tests')
+
+tests = get_option('tests').disable_auto_if(meson.is_subproject()).require(have_every_plugin,
+  error_message: 'they need every plugin',
+)
+if tests.allowed()
+  subdir('tests')
+endif

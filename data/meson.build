@@ -1,3 +1,4 @@
+subdir('completion')
 subdir('dbus')
 subdir('schemas')
 subdir('templates')

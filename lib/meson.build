@@ -72,7 +72,6 @@ libumber = shared_library(api_name, ir_sources, core_sources, core_enums[0], bun
 )
 
 umber_dep = declare_dependency(link_with: libumber, dependencies: [headers_dep, gio_dep])
-meson.override_dependency(api_name, umber_dep)
 
 install_headers('umber.h', 'umber-codegen.h', 'umber-plugin.h', 'umber-version.h', ir_headers,
   core_headers, core_c_headers, service_headers,

@@ -24,6 +24,7 @@
 
 plugins = []
 absent_plugins = [] # optional ones that are not built
+have_every_plugin = get_option('loadable-plugins') and get_option('disabled-plugins') == []
 
 foreach folder : [
   'backends/amdgpu',
@@ -53,7 +54,7 @@ foreach plugin : plugins
     continue
   elif plugin['name'] in get_option('static-plugins')
     static_plugins += plugin
-  else
+  elif get_option('loadable-plugins')
     loadable_plugins += plugin
   endif
 endforeach

@@ -51,6 +51,7 @@ umber = executable('umber',
   command_sources,
   spirv_grammar,
   templates,
+  runtime_files,
   c_args: '-DINSTALLED_HELPERS="@0@"'.format(
     run_command(relative_path, prefix / runner_dir, prefix / get_option('bindir'), check: true).stdout(),
   ),
@@ -65,6 +66,7 @@ umber = executable('umber',
   build_rpath: long_build_rpath,
 )
 
+meson.override_find_program('umber', umber)
 install_symlink('umber-dxc', pointing_to: 'umber', install_dir: get_option('bindir'))
 
 umber_worker = executable('umber-worker', 'worker.c',
@@ -86,3 +88,5 @@ runner_build_rpath = '$ORIGIN/../../lib' + run_command(
 
 subdir('check-backend')
 subdir('run')
+
+helper_programs = [umber_check_backend, have_run ? umber_run : []]

@@ -19,3 +19,17 @@ foreach plugin : loadable_plugins
     install_dir: plugin_dir,
   )
 endforeach
+
+# What a parent project builds with Umber may run at once, and must find the plugins and pipelines.
+runtime_files = []
+if meson.is_subproject()
+  runtime_files = custom_target(
+    output: 'runtime-files.h',
+    command: ['touch', '@OUTPUT@'],
+    depends: [plugin_modules, stock_pipelines],
+  )
+endif
+
+meson.override_dependency(api_name,
+  declare_dependency(dependencies: umber_dep, sources: runtime_files),
+)

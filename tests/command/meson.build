@@ -35,6 +35,16 @@ foreach name : [
   )
 endforeach
 
+# Both spend their time in other programs.
+foreach name, file : {'manual': manual, 'completion': completion}
+  test('command-' + name, python,
+    args: ['-B', files('test-' + name + '.py'), file],
+    suite: ['command', 'again'],
+    env: test_env,
+    depends: [test_depends, helper_programs],
+  )
+endforeach
+
 test('command-installed', python,
   args: [
     '-B',
@@ -48,6 +58,6 @@ test('command-installed', python,
   ],
   suite: 'command',
   env: test_env,
-  depends: [test_depends, umber_check_backend, get_variable('gir', [])],
+  depends: [test_depends, manual, get_variable('gir', [])],
   timeout: 300,
 )

@@ -27,7 +27,7 @@ class Installed(CommandTest):
         super().setUp()
         root = self.folder / "root"
         self.run_program(MESON, "install", "-C", BUILD_DIR, "--no-rebuild", "--destdir", root)
-        [self.dxc] = root.rglob("umber-dxc")
+        [self.dxc] = root.rglob("bin/umber-dxc")
         [self.package] = root.rglob("umber-1.0.pc")
         self.command = self.dxc.with_name("umber")
         self.package.write_text(self.package.read_text().replace("prefix=", f"prefix={root}", 1))
@@ -66,6 +66,11 @@ class Installed(CommandTest):
                                 "--size", "1x1", "--target", "interpreter", "--shape", "0=r8",
                                 "-o", "-")
         self.assertEqual(done.stdout, b"\xff")
+
+    def test_manual_and_completion(self):
+        for folder, suffix in ("man1", ".1"), ("completions", ""):
+            [file] = self.folder.rglob(f"share/*/{folder}/umber{suffix}")
+            self.assertTrue(file.samefile(file.with_name(f"umber-dxc{suffix}")))
 
     def test_schemas(self):
         self.assertEqual({path.name for path in self.folder.rglob("share/umber-1.0/schemas/*")},

@@ -1,4 +1,6 @@
-cpu_option = get_option('cpu').disable_auto_if('cpu' in get_option('disabled-plugins'))
+cpu_option = get_option('cpu').disable_auto_if(
+  'cpu' in get_option('disabled-plugins') or not get_option('loadable-plugins'),
+)
 
 # Meson's own dependency('llvm') wants a C++ compiler, which the C API does not need.
 llvm_config = find_program('llvm-config-15', 'llvm-config15', 'llvm-config',

@@ -1,4 +1,6 @@
-glsl_option = get_option('glsl').disable_auto_if('glsl' in get_option('disabled-plugins'))
+glsl_option = get_option('glsl').disable_auto_if(
+  'glsl' in get_option('disabled-plugins') or not get_option('loadable-plugins'),
+)
 
 # In the order of linking, for these are static archives on Debian, and of C++.
 glslang_deps = [
