@@ -1,0 +1,29 @@
+/* Charges this thread's CPU time, and the peak of the heap, to whichever feature is at work. */
+
+#pragma once
+
+#include <umber.h>
+
+#define MAX_ACCOUNTS 64
+
+typedef struct
+{
+  double seconds;
+  double bytes; /* the most that was allocated at once since meter_start(), the module included */
+} Cost;
+
+/* Hooks into the features' classes, so it must come before the first pipeline. */
+void meter_install (void);
+
+/* The number of an account, which is opened if it is new. */
+guint meter_find_account (const char *name);
+const char *meter_get_account_name (guint account);
+
+/* Fills @costs, by account. What no feature does goes to "core". */
+void meter_start (Cost *costs, const char *input, const char *target);
+/* Returns the account that was charged until now. */
+guint meter_switch (guint account);
+void meter_stop (void);
+
+/* Makes the back end `cpu` fail once its own work is done, since LLVM's takes far longer. */
+void meter_refuse_llvm (gboolean refuses);
