@@ -41,8 +41,9 @@ class StockPipelines(CommandTest):
         return done.returncode, done.stdout, done.stderr
 
     def test_what_is_built_in_is_what_the_file_says(self):
-        self.write("a.comp.hlsl", "RWStructuredBuffer<int> b;\n"
-                                "[numthreads(1, 1, 1)] void main() { b[0] *= 2; }")
+        self.write("a.comp.hlsl",
+                   "RWStructuredBuffer<int> b;\n"
+                   "[numthreads(1, 1, 1)] void main() { b[0] *= 2; }")
         self.write("a.glsl", "void mainImage(out vec4 c, vec2 p) { c = p.xyxy; }")
         listed = json.loads(self.umber("inspect", "--json").stdout)["pipelines"]
         self.assertIn("vulkan", [each["name"] for each in listed])
