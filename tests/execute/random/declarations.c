@@ -1,103 +1,10 @@
-/* A whole program: its types, buffers, globals and functions, and main. */
+/* A whole program: its buffers, globals and functions, and main. */
 
 #include "generator.h"
 
 #include <string.h>
 
-#define MAX_TYPE_SIZE 14
-
-/* Types and numbers */
-
-Scalar
-any_scalar (Generator *g,
-            guint      set)
-{
-  Scalar scalar;
-
-  do
-    scalar = below (g, N_SCALARS);
-  while (!IS_IN (scalar, set & g->scalars) || (scalar == BOOL && (set & g->scalars) != BOOLS && chance (g, 60)));
-  return scalar;
-}
-
-const Type *
-any_type (Generator *g)
-{
-  if (chance (g, 25))
-    return scalar_type (any_scalar (g, SCALARS));
-  return g->types[chance (g, 15) ? g->n_types - 1 : below (g, g->n_types)];
-}
-
-Number
-any_number (Generator *g,
-            Scalar     scalar)
-{
-  Number top = (Number) 1 << (scalar_infos[scalar].bits - 1), number = (int) below (g, 16) - 5;
-
-  if (scalar == BOOL)
-    return below (g, 2);
-  if (chance (g, 25))
-    return number_convert (ONE_OF (g, int, 0, 1, 1, -1, 2), INT, scalar);
-  if (IS_IN (scalar, FLOATS))
-    return number * FLOAT_ONE / ONE_OF (g, int, 1, 1, 1, 2);
-
-  if (chance (g, 10))
-    number = ONE_OF (g, Number, top, top - 1, 31, 32, 255, 0x10000);
-  else if (chance (g, 15))
-    {
-      number = g_rand_int (g->random);
-      number = number << 32 | g_rand_int (g->random);
-    }
-  return number_convert (number, INT64, scalar);
-}
-
-const char *
-spell_type (Generator  *g,
-            const Type *type)
-{
-  return type == NULL ? "void" : type == g->template_type ? "T" : type->name;
-}
-
-const char *
-spell_declaration (Generator  *g,
-                   const Type *type,
-                   const char *name)
-{
-  if (type->shape == SHAPE_ARRAY && type != g->template_type && chance (g, 70))
-    return spell_declaration (g, type->parts[0], TEXT (g, "%s[%u]", name, type->n_parts));
-  return TEXT (g, "%s %s", spell_type (g, type), name);
-}
-
-/* S2 has a2, b2 and so on. */
-const char *
-spell_member (Generator  *g,
-              const Type *type,
-              guint       index)
-{
-  return TEXT (g, "%c%s", 'a' + index, type->name + 1);
-}
-
-const char *
-spell_list (Generator  *g,
-            guint       n,
-            const char *separator)
-{
-  g_autoptr (GString) list = g_string_new (NULL);
-
-  for (guint i = 0; i < n; i++)
-    g_string_append_printf (list, "%s@", i > 0 ? separator : "");
-  return TEXT (g, "%s", list->str);
-}
-
-static Node *
-emit_text (Generator  *g,
-           const char *text)
-{
-  Node *node = node_new (g->tree, NODE_TEXT, NULL, text, POSTFIX, NULL, 0);
-
-  emit (g, node);
-  return node;
-}
+/* Buffers */
 
 /* Integer matrices, and those of one line, have layouts of their own. */
 static gboolean
@@ -117,69 +24,6 @@ any_storable_type (Generator *g)
 
   return is_storable (type) ? type : any_storable_type (g);
 }
-
-/* Its first part is no larger than any type, so it has one. */
-static Type *
-make_aggregate (Generator *g,
-                Shape      shape,
-                const Type *(*choose) (Generator *g))
-{
-  Type *type = tree_allocate (g->tree, sizeof (Type));
-  const Type *part = choose (g);
-
-  type->shape = shape;
-  g_snprintf (type->name, sizeof type->name, "%c%u", shape == SHAPE_ARRAY ? 'A' : 'S', g->block->len);
-  for (guint n = 2 + below (g, 3); n > 0; n--)
-    {
-      if (type->size + part->size <= MAX_TYPE_SIZE)
-        type_add_part (type, part);
-      if (shape == SHAPE_STRUCT)
-        part = choose (g);
-    }
-  return type;
-}
-
-static const char *
-spell_members (Generator  *g,
-               const Type *type)
-{
-  const char *text = "";
-
-  for (guint i = type->has_base; i < type->n_parts; i++)
-    text = TEXT (g, "%s%s;\n", text, spell_declaration (g, type->parts[i], spell_member (g, type, i)));
-  return text;
-}
-
-static void
-choose_types (Generator *g)
-{
-  g->scalars = BOOLS | 1 << INT | 1 << UINT | 1 << FLOAT;
-  for (Scalar scalar = 0; scalar < N_SCALARS; scalar++)
-    g->scalars |= chance (g, 18) << scalar;
-
-  for (guint n = 2 + below (g, 2); n > 0; n--)
-    {
-      Scalar scalar = any_scalar (g, SCALARS);
-      guint rows = chance (g, 20) ? ONE_OF (g, guint, 1, 2, 2, 2, 2, 3) : 0;
-
-      g->types[g->n_types++] = numeric_type (scalar, rows, ONE_OF (g, guint, 1, 2, 2, 2, 2, 2, 2, 3, 3, 3, 4));
-    }
-
-  for (guint n = below (g, 4); n > 0; n--)
-    {
-      Type *type = make_aggregate (g, chance (g, 50) ? SHAPE_ARRAY : SHAPE_STRUCT, any_type);
-
-      type->has_base = type->shape == SHAPE_STRUCT && type->parts[0]->shape == SHAPE_STRUCT && chance (g, 60);
-      g->definitions[g->n_types] = emit_text (
-        g, type->shape == SHAPE_ARRAY
-             ? TEXT (g, "typedef %s %s[%u];\n", type->parts[0]->name, type->name, type->n_parts)
-             : TEXT (g, "struct %s%s%s {\n%s};\n", type->name, type->has_base ? " : " : "",
-                     type->has_base ? type->parts[0]->name : "", spell_members (g, type)));
-      g->types[g->n_types++] = type;
-    }
-}
-
-/* Buffers */
 
 static Variable *
 add_buffer (Generator  *g,
@@ -226,7 +70,8 @@ add_structured_buffer (Generator  *g,
     type = any_storable_type (g);
   while (type->shape == SHAPE_ARRAY);
   add_buffer (g, TEXT (g, "%sStructuredBuffer<%s> %s;\n", is_written ? "RW" : "", type->name, name),
-              TEXT (g, "%s[id]", name), (Buffer) { name, type, layout, is_written })->is_writable = is_written;
+              TEXT (g, "%s[id]", name), (Buffer) { name, type, layout, is_written })
+    ->is_writable = is_written;
 }
 
 static void
@@ -237,7 +82,8 @@ add_byte_address_buffer (Generator *g)
 
   /* Invocations share no word. */
   if (stride % 4 == 0)
-    add_buffer (g, "RWByteAddressBuffer bytes;\n", TEXT (g, "bytes.Load<%s>(id * %u)", type->name, stride),
+    add_buffer (g, "RWByteAddressBuffer bytes;\n",
+                TEXT (g, "bytes.Load<%s>(id * %u)", type->name, stride),
                 (Buffer) { "bytes", type, LAYOUT_PACKED, TRUE })
       ->store = TEXT (g, "bytes.Store<%s>(id * %u, @);\n", type->name, stride);
 }
@@ -245,7 +91,8 @@ add_byte_address_buffer (Generator *g)
 static void
 add_globals (Generator *g)
 {
-  Layout layout = ONE_OF (g, Layout, 0, LAYOUT_RELAXED, LAYOUT_RELAXED, LAYOUT_RELAXED | LAYOUT_ROW_MAJOR);
+  Layout layout =
+    ONE_OF (g, Layout, 0, LAYOUT_RELAXED, LAYOUT_RELAXED, LAYOUT_RELAXED | LAYOUT_ROW_MAJOR);
 
   g->tree->options = TEXT (g, "//! option hlsl.enable-16bit-types=true\n%s%s",
                            layout & LAYOUT_RELAXED ? "" : "//! option hlsl.layout=gl\n",
@@ -267,7 +114,8 @@ add_globals (Generator *g)
       Variable *variable = add_variable (g, "common[id]", any_type (g), TRUE);
 
       variable->shared = "common";
-      emit_text (g, TEXT (g, "groupshared %s common[%u];\n", variable->type->name, g->tree->n_invocations));
+      emit_text (g, TEXT (g, "groupshared %s common[%u];\n", variable->type->name,
+                          g->tree->n_invocations));
     }
 }
 
@@ -279,6 +127,7 @@ add_parameter (Generator  *g,
                const Type *type,
                Passing     passing)
 {
+  static const char *const keywords[] = { [PASS_IN] = "", "out ", "inout " };
   Function *function = g->callee->function;
   gboolean is_const = passing == PASS_IN && chance (g, 15);
   Variable *variable = add_variable (g, name, type, !is_const);
@@ -286,7 +135,7 @@ add_parameter (Generator  *g,
   variable->is_hidden = passing == PASS_OUT;
   variable->has_bare_members = name != NULL;
   function->parameters[function->n_parameters++] = (Parameter) { type, passing, variable->cell };
-  return TEXT (g, "%s%s", is_const ? "const " : passing == PASS_IN ? "" : passing == PASS_OUT ? "out " : "inout ",
+  return TEXT (g, "%s%s", is_const ? "const " : keywords[passing],
                spell_declaration (g, type, variable->name));
 }
 
@@ -299,7 +148,8 @@ add_parameters (Generator  *g,
   for (guint i = 0, n = 1 + below (g, MAX_PARAMETERS - 1); i < n; i++)
     {
       const Type *type = i == 0 ? first : any_type (g);
-      Passing passing = ONE_OF (g, Passing, PASS_IN, PASS_IN, PASS_IN, PASS_INOUT, PASS_INOUT, PASS_OUT);
+      Passing passing =
+        ONE_OF (g, Passing, PASS_IN, PASS_IN, PASS_IN, PASS_INOUT, PASS_INOUT, PASS_OUT);
 
       text = TEXT (g, "%s%s%s", text, i > 0 ? ", " : "", add_parameter (g, NULL, type, passing));
     }
@@ -314,7 +164,7 @@ begin_method (Generator *g,
   Function *function = g->callee->function;
   Node *definition = g->definitions[owner];
   gboolean is_operator = strstr (definition->format, "operator") == NULL && chance (g, 25);
-  const char *name = is_operator ? "operator()" : TEXT (g, "f%u", g->n_callees), *parameters;
+  const char *name = is_operator ? "operator()" : TEXT (g, "f%u", g->n_callees), *parameters, *result;
   guint n_types = g->n_types;
 
   /* The later types are not declared yet. */
@@ -326,9 +176,10 @@ begin_method (Generator *g,
 
   g->callee->call = TEXT (g, "$%s%s(%s)", is_operator ? "" : ".", is_operator ? "" : name,
                           spell_list (g, function->n_parameters - 1, ", "));
+  result = spell_type (g, function->result);
   definition->format = TEXT (g, "%.*s%s %s(%s);\n};\n", (int) strlen (definition->format) - 3,
-                             definition->format, spell_type (g, function->result), name, parameters);
-  return TEXT (g, "%s %s::%s(%s)", spell_type (g, function->result), g->types[owner]->name, name, parameters);
+                             definition->format, result, name, parameters);
+  return TEXT (g, "%s %s::%s(%s)", result, g->types[owner]->name, name, parameters);
 }
 
 /* Overloads differ in their first parameter, by more than its shape, and get exact arguments. */
@@ -359,7 +210,8 @@ begin_function (Generator *g)
   callee->takes_exact_types = is_template || is_overload;
   callee->function->result = chance (g, 80) ? any_type (g) : NULL;
   parameters = add_parameters (g, first);
-  callee->call = TEXT (g, "%s%s(%s)", name, is_template && chance (g, 30) ? TEXT (g, "<%s>", first->name) : "",
+  callee->call = TEXT (g, "%s%s(%s)", name,
+                       is_template && chance (g, 30) ? TEXT (g, "<%s>", first->name) : "",
                        spell_list (g, callee->function->n_parameters, ", "));
   return TEXT (g, "%s%s %s(%s)", is_template ? "template<typename T> " : "",
                spell_type (g, callee->function->result), name, parameters);
@@ -372,7 +224,8 @@ add_function (Generator *g,
   Callee *callee = g->callee = &g->callees[g->n_callees];
   Function *function = callee->function = tree_allocate (g->tree, sizeof (Function));
   guint n_globals = g->n_variables, owner = below (g, g->n_types);
-  const char *head = g->types[owner]->shape == SHAPE_STRUCT ? begin_method (g, owner) : begin_function (g);
+  const char *head =
+    g->types[owner]->shape == SHAPE_STRUCT ? begin_method (g, owner) : begin_function (g);
   GPtrArray *outer = begin_block (g);
 
   for (guint i = 0; i < function->n_parameters; i++)
@@ -401,9 +254,9 @@ make_main (Generator *g,
 {
   GPtrArray *outer = begin_block (g);
 
-  for (guint i = 0; i < g->n_variables; i++)
-    if (g->variables[i].shared != NULL)
-      initialize (g, &g->variables[i], FALSE);
+  FOREACH_VARIABLE (variable, g, 0)
+    if (variable->shared != NULL)
+      initialize (g, variable, FALSE);
 
   declare (g, "", NULL);
   g->budget = n_statements;
@@ -415,17 +268,6 @@ make_main (Generator *g,
   return end_block (g, outer);
 }
 
-/* An expression keeps an operand, if one has its type. */
-static void
-repair (Tree *tree,
-        Node *culprit)
-{
-  Node *operand = culprit->type != NULL ? node_get_substitute (tree, culprit, 1) : NULL;
-
-  *culprit = *(operand != NULL ? operand : node_get_substitute (tree, culprit, 0));
-  tree->n_repairs++;
-}
-
 Tree *
 tree_generate (guint32 seed,
                guint   n_statements)
@@ -435,7 +277,7 @@ tree_generate (guint32 seed,
   Tree *tree = g->tree;
   guint n_functions = below (g, MIN (2 + n_statements / 6, MAX_FUNCTIONS));
 
-  /* The most need more than one wave of any engine on the CPU. */
+  /* The largest group has more than one wave on lavapipe and in native code. */
   tree->n_invocations = ONE_OF (g, guint, 3, 4, 6, 8, 8, 18);
   begin_block (g);
   choose_weights (g);
@@ -445,8 +287,6 @@ tree_generate (guint32 seed,
     add_function (g, n_statements / (n_functions + 1));
   tree->main = make_main (g, n_statements / (n_functions + 1));
   tree->globals = end_block (g, NULL);
-
-  for (Node *culprit = tree_run (tree); culprit != NULL; culprit = tree_run (tree))
-    repair (tree, culprit);
+  tree_repair (tree);
   return tree;
 }

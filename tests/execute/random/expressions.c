@@ -4,8 +4,6 @@
 
 #include <string.h>
 
-typedef Node *Maker (Generator *g, const Type *type, int depth);
-
 static Node *
 make_implicit (Generator  *g,
                const Type *type,
@@ -14,12 +12,29 @@ make_implicit (Generator  *g,
   return operand->type == type ? operand : NEW (g, CONVERT, type, NULL, POSTFIX, operand);
 }
 
-static Node *
+Node *
 make_number (Generator  *g,
              const Type *type,
              Number      number)
 {
   return make_implicit (g, type, literal_new (g->tree, SCALAR_OF (type), number, TRUE));
+}
+
+static Node *
+operate (Generator       *g,
+         const Operation *operation,
+         Node *const     *operands)
+{
+  guint n = strlen (operation->operands);
+  const Type *type = operands[n - 1]->type;
+  Node *node;
+
+  if (operation->result != SAME)
+    type = with_scalar (type, operation->result);
+  node = node_new (g->tree, NODE_OPERATION, type, operation->format, operation->precedence,
+                   operands, n);
+  node->operation = operation;
+  return node;
 }
 
 Node *
@@ -28,13 +43,7 @@ apply (Generator  *g,
        Node       *a,
        Node       *b)
 {
-  const Operation *operation = operation_find (format);
-  const Type *type = operation->result != N_SCALARS ? with_scalar (a->type, operation->result) : a->type;
-  Node *node = node_new (g->tree, NODE_OPERATION, type, format, operation->precedence,
-                         (Node *[]) { a, b }, strlen (operation->operands));
-
-  node->operation = operation;
-  return node;
+  return operate (g, operation_find (format), (Node *[3]) { a, b });
 }
 
 /* Conversions */
@@ -64,12 +73,12 @@ make_operand (Generator  *g,
               int         depth)
 {
   Scalar scalar = SCALAR_OF (type), other = chance (g, 20) ? any_scalar (g, scalars) : scalar;
+  const Type *from;
 
   if ((may_splat || type->shape == SHAPE_SCALAR) && chance (g, 20))
     return make_number (g, type, any_number (g, scalar));
-  return make_implicit (g, type,
-                        make_convertible (g, may_splat && chance (g, 15) ? scalar_type (other) : with_scalar (type, other),
-                                          scalar, depth));
+  from = may_splat && chance (g, 15) ? scalar_type (other) : with_scalar (type, other);
+  return make_implicit (g, type, make_convertible (g, from, scalar, depth));
 }
 
 Node *
@@ -80,7 +89,8 @@ make_converted (Generator  *g,
   if (!IS_NUMERIC (type))
     return make_expression (g, type, depth);
   if (type->shape <= SHAPE_VECTOR && type->size < 4 && chance (g, 4))
-    return make_implicit (g, type, make_expression (g, numeric_type (SCALAR_OF (type), 0, 4), depth));
+    return make_implicit (g, type,
+                          make_expression (g, numeric_type (SCALAR_OF (type), 0, 4), depth));
   return make_operand (g, type, SCALARS, TRUE, depth);
 }
 
@@ -115,7 +125,8 @@ make_cast (Generator  *g,
 
   /* A struct or an array casts to what has no more scalars, in their order. */
   if (is_flat && from->size >= type->size && from != type && chance (g, 35))
-    return NEW (g, CONVERT, type, TEXT (g, "(%s)$", name), PREFIX, make_expression (g, from, depth - 1));
+    return NEW (g, CONVERT, type, TEXT (g, "(%s)$", name), PREFIX,
+                make_expression (g, from, depth - 1));
 
   /* At the bottom of an expression, only a variable's own type keeps it from being a constant. */
   variable = depth <= 1 ? choose_variable (g, NULL, FALSE) : NULL;
@@ -127,6 +138,17 @@ make_cast (Generator  *g,
   return from->size == type->size && IS_NUMERIC (type) && chance (g, 50)
            ? NEW (g, CONVERT, type, TEXT (g, "%s(@)", name), POSTFIX, operand)
            : NEW (g, CONVERT, type, TEXT (g, "(%s)$", name), PREFIX, operand);
+}
+
+static Node *
+construct (Generator   *g,
+           const Type  *type,
+           Node *const *operands,
+           guint        n_operands)
+{
+  return node_new (g->tree, NODE_CONVERT, type,
+                   TEXT (g, "%s(%s)", spell_type (g, type), spell_list (g, n_operands, ", ")),
+                   POSTFIX, operands, n_operands);
 }
 
 static Node *
@@ -144,11 +166,10 @@ make_constructor (Generator  *g,
     {
       guint size = 1 + below (g, MIN (left, 3));
 
-      operands[n] = make_operand (g, numeric_type (SCALAR_OF (type), 0, size > 1 ? size : 0), SCALARS,
-                                  FALSE, depth - 1 - (type->size > 4));
+      operands[n] = make_operand (g, numeric_type (SCALAR_OF (type), 0, size > 1 ? size : 0),
+                                  SCALARS, FALSE, depth - 1 - (type->size > 4));
     }
-  return node_new (g->tree, NODE_CONVERT, type,
-                   TEXT (g, "%s(%s)", spell_type (g, type), spell_list (g, n, ", ")), POSTFIX, operands, n);
+  return construct (g, type, operands, n);
 }
 
 Node *
@@ -162,10 +183,12 @@ make_initializer (Generator  *g,
     return make_converted (g, type, depth);
 
   for (guint i = 0; i < type->n_parts; i++)
-    operands[i] = IS_NUMERIC (type->parts[i]) ? make_operand (g, type->parts[i], SCALARS, FALSE, depth - 2)
-                                              : make_initializer (g, type->parts[i], depth - 1);
-  node = node_new (g->tree, NODE_CONVERT, type, TEXT (g, "{ %s }", spell_list (g, type->n_parts, ", ")),
-                   POSTFIX, operands, type->n_parts);
+    operands[i] = IS_NUMERIC (type->parts[i])
+                    ? make_operand (g, type->parts[i], SCALARS, FALSE, depth - 2)
+                    : make_initializer (g, type->parts[i], depth - 1);
+  node = node_new (g->tree, NODE_CONVERT, type,
+                   TEXT (g, "{ %s }", spell_list (g, type->n_parts, ", ")), POSTFIX, operands,
+                   type->n_parts);
   node->is_implicit = TRUE;
   return node;
 }
@@ -184,12 +207,9 @@ make_constant (Generator  *g,
                 literal_new (g->tree, INT, below (g, 4), TRUE));
 
   for (guint i = 0; i < type->size; i++)
-    lanes[i] = literal_new (g->tree, SCALAR_OF (type), any_number (g, SCALAR_OF (type)), type->columns > 0);
-  if (type->shape == SHAPE_SCALAR)
-    return lanes[0];
-  return node_new (g->tree, NODE_CONVERT, type,
-                   TEXT (g, "%s(%s)", spell_type (g, type), spell_list (g, type->size, ", ")), POSTFIX,
-                   lanes, type->size);
+    lanes[i] = literal_new (g->tree, SCALAR_OF (type), any_number (g, SCALAR_OF (type)),
+                            type->columns > 0);
+  return type->shape == SHAPE_SCALAR ? lanes[0] : construct (g, type, lanes, type->size);
 }
 
 static Node *
@@ -207,7 +227,7 @@ make_index (Generator *g,
             guint      limit,
             int        depth)
 {
-  const Type *type = scalar_type (limit & (limit - 1) ? UINT : any_scalar (g, 1 << INT | 1 << UINT));
+  const Type *type = scalar_type (limit & (limit - 1) ? UINT : any_scalar (g, WORDS));
   Node *index;
 
   for (guint i = g->n_variables; i-- > 0;)
@@ -236,14 +256,15 @@ make_divisor (Generator  *g,
   return apply (g, "$ | #", make_expression (g, type, depth), make_number (g, type, 1));
 }
 
-/* Those that meet @scalar in its own type. How an unsigned one meets a wider signed one is left out. */
-static guint
+/* Those that are converted to @scalar when they meet it. Whether an unsigned one that meets a wider
+ * signed one is among them, DXC does not document. */
+guint
 get_lesser_scalars (Scalar scalar)
 {
   return ((2u << scalar) - 1) & (IS_IN (scalar, SIGNED) ? ~UNSIGNED : SCALARS);
 }
 
-static Node *
+Node *
 make_argument (Generator  *g,
                char        letter,
                const Type *type,
@@ -263,7 +284,7 @@ make_argument (Generator  *g,
   return node;
 }
 
-/* The operators, which come first in the table, are the more likely. */
+/* The operators, and most of all the first three, are likelier than the intrinsics. */
 static Node *
 make_operation (Generator  *g,
                 const Type *type,
@@ -279,11 +300,12 @@ make_operation (Generator  *g,
     return NULL;
 
   do
-    operation = &operations[below (g, ONE_OF (g, guint, 3, 19, n_operations, n_operations))];
-  while (operation->result == N_SCALARS ? !IS_IN (SCALAR_OF (type), operation->accepted)
-                                        : operation->result != SCALAR_OF (type));
+    operation = &operations[below (g, ONE_OF (g, guint, 3, N_OPERATORS, n_operations, n_operations))];
+  while (operation->result == SAME ? !IS_IN (SCALAR_OF (type), operation->accepted)
+                                   : operation->result != SCALAR_OF (type));
 
-  common = operation->result == N_SCALARS ? type : with_scalar (type, any_scalar (g, operation->accepted));
+  common = operation->result == SAME ? type
+                                     : with_scalar (type, any_scalar (g, operation->accepted));
   letters = operation->operands;
   n = strlen (letters);
   /* One operand settles the type. */
@@ -291,9 +313,7 @@ make_operation (Generator  *g,
   for (guint i = 0; i < n; i++)
     operands[i] = make_argument (g, i == exact ? 'x' : letters[i], common, depth - 1);
 
-  operands[0] = node_new (g->tree, NODE_OPERATION, type, operation->format, operation->precedence, operands, n);
-  operands[0]->operation = operation;
-  return operands[0];
+  return operate (g, operation, operands);
 }
 
 static Node *
@@ -307,7 +327,8 @@ make_transpose (Generator  *g,
     return NULL;
 
   node = NEW (g, PICK, type, "transpose(@)", POSTFIX,
-              make_expression (g, numeric_type (SCALAR_OF (type), type->columns, type->rows), depth - 1));
+              make_expression (g, numeric_type (SCALAR_OF (type), type->columns, type->rows),
+                               depth - 1));
   for (guint i = 0; i < type->size; i++)
     node->lanes[i] = i % type->columns * type->rows + i / type->columns;
   return node;
@@ -322,10 +343,11 @@ make_product (Generator  *g,
   guint n_terms = 2 + below (g, 2);
   const char *format = type->size == 1 && chance (g, 70) ? "dot(@, @)" : "mul(@, @)";
   const Type *left = numeric_type (scalar, type->rows, n_terms);
-  const Type *right = numeric_type (scalar, type->columns > 0 ? n_terms : 0, type->columns > 0 ? type->columns : n_terms);
+  const Type *right = type->columns > 0 ? numeric_type (scalar, n_terms, type->columns) : left;
   Node *first;
 
-  if (!IS_NUMERIC (type) || scalar == BOOL || type->size > 6 || type->rows == 1 || type->columns == 1)
+  if (!IS_NUMERIC (type) || scalar == BOOL || type->size > 6 ||
+      type->rows == 1 || type->columns == 1)
     return NULL;
 
   if (type->shape == SHAPE_VECTOR && chance (g, 50))
@@ -369,210 +391,15 @@ make_selection (Generator  *g,
   return narrow (g, make_expression (g, whole, depth - 1), type, FALSE, depth - 1);
 }
 
-/* Sequence points */
-
-/* Makes an operand that is sequenced after all that was made since @before was in force. */
-static Node *
-make_later (Generator  *g,
-            Accesses    before,
-            const Type *type,
-            int         depth)
-{
-  Accesses since = g->unsequenced;
-  Node *node = NULL;
-
-  g->unsequenced = before;
-  if (chance (g, 25))
-    node = make_assignment (g, type, depth);
-  if (node == NULL)
-    node = make_expression (g, type, depth + (type == scalar_type (BOOL) && chance (g, 40)));
-  g->unsequenced.read |= since.read;
-  g->unsequenced.written |= since.written;
-  return node;
-}
-
-static Node *
-make_lazy (Generator  *g,
-           const Type *type,
-           int         depth)
-{
-  Accesses before = g->unsequenced;
-  gboolean is_or = chance (g, 50);
-  Node *node;
-
-  if (type != scalar_type (BOOL))
-    return NULL;
-
-  node = make_condition (g, depth - 1);
-  node = NEW (g, LAZY, type, is_or ? "$ || #" : "$ && #", is_or ? LOGICAL_OR : LOGICAL_AND, node,
-              make_later (g, before, type, depth - 1));
-  node->number = is_or;
-  return node;
-}
-
-static Node *
-make_choice (Generator  *g,
-             const Type *type,
-             int         depth)
-{
-  Accesses before = g->unsequenced;
-  Node *condition, *first;
-
-  if (type->shape == SHAPE_ARRAY)
-    return NULL;
-
-  condition = make_condition (g, depth - 1);
-  first = make_later (g, before, type, depth - 1);
-  return NEW (g, CHOICE, type, "# ? @ : $", CONDITIONAL, condition, first,
-              make_later (g, before, type, depth - 1));
-}
-
-static Node *
-make_comma (Generator  *g,
-            const Type *type,
-            int         depth)
-{
-  Accesses before = g->unsequenced;
-  Node *first = make_assignment (g, NULL, depth - 1);
-
-  return first != NULL ? NEW (g, SEQUENCE, type, "$, #", COMMA, first, make_later (g, before, type, depth - 1))
-                       : NULL;
-}
-
-/* Side effects */
-
-Node *
-increment (Generator *g,
-           Node      *place,
-           gboolean   is_up,
-           gboolean   is_postfix)
-{
-  const Type *type = place->type;
-  Node *node = NEW (g, ASSIGN, type, TEXT (g, is_postfix ? "$%s" : "%s$", is_up ? "++" : "--"),
-                    is_postfix ? POSTFIX : PREFIX, place,
-                    make_number (g, type, number_convert (1, INT, SCALAR_OF (type))));
-
-  node->kind = is_postfix ? NODE_EXCHANGE : NODE_ASSIGN;
-  node->operation = operation_find (is_up ? "$ + #" : "$ - #");
-  return node;
-}
-
-static Node *
-make_compound (Generator *g,
-               Node      *place,
-               int        depth)
-{
-  const Type *type = place->type;
-  Scalar scalar = SCALAR_OF (type), wider = any_scalar (g, IS_IN (scalar, FLOATS) ? FLOATS : INTEGERS);
-  const Operation *operation;
-  Node *node;
-
-  do
-    operation = &operations[below (g, chance (g, 40) ? 2 : N_COMPOUND_OPERATIONS)];
-  while (!IS_IN (scalar, operation->accepted));
-
-  if (operation->precedence != SHIFT && IS_IN (scalar, get_lesser_scalars (wider)) && wider != scalar &&
-      operation->operands[1] == 'v' && chance (g, 30))
-    node = make_expression (g, with_scalar (type, wider), depth);
-  else
-    node = make_argument (g, operation->operands[1], type, depth);
-
-  node = NEW (g, ASSIGN, type, TEXT (g, "# %.*s= $", (int) strlen (operation->format) - 4, operation->format + 2),
-              ASSIGNMENT, place, node);
-  node->operation = operation;
-  return node;
-}
-
-Node *
-make_assignment (Generator  *g,
-                 const Type *type,
-                 int         depth)
-{
-  Variable *variable = choose_variable (g, type, TRUE);
-  gboolean is_up = chance (g, 60);
-  Node *node;
-
-  if (variable == NULL)
-    return NULL;
-
-  node = make_place (g, variable, type, TRUE, depth - 1);
-  if (!IS_NUMERIC (node->type) || SCALAR_OF (node->type) == BOOL || chance (g, 40))
-    node = NEW (g, ASSIGN, node->type, "# = $", ASSIGNMENT, node, make_converted (g, node->type, depth - 1));
-  else if (chance (g, type != NULL ? 50 : 15))
-    node = increment (g, node, is_up, chance (g, 50));
-  else
-    node = make_compound (g, node, depth - 1);
-  note_accesses (g, (Accesses) { .written = get_bit (g, variable) });
-  return node;
-}
-
-/* What is passed out is apart from the rest of that kind, and from all that the callee touches. */
-Node *
-make_call (Generator *g,
-           Callee    *callee,
-           int        depth)
-{
-  const Function *function = callee->function;
-  Accesses accesses = callee->accesses;
-  Node *arguments[MAX_PARAMETERS], *node;
-
-  if ((accesses.read & g->unsequenced.written) || (accesses.written != 0 && g->is_pure) ||
-      (accesses.written & (g->unsequenced.read | g->unsequenced.written)))
-    return NULL;
-
-  note_accesses (g, (Accesses) { accesses.read | accesses.written });
-  for (guint i = 0; i < function->n_parameters; i++)
-    if (function->parameters[i].passing & PASS_OUT)
-      {
-        const Type *type = function->parameters[i].type;
-        Variable *variable;
-
-        if (!callee->takes_exact_types && IS_NUMERIC (type) && IS_IN (SCALAR_OF (type), INTEGERS) &&
-            chance (g, 15))
-          type = with_scalar (type, any_scalar (g, INTEGERS));
-        if ((variable = choose_variable (g, type, TRUE)) == NULL)
-          return NULL;
-        arguments[i] = make_place (g, variable, type, TRUE, depth - 1);
-        accesses.written |= get_bit (g, variable);
-      }
-
-  for (guint i = 0; i < function->n_parameters; i++)
-    if (function->parameters[i].passing == PASS_IN)
-      arguments[i] = (callee->takes_exact_types ? make_expression : make_converted) (
-        g, function->parameters[i].type, depth - 1);
-
-  note_accesses (g, accesses);
-  node = node_new (g->tree, NODE_CALL, function->result, callee->call, POSTFIX, arguments,
-                   function->n_parameters);
-  node->function = function;
-  callee->is_called = TRUE;
-  return node;
-}
-
-/* Each call is one more copy of the callee for LLVM to compile, so a second one is rare. */
-static Node *
-make_any_call (Generator  *g,
-               const Type *type,
-               int         depth)
-{
-  Callee *callee = &g->callees[below (g, g->n_callees)];
-  Node *node;
-
-  if (g->n_callees == 0 || callee->function->result == NULL || (callee->is_called && chance (g, 80)) ||
-      !type_contains (callee->function->result, type, FALSE) || (node = make_call (g, callee, depth)) == NULL)
-    return NULL;
-  return narrow (g, node, type, FALSE, depth - 1);
-}
-
 Node *
 make_expression (Generator  *g,
                  const Type *type,
                  int         depth)
 {
-  static const struct { Maker *make; guint weight; } makers[] = {
-    { make_operation, 36 }, { make_read, 12 },   { make_any_call, 12 },  { make_cast, 6 },
-    { make_constructor, 6 }, { make_choice, 4 }, { make_lazy, 8 },       { make_assignment, 4 },
-    { make_selection, 4 },  { make_product, 2 }, { make_transpose, 2 },  { make_vote, 3 },
+  static const struct { Maker *make; guint percent; } makers[] = {
+    { make_operation, 36 },  { make_read, 12 },   { make_any_call, 12 }, { make_cast, 6 },
+    { make_constructor, 6 }, { make_choice, 4 },  { make_lazy, 8 },      { make_assignment, 4 },
+    { make_selection, 4 },   { make_product, 2 }, { make_transpose, 2 }, { make_vote, 3 },
     { make_comma, 1 },
   };
   Node *node = NULL;
@@ -581,8 +408,8 @@ make_expression (Generator  *g,
     {
       guint i = 0;
 
-      for (guint roll = below (g, 100); roll >= makers[i].weight; i++)
-        roll -= makers[i].weight;
+      for (guint roll = below (g, 100); roll >= makers[i].percent; i++)
+        roll -= makers[i].percent;
       node = makers[i].make (g, type, depth);
     }
 

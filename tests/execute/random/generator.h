@@ -50,7 +50,7 @@ typedef struct
   /* Each program favours a few types and statements, so that those meet one another often. */
   guint scalars;
   const Type *types[MAX_TYPES];
-  Node *definitions[MAX_TYPES];
+  Node *definitions[MAX_TYPES]; /* of the structs among those, for their methods to go in */
   guint n_types;
   guint weights[MAX_STATEMENT_KINDS];
   Callee callees[MAX_FUNCTIONS];
@@ -61,19 +61,22 @@ typedef struct
   Variable variables[MAX_VARIABLES];
   guint n_variables;
   GPtrArray *block;
-  Callee *callee;           /* NULL in main */
+  Callee *callee;            /* NULL in main */
   const Type *template_type; /* which is spelled T */
-  Accesses unsequenced;     /* by operands that may be evaluated before or after this one */
-  gboolean is_pure;         /* this operand may write nothing */
-  guint depth;              /* of blocks */
+  Accesses unsequenced;      /* by operands that may be evaluated before or after this one */
+  gboolean is_pure;          /* this operand may write nothing */
+  guint depth;               /* of blocks */
   gboolean may_break;
   gboolean may_continue;
-  int budget;               /* of statements */
+  int budget;                /* of statements */
 } Generator;
 
 #define NEW(g, kind, type, format, precedence, ...) \
   node_new ((g)->tree, NODE_##kind, type, format, precedence, NODES (__VA_ARGS__))
 #define STATEMENT(g, kind, format, ...) NEW (g, kind, NULL, format, POSTFIX, __VA_ARGS__)
+#define FOREACH_VARIABLE(variable, g, first)                                                      \
+  for (Variable *variable = &(g)->variables[first]; variable < &(g)->variables[(g)->n_variables]; \
+       variable++)
 #define TEXT(g, ...) tree_printf ((g)->tree, __VA_ARGS__)
 #define ONE_OF(g, Type, ...) \
   ((Type[]) { __VA_ARGS__ })[below (g, sizeof ((Type[]) { __VA_ARGS__ }) / sizeof (Type))]
@@ -105,13 +108,16 @@ with_scalar (const Type *type,
   return numeric_type (scalar, type->rows, type->columns);
 }
 
-/* declarations.c */
+/* types.c */
+void choose_types (Generator *g);
+Type *make_aggregate (Generator *g, Shape shape, const Type *(*choose) (Generator *g));
 Scalar any_scalar (Generator *g, guint set);
 const Type *any_type (Generator *g);
 Number any_number (Generator *g, Scalar scalar);
 const char *spell_type (Generator *g, const Type *type);
 const char *spell_declaration (Generator *g, const Type *type, const char *name);
 const char *spell_member (Generator *g, const Type *type, guint index);
+const char *spell_members (Generator *g, const Type *type);
 /* @n signs for operands, with @separator between them. */
 const char *spell_list (Generator *g, guint n, const char *separator);
 
@@ -125,22 +131,34 @@ Node *make_part (Generator *g, Node *whole, guint index);
 gboolean type_contains (const Type *type, const Type *part, gboolean is_written);
 Node *narrow (Generator *g, Node *whole, const Type *part, gboolean is_written, int depth);
 /* Counts as a read of @variable. A NULL @part stands for any. */
-Node *make_place (Generator *g, Variable *variable, const Type *part, gboolean is_written, int depth);
+Node *make_place (Generator *g, Variable *variable, const Type *part, gboolean is_written,
+                  int depth);
 
-/* expressions.c. @depth is how many more levels it may have. */
-Node *make_expression (Generator *g, const Type *type, int depth);
-/* For where the language converts by itself. */
-Node *make_converted (Generator *g, const Type *type, int depth);
-Node *make_initializer (Generator *g, const Type *type, int depth);
+/* @depth is how many more levels the expression may have. */
+typedef Node *Maker (Generator *g, const Type *type, int depth);
+
+/* expressions.c */
+Maker make_expression;
+Maker make_converted; /* for where the language converts by itself */
+Maker make_initializer;
+Node *make_number (Generator *g, const Type *type, Number number);
+/* For the @letter of an operation. */
+Node *make_argument (Generator *g, char letter, const Type *type, int depth);
 Node *make_condition (Generator *g, int depth);
 Node *make_index (Generator *g, guint limit, int depth);
-Node *make_assignment (Generator *g, const Type *type, int depth);
-Node *make_call (Generator *g, Callee *callee, int depth);
 Node *apply (Generator *g, const char *format, Node *a, Node *b);
+guint get_lesser_scalars (Scalar scalar);
+
+/* effects.c. These give NULL where they cannot serve. */
+Maker make_lazy, make_choice, make_comma, make_any_call;
+Maker make_assignment; /* a NULL type stands for any */
+Node *make_call (Generator *g, Callee *callee, int depth);
 Node *increment (Generator *g, Node *place, gboolean is_up, gboolean is_postfix);
 
 /* statements.c */
 void emit (Generator *g, Node *statement);
+Node *emit_text (Generator *g, const char *text);
+/* Returns the block that was open, for end_block (). */
 GPtrArray *begin_block (Generator *g);
 Node *end_block (Generator *g, GPtrArray *outer);
 /* A NULL @type stands for any. */

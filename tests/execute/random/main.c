@@ -9,19 +9,12 @@
 #include "engine.h"
 #include "tree.h"
 
-/* One of the ways to run a program. */
 typedef struct
 {
   const Engine *engine;
   gboolean optimize;
-} Way;
-
-typedef struct
-{
-  Tree *tree;
-  Way way;
-  const GError *error;
-} Failure;
+  GError *error; /* of the smallest program so far */
+} Trial;
 
 const char *cases_folder = ".";
 
@@ -29,7 +22,7 @@ static const char *const usual_engines[] = { "interpreter", "cpu", "vulkan1.3", 
 
 static int first_seed = 0;
 static int n_seeds = 1;
-static int n_statements = 10;
+static int n_statements = 8;
 static char **engine_names;
 static gboolean only_prints;
 static gboolean is_quiet;
@@ -60,8 +53,6 @@ save_case (const char *text)
   return source;
 }
 
-/* Reducing */
-
 /* What kind of failure it is: the first error of a compile, or else the message's first word. */
 static char *
 classify (const GError *error)
@@ -74,73 +65,37 @@ classify (const GError *error)
 }
 
 static gboolean
-fails_alike (const Failure *failure,
-             GError       **error)
+fails_alike (const Tree *tree,
+             gpointer    data)
 {
-  g_autofree char *text = tree_print (failure->tree);
-  g_autofree char *wanted = classify (failure->error);
+  Trial *trial = data;
+  g_autofree char *text = tree_print (tree);
+  g_autofree char *wanted = classify (trial->error);
   g_autofree char *found = NULL;
   g_autoptr (Case) source = save_case (text);
+  g_autoptr (GError) error = NULL;
 
-  if (engine_try (failure->way.engine, source, failure->way.optimize, NULL, error))
+  if (engine_try (trial->engine, source, trial->optimize, NULL, &error))
     return FALSE;
-  found = classify (*error);
-  return g_str_equal (found, wanted);
-}
 
-static gboolean
-is_simplest (const Node *node)
-{
-  return node->kind == NODE_LITERAL || (node->n_operands == 0 && node->format[0] == '\0') ||
-         (node->kind == NODE_CONVERT && node->n_operands == 1 && node->operands[0]->kind == NODE_LITERAL);
-}
+  found = classify (error);
+  if (!g_str_equal (found, wanted))
+    return FALSE;
 
-/* The tree says what each smaller program must give, and whether that is well defined. */
-static gboolean
-substitute (const Failure *failure,
-            Node          *node)
-{
-  Node original = *node, *other;
-
-  for (guint i = 0; !is_simplest (node) && (other = node_get_substitute (failure->tree, node, i)); i++)
-    {
-      g_autoptr (GError) error = NULL;
-
-      *node = *other;
-      if (tree_run (failure->tree) == NULL && fails_alike (failure, &error))
-        return TRUE;
-      *node = original;
-    }
-  return FALSE;
-}
-
-static gboolean
-reduce_operands (const Failure *failure,
-                 Node          *node)
-{
-  gboolean changed = FALSE;
-
-  for (guint i = node->n_operands; i-- > 0;)
-    {
-      while (substitute (failure, node->operands[i]))
-        changed = TRUE;
-      changed |= reduce_operands (failure, node->operands[i]);
-    }
-  return changed;
+  g_error_free (trial->error);
+  trial->error = g_steal_pointer (&error);
+  return TRUE;
 }
 
 static void
-report (const Failure *failure)
+print_reduced (Tree  *tree,
+               Trial *trial)
 {
-  g_autoptr (GError) error = NULL;
   g_autofree char *text = NULL;
 
-  while (reduce_operands (failure, failure->tree->main) | reduce_operands (failure, failure->tree->globals))
-    ;
-  tree_run (failure->tree);
-  fails_alike (failure, &error);
-  text = tree_print (failure->tree);
-  g_print ("Reduced: %s\n%s\n", error != NULL ? error->message : "passes now", text);
+  tree_reduce (tree, fails_alike, trial);
+  text = tree_print (tree);
+  g_print ("Reduced: %s\n%s\n", g_strchomp (trial->error->message), text);
 }
 
 static gboolean
@@ -152,24 +107,24 @@ try_seed (guint32 seed)
 
   if (only_prints)
     {
-      g_print ("// Seed %u, after %u repairs\n%s", seed, tree->n_repairs, text);
+      g_print ("// Seed %u\n%s", seed, text);
       return TRUE;
     }
 
   source = save_case (text);
   for (guint i = 0; i < 2 * chosen_engines->len; i++)
     {
-      Way way = { chosen_engines->pdata[i / 2], i % 2 };
-      g_autoptr (GError) error = NULL;
+      Trial trial = { chosen_engines->pdata[i / 2], i % 2 };
 
       g_snprintf (last_words, sizeof last_words, "Seed %u fails on %s at %s\n", seed,
-                  way.engine->name, way.optimize ? "-O" : "-O0");
-      if (engine_try (way.engine, source, way.optimize, NULL, &error))
+                  trial.engine->name, trial.optimize ? "-O" : "-O0");
+      if (engine_try (trial.engine, source, trial.optimize, NULL, &trial.error))
         continue;
 
-      g_print ("%s%s\n", last_words, g_strchomp (error->message));
+      g_print ("%s%s\n", last_words, g_strchomp (trial.error->message));
       if (!is_quiet)
-        report (&(Failure) { tree, way, error });
+        print_reduced (tree, &trial);
+      g_error_free (trial.error);
       return FALSE;
     }
   return TRUE;
@@ -212,9 +167,13 @@ main (int    argc,
   g_option_context_add_main_entries (options, entries, NULL);
   if (g_option_context_parse (options, &argc, &argv, &error))
     close (g_file_open_tmp ("random-XXXXXX.hlsl", &case_path, &error));
-  g_assert_no_error (error);
+  if (error != NULL)
+    {
+      g_printerr ("%s\n", error->message);
+      return 2;
+    }
 
-  /* Lavapipe writes out memory accesses lane by lane, so it compiles sooner for four than for eight. */
+  /* Lavapipe compiles for four lanes in about three quarters of the time that eight take. */
   g_setenv ("LP_NATIVE_VECTOR_WIDTH", "128", FALSE);
   choose_engines (engine_names != NULL ? (const char *const *) engine_names : usual_engines);
   sigaction (SIGSEGV, &action, NULL);

@@ -89,12 +89,12 @@ get_float_bits (Number a)
   return a != 0 ? (Number) pun.bits : UNDEFINED;
 }
 
-#define SAME N_SCALARS
-#define WORDS (1 << INT | 1 << UINT)
+#define ROUNDED (1 << HALF | 1 << FLOAT)
+#define COUNT(b) ((b) & (bits - 1))
 #define MAD(a, b, c) multiply_add (a, b, c, one, bits)
 #define DIVIDING(result) (can_divide (a, b, one, bits) ? (result) : UNDEFINED)
 
-/* The capitalized names and twice () are the prelude's. */
+/* twice (), pair () and the macros are the prelude's. */
 #define OPERATIONS(X)                                                                             \
   X (add,      "$ + #",           SUM,      NUMBERS,    "vv",  SAME, a + b)                       \
   X (subtract, "$ - #",           SUM,      NUMBERS,    "vv",  SAME, a - b)                       \
@@ -104,8 +104,8 @@ get_float_bits (Number a)
   X (bit_and,  "$ & #",           BIT_AND,  INTEGERS,   "vv",  SAME, a & b)                       \
   X (bit_or,   "$ | #",           BIT_OR,   INTEGERS,   "vv",  SAME, a | b)                       \
   X (bit_xor,  "$ ^ #",           BIT_XOR,  INTEGERS,   "vv",  SAME, a ^ b)                       \
-  X (left,     "$ << #",          SHIFT,    INTEGERS,   "xv",  SAME, (guint64) a << (b & (bits - 1))) \
-  X (right,    "$ >> #",          SHIFT,    INTEGERS,   "xv",  SAME, a >> (b & (bits - 1)))       \
+  X (left,     "$ << #",          SHIFT,    INTEGERS,   "xv",  SAME, (guint64) a << COUNT (b))    \
+  X (right,    "$ >> #",          SHIFT,    INTEGERS,   "xv",  SAME, a >> COUNT (b))              \
   X (negate,   "-#",              PREFIX,   NUMBERS,    "x",   SAME, -a)                          \
   X (invert,   "~$",              PREFIX,   INTEGERS,   "x",   SAME, ~a)                          \
   X (not,      "!$",              PREFIX,   SCALARS,    "x",   BOOL, !a)                          \
@@ -135,16 +135,14 @@ get_float_bits (Number a)
   X (saturate, "saturate(@)",     POSTFIX,  FLOATS,     "x",   SAME, CLAMP (a, 0, one))           \
   X (count,    "countbits(@)",    POSTFIX,  UNSIGNED,   "x",   UINT, __builtin_popcountll (a))    \
   X (reverse,  "reversebits(@)",  POSTFIX,  UNSIGNED,   "x",   SAME, reverse_bits (a, bits))      \
-  X (lowest,   "firstbitlow(@)",  POSTFIX,  1 << UINT,  "x",   SAME, __builtin_ffsll (a) - 1)     \
-  X (highest,  "firstbithigh(@)", POSTFIX,  1 << UINT,  "x",   SAME, a ? 63 - __builtin_clzll (a) : -1) \
+  X (lowest,   "firstbitlow(@)",  POSTFIX,  1 << UINT,  "x",   SAME, g_bit_nth_lsf (a, -1))       \
+  X (highest,  "firstbithigh(@)", POSTFIX,  1 << UINT,  "x",   SAME, g_bit_nth_msf (a, -1))       \
   X (asint,    "asint(@)",        POSTFIX,  WORDS,      "x",   INT,  a)                           \
   X (asuint,   "asuint(@)",       POSTFIX,  1 << FLOAT, "x",   UINT, get_float_bits (a))          \
   X (twice,    "twice(@)",        POSTFIX,  NUMBERS,    "x",   SAME, a + a)                       \
   X (pair,     "pair(@, @).gap()", POSTFIX, NUMBERS,    "xx",  SAME, b - a)                       \
   X (larger,   "LARGER(@, @)",    POSTFIX,  NUMBERS,    "mm",  SAME, MAX (a, b))                  \
   X (pasted,   "CALL(m, in, @, @)", POSTFIX, NUMBERS,   "vv",  SAME, MIN (a, b))
-
-#define ROUNDED (1 << HALF | 1 << FLOAT)
 
 #define X(name, format, precedence, accepted, operands, result, expression)          \
   static Number compute_##name (Number a, Number b, Number c, Number one, guint bits) \

@@ -175,22 +175,25 @@ narrow (Generator  *g,
   const Type *type = whole->type;
   int index = choose_part (g, type, part, is_written);
   gboolean swizzles = can_swizzle (type, part, is_written);
+  guint percent_swizzled = type->shape == SHAPE_MATRIX ? 40 : part->size > 1 ? 100 : 70;
   Node *node;
 
   if (type == part && (!swizzles || chance (g, part->size > 1 ? 75 : 98)))
     return whole;
 
-  if (swizzles && (index < 0 || chance (g, type->shape == SHAPE_MATRIX ? 40 : part->size > 1 ? 100 : 70)))
+  if (swizzles && (index < 0 || chance (g, percent_swizzled)))
     {
+      const Type *between = numeric_type (SCALAR_OF (type), 0, MAX (part->size, 2));
+
       /* Now and then by way of another swizzle. */
-      if (type->size > MAX (part->size, 2) && chance (g, 15))
-        return narrow (g, make_swizzle (g, whole, numeric_type (SCALAR_OF (type), 0, MAX (part->size, 2)), is_written),
-                       part, is_written, depth);
+      if (type->size > between->size && chance (g, 15))
+        return narrow (g, make_swizzle (g, whole, between, is_written), part, is_written, depth);
       return make_swizzle (g, whole, part, is_written);
     }
 
   if (type->shape != SHAPE_STRUCT && depth >= 0 && chance (g, 55))
-    node = NEW (g, INDEX, type->parts[0], "$[@]", POSTFIX, whole, make_index (g, type->n_parts, depth));
+    node = NEW (g, INDEX, type->parts[0], "$[@]", POSTFIX, whole,
+                make_index (g, type->n_parts, depth));
   else
     node = make_part (g, whole, index);
   return narrow (g, node, part, is_written, depth - 1);

@@ -6,6 +6,8 @@
 #define MAX_LOCALS (MAX_VARIABLES - 16) /* which leaves room for counters and arguments */
 #define MAX_CASES 4
 
+typedef enum { LOOP_FOR, LOOP_WHILE, LOOP_DO } LoopForm;
+
 static int
 choose_depth (Generator *g)
 {
@@ -42,6 +44,16 @@ make_empty (Generator  *g,
             const char *format)
 {
   return node_new (g->tree, kind, NULL, format, POSTFIX, NULL, 0);
+}
+
+Node *
+emit_text (Generator  *g,
+           const char *text)
+{
+  Node *node = make_empty (g, NODE_TEXT, text);
+
+  emit (g, node);
+  return node;
 }
 
 GPtrArray *
@@ -81,14 +93,15 @@ void
 see_variables (Generator *g,
                guint      first)
 {
-  for (Variable *variable = &g->variables[first]; variable < &g->variables[g->n_variables]; variable++)
+  FOREACH_VARIABLE (variable, g, first)
     if (variable->is_unseen && !variable->is_hidden && chance (g, 90))
       {
-        gboolean is_whole = variable->type->shape <= SHAPE_VECTOR;
-
         note_accesses (g, (Accesses) { get_bit (g, variable) });
-        for (guint i = 0; i < (is_whole ? 1 : variable->type->n_parts); i++)
-          see (g, is_whole ? name_variable (g, variable) : make_part (g, name_variable (g, variable), i));
+        if (variable->type->shape <= SHAPE_VECTOR)
+          see (g, name_variable (g, variable));
+        else
+          for (guint i = 0; i < variable->type->n_parts; i++)
+            see (g, make_part (g, name_variable (g, variable), i));
         variable->is_unseen = FALSE;
       }
 }
@@ -111,10 +124,9 @@ make_declaration (Generator  *g,
                   const char *end)
 {
   Variable *variable = add_variable (g, NULL, type, !g_str_has_suffix (qualifier, "const "));
-  Node *node = node_new (g->tree, NODE_SET, NULL,
-                         TEXT (g, "%s%s%s%s", qualifier, spell_declaration (g, type, variable->name),
-                               value != NULL ? " = @" : "", end),
-                         POSTFIX, &value, value != NULL);
+  const char *format = TEXT (g, "%s%s%s%s", qualifier, spell_declaration (g, type, variable->name),
+                             value != NULL ? " = @" : "", end);
+  Node *node = node_new (g->tree, NODE_SET, NULL, format, POSTFIX, &value, value != NULL);
 
   variable->is_unseen = TRUE;
   node->cell = variable->cell;
@@ -129,7 +141,8 @@ declare (Generator  *g,
 {
   if (type == NULL)
     type = any_type (g);
-  emit (g, make_declaration (g, qualifier, type, make_initializer (g, type, choose_depth (g)), ";\n"));
+  emit (g, make_declaration (g, qualifier, type, make_initializer (g, type, choose_depth (g)),
+                             ";\n"));
 }
 
 static Node *
@@ -138,7 +151,8 @@ assign (Generator *g,
 {
   Node *value = make_converted (g, place->type, 1);
 
-  return full (g, STATEMENT (g, SEQUENCE, "@;\n", NEW (g, ASSIGN, place->type, "# = $", ASSIGNMENT, place, value)));
+  return full (g, STATEMENT (g, SEQUENCE, "@;\n",
+                             NEW (g, ASSIGN, place->type, "# = $", ASSIGNMENT, place, value)));
 }
 
 /* Gives @variable its first value: at once, part by part, or on each side of a branch. With
@@ -228,7 +242,7 @@ emit_any_call (Generator *g)
 static void
 emit_store (Generator *g)
 {
-  for (Variable *variable = g->variables; variable < &g->variables[g->n_variables]; variable++)
+  FOREACH_VARIABLE (variable, g, 0)
     if (variable->store != NULL)
       {
         Node *node = STATEMENT (g, SET, variable->store, make_expression (g, variable->type, 2));
@@ -262,7 +276,8 @@ emit_atomic (Generator *g)
     return;
 
   note_accesses (g, (Accesses) { get_bit (g, variable) });
-  node = STATEMENT (g, ASSIGN, TEXT (g, "Interlocked%s(@, @);\n", atomic[0]), node, make_expression (g, type, 1));
+  node = STATEMENT (g, ASSIGN, TEXT (g, "Interlocked%s(@, @);\n", atomic[0]), node,
+                    make_expression (g, type, 1));
   node->operation = operation_find (atomic[1]);
   note_accesses (g, (Accesses) { .written = get_bit (g, variable) });
   emit (g, node);
@@ -274,8 +289,12 @@ emit_exchange (Generator *g)
 {
   static const char barrier[] = "GroupMemoryBarrierWithGroupSync();\n";
 
-  for (const Variable *variable = g->variables; variable < &g->variables[g->n_variables]; variable++)
-    if (variable->shared != NULL && g->callee == NULL && g->depth == 0 && g->n_variables < MAX_LOCALS)
+  /* All invocations must get here together. */
+  if (g->callee != NULL || g->depth > 0 || g->n_variables >= MAX_LOCALS)
+    return;
+
+  FOREACH_VARIABLE (variable, g, 0)
+    if (variable->shared != NULL)
       {
         Node *value = name_variable (g, variable);
 
@@ -292,8 +311,10 @@ emit_return (Generator *g)
 {
   const Type *type = g->callee->function->result;
 
-  emit (g, type != NULL ? STATEMENT (g, RETURN, "return @;\n", make_converted (g, type, choose_depth (g)))
-                        : make_empty (g, NODE_RETURN, "return;\n"));
+  if (type != NULL)
+    emit (g, STATEMENT (g, RETURN, "return @;\n", make_converted (g, type, choose_depth (g))));
+  else
+    emit (g, make_empty (g, NODE_RETURN, "return;\n"));
 }
 
 static void
@@ -332,8 +353,8 @@ emit_if (Generator *g)
   Node *first = make_body (g, 40);
 
   if (chance (g, 40))
-    emit (g, STATEMENT (g, CHOICE, TEXT (g, "%sif (@) {\n@} else {\n@}\n", attribute), condition, first,
-                        make_body (g, 20)));
+    emit (g, STATEMENT (g, CHOICE, TEXT (g, "%sif (@) {\n@} else {\n@}\n", attribute),
+                        condition, first, make_body (g, 20)));
   else
     emit (g, STATEMENT (g, CHOICE, TEXT (g, "%sif (@) {\n@}\n", attribute), condition, first));
 }
@@ -341,7 +362,8 @@ emit_if (Generator *g)
 static void
 emit_switch (Generator *g)
 {
-  guint n_cases = 1 + below (g, MAX_CASES), first = below (g, n_cases + 1), fallback = below (g, n_cases + 2);
+  guint n_cases = 1 + below (g, MAX_CASES), first = below (g, n_cases + 1);
+  guint fallback = below (g, n_cases + 2);
   Node *operands[1 + MAX_CASES] = { full (g, make_index (g, n_cases + 1, 2)) }, *node;
   const char *format = "switch (@) {\n";
   gboolean could_break = g->may_break;
@@ -351,7 +373,8 @@ emit_switch (Generator *g)
     {
       operands[i] = STATEMENT (g, SEQUENCE, "{\n@}\n", make_body (g, 15));
       if (chance (g, 60))
-        operands[i] = STATEMENT (g, SEQUENCE, "@@", operands[i], make_empty (g, NODE_BREAK, "break;\n"));
+        operands[i] =
+          STATEMENT (g, SEQUENCE, "@@", operands[i], make_empty (g, NODE_BREAK, "break;\n"));
     }
   g->may_break = could_break;
 
@@ -359,7 +382,8 @@ emit_switch (Generator *g)
   for (guint i = 1; i <= n_cases; i++)
     {
       node->lanes[i] = i == fallback ? DEFAULT_LABEL : (first + i) % (n_cases + 1);
-      format = i == fallback ? TEXT (g, "%sdefault:\n@", format) : TEXT (g, "%scase %u:\n@", format, node->lanes[i]);
+      format = i == fallback ? TEXT (g, "%sdefault:\n@", format)
+                             : TEXT (g, "%scase %u:\n@", format, node->lanes[i]);
     }
   node->format = TEXT (g, "%s}\n", format);
   emit (g, node);
@@ -393,8 +417,9 @@ static void
 emit_loop (Generator *g)
 {
   const char *attribute = ONE_OF (g, const char *, "", "", "[unroll] ", "[loop] ");
-  guint n_trips = ONE_OF (g, guint, 1, 2, 2, 3, 3, 4), form = below (g, 6);
-  Scalar scalar = chance (g, 85) ? any_scalar (g, 1 << INT | 1 << UINT) : any_scalar (g, NUMBERS);
+  guint n_trips = ONE_OF (g, guint, 1, 2, 2, 3, 3, 4);
+  LoopForm form = ONE_OF (g, LoopForm, LOOP_FOR, LOOP_FOR, LOOP_FOR, LOOP_FOR, LOOP_WHILE, LOOP_DO);
+  Scalar scalar = any_scalar (g, chance (g, 85) ? WORDS : NUMBERS);
   gboolean is_up = chance (g, 70), is_postfix = chance (g, 50);
   gboolean varies = IS_IN (scalar, INTEGERS) && chance (g, 35);
   Node *zero = literal_new (g->tree, scalar, 0, TRUE);
@@ -403,27 +428,35 @@ emit_loop (Generator *g)
   Variable *counter = &g->variables[g->n_variables];
 
   if (varies)
-    end = apply (g, "$ & #", make_expression (g, end->type, 1), literal_new (g->tree, scalar, n_trips, TRUE));
+    end = apply (g, "$ & #", make_expression (g, end->type, 1),
+                 literal_new (g->tree, scalar, n_trips, TRUE));
   start = make_declaration (g, "", zero->type, is_up ? zero : end, ";");
   counter->is_writable = FALSE;
-  counter->limit = !IS_IN (scalar, INTEGERS) ? 0 : form < 4 && is_up ? n_trips : form < 5 ? n_trips + 1 : 0;
+  if (IS_IN (scalar, INTEGERS) && form != LOOP_DO)
+    counter->limit = form == LOOP_FOR && is_up ? n_trips : n_trips + 1;
 
-  step = increment (g, name_variable (g, counter), is_up, is_postfix || form == 4 || (form == 5 && varies));
-  test = form < 4 ? name_variable (g, counter) : step;
-  test = is_up ? apply (g, form < 4 && !varies && chance (g, 30) ? "$ != #" : "$ < #", test, end)
-               : apply (g, "$ > #", test, zero);
+  /* A counter that starts at zero must not wrap before it is tested. */
+  is_postfix |= form == LOOP_WHILE || (form == LOOP_DO && varies);
+  step = increment (g, name_variable (g, counter), is_up, is_postfix);
+  test = form == LOOP_FOR ? name_variable (g, counter) : step;
+  if (is_up)
+    test = apply (g, form == LOOP_FOR && !varies && chance (g, 30) ? "$ != #" : "$ < #", test, end);
+  else
+    test = apply (g, "$ > #", test, zero);
   test = make_loop_condition (g, test);
   body = make_loop_body (g);
   g->n_variables--;
 
-  if (form < 4)
-    emit (g, STATEMENT (g, FOR, TEXT (g, "%sfor (@ @; @) {\n@}\n", attribute), start, test, step, body));
-  else if (form == 4)
+  if (form == LOOP_FOR)
+    emit (g, STATEMENT (g, FOR, TEXT (g, "%sfor (@ @; @) {\n@}\n", attribute), start, test,
+                        step, body));
+  else if (form == LOOP_WHILE)
     emit (g, STATEMENT (g, FOR, TEXT (g, "{\n@\n%swhile (@) @{\n@}\n}\n", attribute), start, test,
                         make_empty (g, NODE_TEXT, ""), body));
   else
     emit (g, STATEMENT (g, SEQUENCE, "{\n@\n@}\n", start,
-                        STATEMENT (g, DO, TEXT (g, "%sdo {\n@} while (@);\n", attribute), body, test)));
+                        STATEMENT (g, DO, TEXT (g, "%sdo {\n@} while (@);\n", attribute), body,
+                                   test)));
 }
 
 static const struct

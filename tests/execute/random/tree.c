@@ -130,7 +130,8 @@ spell (Tree    *tree,
     return tree_printf (tree, number < 1000 ? "%uu" : "0x%xu", (guint) number);
   if (number == (int) number)
     return tree_printf (tree, "%s(%d)", scalar_infos[scalar].name, (int) number);
-  return tree_printf (tree, "%s(0x%llxull)", scalar_infos[scalar].name, (unsigned long long) number);
+  return tree_printf (tree, "%s(0x%llxull)", scalar_infos[scalar].name,
+                      (unsigned long long) number);
 }
 
 Node *
@@ -145,30 +146,4 @@ literal_new (Tree    *tree,
   node->format = spell (tree, scalar, number, node->is_implicit);
   node->number = number;
   return node;
-}
-
-static Node *
-trivial_new (Tree       *tree,
-             const Type *type)
-{
-  if (type == NULL)
-    return node_new (tree, NODE_SEQUENCE, NULL, "", POSTFIX, NULL, 0);
-  if (type->shape == SHAPE_SCALAR)
-    return literal_new (tree, SCALAR_OF (type), number_convert (2, INT, SCALAR_OF (type)), FALSE);
-  return node_new (tree, NODE_CONVERT, type, tree_printf (tree, "(%s)$", type->name), PREFIX,
-                   NODES (literal_new (tree, INT, 2, TRUE)));
-}
-
-Node *
-node_get_substitute (Tree       *tree,
-                     const Node *node,
-                     guint       index)
-{
-  if (index == 0)
-    return trivial_new (tree, node->type);
-
-  for (guint i = 0; i < node->n_operands; i++)
-    if (node->operands[i]->type == node->type && !node->operands[i]->is_implicit && --index == 0)
-      return node->operands[i];
-  return NULL;
 }

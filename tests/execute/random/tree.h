@@ -30,6 +30,7 @@ enum
   UNSIGNED = 1 << UINT16 | 1 << UINT | 1 << UINT64,
   FLOATS = 1 << HALF | 1 << FLOAT | 1 << DOUBLE,
   INTEGERS = SIGNED | UNSIGNED,
+  WORDS = 1 << INT | 1 << UINT,
   NUMBERS = INTEGERS | FLOATS,
   SCALARS = BOOLS | NUMBERS,
 };
@@ -73,6 +74,8 @@ typedef enum
   RELATION, SHIFT, SUM, PRODUCT, PREFIX, POSTFIX
 } Precedence;
 
+#define SAME N_SCALARS
+
 /* What an operator or an intrinsic does to each lane. */
 typedef struct
 {
@@ -84,7 +87,7 @@ typedef struct
    *   x  a value of exactly the type                          c  a condition for each lane
    *   m  such a value without side effects, for a macro */
   const char *operands;
-  Scalar result; /* N_SCALARS for that of the operands */
+  Scalar result; /* or SAME, for that of the operands */
   Number (*compute) (Number a, Number b, Number c, Number one, guint bits);
 } Operation;
 
@@ -193,7 +196,6 @@ typedef struct
   Node *globals;
   Node *main;      /* all invocations finish one of its statements before any starts the next */
   Number *memory;  /* as the last run left it */
-  guint n_repairs;
 } Tree;
 
 #define NODES(...) (Node *[]) { __VA_ARGS__ }, sizeof ((Node *[]) { __VA_ARGS__ }) / sizeof (Node *)
@@ -210,12 +212,10 @@ Node *node_new (Tree *tree, NodeKind kind, const Type *type, const char *format,
                 Precedence precedence, Node *const *operands, guint n_operands);
 /* A bare one has no suffix, and takes the type of what it meets. */
 Node *literal_new (Tree *tree, Scalar scalar, Number number, gboolean is_bare);
-/* The simpler nodes that may stand for @node, by @index, until there is none. The first is a
- * constant or an empty statement, and the others are its operands. */
-Node *node_get_substitute (Tree *tree, const Node *node, guint index);
 
-/* operations.c */
-#define N_COMPOUND_OPERATIONS 10 /* the first ones */
+/* operations.c. The operators come first, and of those the ones that combine with `=`. */
+#define N_OPERATORS 19
+#define N_COMPOUND_OPERATIONS 10
 extern const Operation operations[];
 extern const guint n_operations;
 const Operation *operation_find (const char *format);
@@ -227,7 +227,17 @@ Node *tree_run (Tree *self);
 
 /* print.c. An execution case that expects the values of the last run. */
 char *tree_print (const Tree *self);
+
+/* layout.c */
 guint layout_get_stride (Layout layout, const Type *type);
+/* Appends the bytes that @value has in @buffer, as a case spells them. */
+void buffer_print_value (const Buffer *buffer, const Number *value, GString *text);
+
+/* simplify.c. Both leave a tree that is well defined, and has been run. */
+typedef gboolean TreeTest (const Tree *tree, gpointer data);
+void tree_repair (Tree *self);
+/* Makes the tree as small as it can while @test holds. */
+void tree_reduce (Tree *self, TreeTest *test, gpointer data);
 
 /* declarations.c. A tree that is well defined, and has been run. */
 Tree *tree_generate (guint32 seed, guint n_statements);
