@@ -278,7 +278,8 @@ spirv_is_bypassed (SpirvWriter *w,
 #define SPIRV_LIST(...) \
   (const guint32[]) { __VA_ARGS__ }, sizeof ((const guint32[]) { __VA_ARGS__ }) / sizeof (guint32)
 
-void spirv_refuse (SpirvWriter *w, const char *format, ...) G_GNUC_PRINTF (2, 3);
+void spirv_refuse (SpirvWriter *w, const char *format, ...) G_GNUC_PRINTF (2, 3)
+  __attribute__ ((cold));
 /* Refuses, and returns FALSE, if there are more @things than SPIR-V allows. */
 gboolean spirv_check_limit (SpirvWriter *w, gsize count, gsize limit, const char *things);
 guint32 spirv_new_id (SpirvWriter *w);

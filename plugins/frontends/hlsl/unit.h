@@ -46,13 +46,18 @@ typedef struct
 #define hlsl_new(unit, Type, ...) \
   ((Type *) umber_arena_memdup ((unit)->arena, &(Type) { __VA_ARGS__ }, sizeof (Type)))
 
-void hlsl_error (HlslUnit *unit, HlslSpan span, const char *format, ...) G_GNUC_PRINTF (3, 4);
+/* Keeps the code on the way to a message apart from that which every compile runs. */
+#define HLSL_RARE __attribute__ ((cold))
+
+HLSL_RARE void hlsl_error (HlslUnit *unit, HlslSpan span, const char *format, ...)
+  G_GNUC_PRINTF (3, 4);
 /* @name is what -Wno-NAME takes. docs/diagnostics.md lists them all. */
-void hlsl_warn_as (HlslUnit *unit, const char *name, HlslSpan span, const char *format, ...)
-  G_GNUC_PRINTF (4, 5);
-void hlsl_note (HlslUnit *unit, HlslSpan span, const char *format, ...) G_GNUC_PRINTF (3, 4);
+HLSL_RARE void hlsl_warn_as (HlslUnit *unit, const char *name, HlslSpan span, const char *format,
+                             ...) G_GNUC_PRINTF (4, 5);
+HLSL_RARE void hlsl_note (HlslUnit *unit, HlslSpan span, const char *format, ...)
+  G_GNUC_PRINTF (3, 4);
 /* Refuses HLSL that is right, but that Umber cannot compile yet. @what is a plural. */
-void hlsl_unsupported (HlslUnit *unit, HlslSpan span, const char *what);
+HLSL_RARE void hlsl_unsupported (HlslUnit *unit, HlslSpan span, const char *what);
 
 /* The macro whose name is the text at @span, or NULL. */
 const HlslMacro *hlsl_macro_at (HlslUnit *unit, HlslSpan span);

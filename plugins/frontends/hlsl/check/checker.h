@@ -191,7 +191,7 @@ const HlslAttribute *check_attributes (Checker *c, const AstAttribute *syntax, S
 /* Returns statements for the locals among them. */
 HlslStmt *check_declarations (Checker *c, const AstDecl *declarations);
 /* Reports @what as not supported, or leaves that until the function proves to be reached. */
-void check_refuse (Checker *c, HlslSpan span, const char *what);
+HLSL_RARE void check_refuse (Checker *c, HlslSpan span, const char *what);
 
 /* check-variable.c */
 HlslVariable *check_new_variable (Checker *c, const AstDecl *syntax, Qualified base,
@@ -232,8 +232,9 @@ HlslStmt *check_switch (Checker *c, const AstStmt *syntax);
 /* check-expression.c */
 HlslExpr *check_new_expression (Checker *c, HlslExprKind kind, const HlslType *type, HlslSpan span,
                                 HlslExpr *const *operands, guint n_operands);
-HlslExpr *check_error (Checker *c, HlslSpan span);
-HlslExpr *check_fail (Checker *c, HlslSpan span, const char *format, ...) G_GNUC_PRINTF (3, 4);
+HLSL_RARE HlslExpr *check_error (Checker *c, HlslSpan span);
+HLSL_RARE HlslExpr *check_fail (Checker *c, HlslSpan span, const char *format, ...)
+  G_GNUC_PRINTF (3, 4);
 HlslExpr *check_expression (Checker *c, const AstExpr *syntax);
 HlslExpr *check_variable_use (Checker *c, HlslVariable *variable, HlslSpan span);
 HlslExpr *check_symbol_use (Checker *c, const HlslSymbol *symbol, const AstExpr *name);

@@ -140,11 +140,8 @@ parser_expect_name (Parser *p)
 }
 
 void
-parser_descend (Parser *p)
+parser_fail_too_deep (Parser *p)
 {
-  if (++p->depth <= HLSL_MAX_NESTING)
-    return;
-
   parser_fail (p, span_of (p->token), "the code nests more than %d levels deep", HLSL_MAX_NESTING);
   p->is_hopeless = TRUE;
 }

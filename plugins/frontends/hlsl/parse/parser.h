@@ -98,15 +98,14 @@ void hlsl_classify (HlslName *name);
 HlslModifiers hlsl_modifier_of (const HlslName *name);
 
 /* parser.c */
-void parser_fail (Parser *p, HlslSpan span, const char *format, ...) G_GNUC_PRINTF (3, 4);
+HLSL_RARE void parser_fail (Parser *p, HlslSpan span, const char *format, ...) G_GNUC_PRINTF (3, 4);
 void parser_recover (Parser *p, HlslToken *item);
-void parser_fail_expecting (Parser *p, const char *what);
-void parser_refuse (Parser *p, const char *what);
+HLSL_RARE void parser_fail_expecting (Parser *p, const char *what);
+HLSL_RARE void parser_fail_too_deep (Parser *p);
+HLSL_RARE void parser_refuse (Parser *p, const char *what);
 void parser_expect (Parser *p, HlslTokenKind kind);
 HlslName *parser_expect_name (Parser *p);
 void parser_close_brace (Parser *p, const HlslToken *open);
-/* Call parser_rise() afterwards, whatever happens. */
-void parser_descend (Parser *p);
 void parser_set_role (Parser *p, HlslName *name, Role role);
 void parser_end_scope (Parser *p, guint n_shadows);
 void parser_skip_past (Parser *p, HlslTokenKind open, HlslTokenKind close);
@@ -162,6 +161,14 @@ void parser_declare (Parser *p, HlslName *name, Role role);
 void parse_members (Parser *p, AstDecl *owner);
 AstDecl *parse_struct (Parser *p);
 AstDecl *parse_enum (Parser *p);
+
+/* Call parser_rise() afterwards, whatever happens. */
+static inline void
+parser_descend (Parser *p)
+{
+  if (++p->depth > HLSL_MAX_NESTING)
+    parser_fail_too_deep (p);
+}
 
 static inline void
 parser_rise (Parser *p)
