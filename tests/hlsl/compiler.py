@@ -42,6 +42,7 @@ def compile_text(text, profile, options=(), disassemble=False):
 
         messages = done.stderr
         packed = any(re.search("layout=(dx|scalar)", option) for option in options)
+        packed |= "[-Wvector-straddle]" in messages
         done = run("spirv-val", "--target-env", "vulkan1.2", *["--scalar-block-layout"] * packed,
                    "out.spv", cwd=folder)
         assert done.returncode == 0, done.stdout + done.stderr

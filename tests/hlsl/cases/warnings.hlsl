@@ -108,3 +108,22 @@ float4 main(int i : I) : SV_Target
 }
 //--- one by name: ps_6_0 --set hlsl.warnings=uninitialized
 float4 main() : SV_Target { float a, unused; return a; } // warning: 'a' is used before
+//--- a vector that straddles: ps_6_0
+struct Fits { float a; float2 b; };
+struct Strides { float a; float2 b; float c; float2 d; };
+struct Nests { float a; Fits inner; };
+struct Once { Strides only[1]; };
+struct Twice { Strides both[2]; };
+StructuredBuffer<Strides> strides;
+StructuredBuffer<Twice> twice; // warning: in 'twice', the vector 'b' crosses a multiple of 16 bytes
+StructuredBuffer<Nests> nests; // warning: [-Wvector-straddle]
+[[vk::push_constant]] ConstantBuffer<Once> once;
+ConstantBuffer<Nests> uniforms;
+float2 main() : SV_Target
+{
+  return strides[0].b + twice[0].both[1].b + nests[0].inner.b + once.only[0].b + uniforms.inner.b;
+}
+//--- which the scalar layout allows: ps_6_0 --set hlsl.layout=scalar
+struct Spans { float3 a; float2 b; };
+StructuredBuffer<Spans> spans;
+float2 main() : SV_Target { return spans[0].b; }

@@ -81,6 +81,57 @@ find_mode (const HlslVariable *variable)
   return lower_buffer_mode (type);
 }
 
+/* @starts has a bit for each remainder by 16 that an offset may have. */
+static guint16
+advance (guint16 starts,
+         guint32 bytes)
+{
+  return starts << bytes % 16 | starts >> (16 - bytes % 16);
+}
+
+/* The relaxed layout keeps a vector within 16 bytes as if its struct began at a multiple of 16,
+ * which in an array or in another struct it may not. Those are DXC's offsets, so they stay. Like
+ * spirv-val, this looks only at the first element of an array without a length. */
+static const UmberMember *
+find_straddler (UmberModule *module,
+                UmberType    type,
+                guint16      starts)
+{
+  const UmberTypeInfo *info = umber_module_describe (module, type);
+  const UmberMember *found = NULL;
+
+  for (; info->kind == UMBER_KIND_ARRAY; info = umber_module_describe (module, info->element))
+    for (guint i = 1; i < MIN (info->length, 16); i++)
+      starts |= advance (starts, info->stride);
+
+  for (guint i = 0; info->kind == UMBER_KIND_STRUCT && i < info->length && found == NULL; i++)
+    {
+      const UmberMember *member = &info->members[i];
+      const UmberTypeInfo *part = umber_module_describe (module, member->type);
+      guint16 offsets = advance (starts, member->offset);
+
+      if (part->kind != UMBER_KIND_VECTOR)
+        found = find_straddler (module, member->type, offsets);
+      else if (part->size <= 16 && offsets >> (17 - part->size) != 0)
+        found = member;
+    }
+  return found;
+}
+
+static void
+warn_of_straddler (Lowerer            *l,
+                   const HlslVariable *variable,
+                   UmberType           block)
+{
+  const UmberMember *member = find_straddler (l->module, block, 1);
+
+  if (member != NULL)
+    hlsl_warn_as (l->unit, "vector-straddle", variable->span,
+                  "in '%s', the vector '%s' crosses a multiple of 16 bytes, so the device needs "
+                  "scalarBlockLayout; pad its struct or reorder the members",
+                  variable->name->text, member->name);
+}
+
 void
 lower_declare_resource (Lowerer      *l,
                         HlslVariable *variable)
@@ -99,6 +150,10 @@ lower_declare_resource (Lowerer      *l,
     single = lower_type (l, type);
   else
     single = umber_module_describe (l->module, lower_block_pointer (l, type, mode))->element;
+
+  if (mode != UMBER_MODE_RESOURCE && mode != UMBER_MODE_UNIFORM &&
+      l->unit->options->layout == HLSL_LAYOUT_VULKAN)
+    warn_of_straddler (l, variable, single);
 
   variable->lowered = add_descriptor (l, variable, mode, single, FALSE);
   if (mode == UMBER_MODE_STORAGE && !(object->abilities & HLSL_CAN_WRITE))
