@@ -164,7 +164,8 @@ begin_method (Generator *g,
   Function *function = g->callee->function;
   Node *definition = g->definitions[owner];
   gboolean is_operator = strstr (definition->format, "operator") == NULL && chance (g, 25);
-  const char *name = is_operator ? "operator()" : TEXT (g, "f%u", g->n_callees), *parameters, *result;
+  const char *name = is_operator ? "operator()" : TEXT (g, "f%u", g->n_callees);
+  const char *parameters, *result;
   guint n_types = g->n_types;
 
   /* The later types are not declared yet. */

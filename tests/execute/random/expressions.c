@@ -300,7 +300,8 @@ make_operation (Generator  *g,
     return NULL;
 
   do
-    operation = &operations[below (g, ONE_OF (g, guint, 3, N_OPERATORS, n_operations, n_operations))];
+    operation =
+      &operations[below (g, ONE_OF (g, guint, 3, N_OPERATORS, n_operations, n_operations))];
   while (operation->result == SAME ? !IS_IN (SCALAR_OF (type), operation->accepted)
                                    : operation->result != SCALAR_OF (type));
 

@@ -78,6 +78,32 @@ layout_get_stride (Layout      layout,
   return round_up (lay_out (layout, type, 0, offsets), get_alignment (layout, type));
 }
 
+/* @offsets are those of its scalars. */
+static gboolean
+straddles (const Type  *type,
+           const guint *offsets)
+{
+  guint n_bytes = type->size * scalar_infos[SCALAR_OF (type)].bits / 8;
+
+  if (type->shape <= SHAPE_MATRIX)
+    return type->shape == SHAPE_VECTOR && n_bytes <= 16 && *offsets % 16 + n_bytes > 16;
+
+  for (guint i = 0; i < type->n_parts; i++)
+    if (straddles (type->parts[i], &offsets[type_get_offset (type, i)]))
+      return TRUE;
+  return FALSE;
+}
+
+/* The relaxed rule knows nothing of where a struct starts. See -Wvector-straddle. */
+gboolean
+buffer_needs_scalar_layout (const Buffer *buffer)
+{
+  guint offsets[MAX_SCALARS] = { 0 };
+
+  lay_out (buffer->layout, buffer->type, 0, offsets);
+  return (buffer->layout & LAYOUT_RELAXED) && straddles (buffer->type, offsets);
+}
+
 /* Lists the matrices in @value column by column. */
 static void
 reorder (const Type   *type,

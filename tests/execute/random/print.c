@@ -36,6 +36,8 @@ print_directives (Printer    *p,
   const Buffer *buffer = node->buffer;
   guint n_values = buffer->layout & LAYOUT_UNIFORM ? 1 : p->tree->n_invocations;
 
+  if (buffer_needs_scalar_layout (buffer))
+    g_string_append (p->text, "//! needs scalar-layout\n");
   g_string_append_printf (p->text, "//! buffer %s", buffer->name);
   for (guint i = 0; i < n_values; i++)
     buffer_print_value (buffer, &buffer->initial[i * node->n_cells], p->text);

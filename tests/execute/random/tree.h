@@ -230,6 +230,7 @@ char *tree_print (const Tree *self);
 
 /* layout.c */
 guint layout_get_stride (Layout layout, const Type *type);
+gboolean buffer_needs_scalar_layout (const Buffer *buffer);
 /* Appends the bytes that @value has in @buffer, as a case spells them. */
 void buffer_print_value (const Buffer *buffer, const Number *value, GString *text);
 
