@@ -296,7 +296,7 @@ umber_ir_builder_build_typed (UmberIrBuilder  *self,
                               GError         **error)
 {
   g_autoptr (GArray) read = g_array_new (FALSE, TRUE, sizeof (UmberValue));
-  UmberValueFlags flags;
+  UmberValueFlags flags = 0;
   UmberIrSite site;
   Place place;
 
