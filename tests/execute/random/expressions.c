@@ -23,16 +23,13 @@ make_number (Generator  *g,
 static Node *
 operate (Generator       *g,
          const Operation *operation,
+         const Type      *common,
          Node *const     *operands)
 {
-  guint n = strlen (operation->operands);
-  const Type *type = operands[n - 1]->type;
-  Node *node;
+  const Type *type = operation->result == SAME ? common : with_scalar (common, operation->result);
+  Node *node = node_new (g->tree, NODE_OPERATION, type, operation->format, operation->precedence,
+                         operands, strlen (operation->operands));
 
-  if (operation->result != SAME)
-    type = with_scalar (type, operation->result);
-  node = node_new (g->tree, NODE_OPERATION, type, operation->format, operation->precedence,
-                   operands, n);
   node->operation = operation;
   return node;
 }
@@ -43,7 +40,7 @@ apply (Generator  *g,
        Node       *a,
        Node       *b)
 {
-  return operate (g, operation_find (format), (Node *[3]) { a, b });
+  return operate (g, operation_find (format), a->type, (Node *[3]) { a, b });
 }
 
 /* Conversions */
@@ -200,7 +197,7 @@ make_constant (Generator  *g,
                const Type *type,
                int         depth)
 {
-  Node *lanes[MAX_SCALARS];
+  Node *lanes[MAX_SCALARS] = { NULL };
 
   if (!IS_NUMERIC (type))
     return NEW (g, CONVERT, type, TEXT (g, "(%s)$", spell_type (g, type)), PREFIX,
@@ -314,7 +311,7 @@ make_operation (Generator  *g,
   for (guint i = 0; i < n; i++)
     operands[i] = make_argument (g, i == exact ? 'x' : letters[i], common, depth - 1);
 
-  return operate (g, operation, operands);
+  return operate (g, operation, common, operands);
 }
 
 static Node *
