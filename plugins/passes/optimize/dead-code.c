@@ -158,9 +158,9 @@ follow_parameter (Marker     *self,
 
   if (umber_region_get_index (module, region) == 0)
     {
-      const UmberValue *initial = get_operands (module, owner) + get_first_initial (module, owner);
+      guint initial = get_first_initial (module, owner) + index;
 
-      mark_parts (self, initial[index], parts);
+      mark_parts (self, umber_value_get_operand (module, owner, initial), parts);
       mark_carried (self, &jumps_get (&self->jumps, owner)->entries, parameter);
     }
   else if (op == UMBER_OP_LOOP)

@@ -54,7 +54,7 @@ run_dead_variables (UmberContext *context)
   ValueMap is_used = { arena };
 
   FOREACH_FUNCTION (function, module)
-    note_used_globals (module, function, &is_used);
+    note_used_globals (module, function, TRUE, &is_used);
 
   UMBER_FOREACH_IN (value, module, root)
     if (may_go (module, value) && !value_map_get (&is_used, value))

@@ -37,6 +37,21 @@ get_first_initial (UmberModule *module,
   return umber_value_get_op (module, construct) == UMBER_OP_SWITCH ? 1 : 0;
 }
 
+/* Receivers are only ever added at the end of their list, so their handles rise along it. */
+guint
+get_receiver_position (UmberModule *module,
+                       UmberValue   receiver)
+{
+  guint count;
+  const UmberValue *receivers =
+    umber_value_get_op (module, receiver) == UMBER_OP_RESULT
+      ? umber_construct_get_results (module, umber_value_get_construct (module, receiver), &count)
+      : umber_region_get_parameters (module, umber_value_get_region (module, receiver), &count);
+  const UmberValue *found = bsearch (&receiver, receivers, count, sizeof receiver, compare_values);
+
+  return (guint) (found - receivers);
+}
+
 static gboolean
 any_is_removed (UmberModule      *module,
                 const UmberValue *values,

@@ -23,3 +23,6 @@ guint get_first_initial (UmberModule *module, UmberValue construct);
 /* Drops the results and parameters of @construct that were removed or replaced, and what is carried
  * to them. The cases of a switch must have lost the same ones. */
 void jumps_prune_receivers (NoteMap *map, UmberModule *module, UmberValue construct);
+
+/* Which of its construct's results, or of its region's parameters, @receiver is. */
+guint get_receiver_position (UmberModule *module, UmberValue receiver);

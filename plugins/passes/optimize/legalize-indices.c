@@ -135,13 +135,11 @@ find_senders (Indexer    *self,
   UmberModule *module = self->module;
   UmberOp op = umber_value_get_op (module, receiver);
   Senders senders = { UMBER_NONE };
-  const UmberValue *receivers;
 
   if (op == UMBER_OP_RESULT)
     {
       senders.construct = umber_value_get_construct (module, receiver);
       senders.jumps = jumps_get (&self->jumps, senders.construct)->exits;
-      receivers = umber_construct_get_results (module, senders.construct, NULL);
     }
   else if (op == UMBER_OP_PARAMETER
            && is_construct_op (umber_value_get_op (module, get_owner (module, receiver))))
@@ -153,13 +151,11 @@ find_senders (Indexer    *self,
                             || region == get_body (module, senders.construct);
       senders.first_initial = get_first_initial (module, senders.construct);
       senders.jumps = senders.has_initial ? jumps->entries : jumps->continues;
-      receivers = umber_region_get_parameters (module, region, NULL);
     }
   else
     return senders;
 
-  while (receivers[senders.position] != receiver)
-    senders.position++;
+  senders.position = get_receiver_position (module, receiver);
   return senders;
 }
 
@@ -189,7 +185,7 @@ find_model (Indexer    *self,
                                                  senders.first_initial + senders.position));
       for (guint i = 0; i < senders.jumps.length; i++)
         value_list_add (&pending, self->arena,
-                        get_carried (module, senders.jumps.items[i])[senders.position]);
+                        umber_value_get_operand (module, senders.jumps.items[i], senders.position + 1));
       if (senders.construct)
         continue;
 
@@ -267,7 +263,7 @@ send_index (Indexer    *self,
             guint       to,
             ValueList  *pending)
 {
-  UmberValue index = get_index (self, get_operands (self->module, sender)[from], pending);
+  UmberValue index = get_index (self, umber_value_get_operand (self->module, sender, from), pending);
 
   umber_value_set_operand (self->module, sender, to, index);
 }

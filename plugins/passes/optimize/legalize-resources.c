@@ -244,16 +244,10 @@ add_sources (Folder     *folder,
   const Jumps *jumps = jumps_get (&folder->jumps, construct);
   UmberRegion region = umber_value_get_region (module, receiver);
   const ValueList *senders = &jumps->exits;
-  const UmberValue *receivers = umber_construct_get_results (module, construct, NULL);
-  guint index = 0;
+  guint index = get_receiver_position (module, receiver);
 
   if (umber_value_get_op (module, receiver) == UMBER_OP_PARAMETER)
-    {
-      senders = region == get_body (module, construct) ? &jumps->entries : &jumps->continues;
-      receivers = umber_region_get_parameters (module, region, NULL);
-    }
-  while (receivers[index] != receiver)
-    index++;
+    senders = region == get_body (module, construct) ? &jumps->entries : &jumps->continues;
 
   if (senders == &jumps->entries)
     value_list_add (sources, folder->arena, umber_value_get_operand (module, construct, index));

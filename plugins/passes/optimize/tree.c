@@ -16,38 +16,41 @@ may_have_own_variables (UmberModule *module)
 static void
 note_used_operands (UmberModule *module,
                     UmberValue   value,
-                    ValueMap    *is_used,
-                    ValueList   *pending)
+                    UmberValue   user,
+                    ValueMap    *users,
+                    ValueList   *used)
 {
   guint n_operands;
   const UmberValue *operands = umber_value_get_operands (module, value, &n_operands);
 
   for (guint i = 0; i < n_operands; i++)
     if (umber_value_get_region (module, operands[i]) == umber_module_get_root (module)
-        && !value_map_get (is_used, operands[i]))
+        && value_map_get (users, operands[i]) != user)
       {
-        value_map_set (is_used, operands[i], TRUE);
-        value_list_add (pending, is_used->arena, operands[i]);
+        value_map_set (users, operands[i], user);
+        value_list_add (used, users->arena, operands[i]);
       }
 }
 
-void
+ValueList
 note_used_globals (UmberModule *module,
                    UmberValue   global,
-                   ValueMap    *is_used)
+                   UmberValue   user,
+                   ValueMap    *users)
 {
-  ValueList pending = { 0 };
+  ValueList used = { 0 };
 
-  if (!value_map_get (is_used, global))
-    value_list_add (&pending, is_used->arena, global);
-  value_map_set (is_used, global, TRUE);
+  if (value_map_get (users, global) != user)
+    value_list_add (&used, users->arena, global);
+  value_map_set (users, global, user);
 
-  for (guint i = 0; i < pending.length; i++)
-    if (umber_value_get_op (module, pending.items[i]) != UMBER_OP_FUNCTION)
-      note_used_operands (module, pending.items[i], is_used, &pending);
+  for (guint i = 0; i < used.length; i++)
+    if (umber_value_get_op (module, used.items[i]) != UMBER_OP_FUNCTION)
+      note_used_operands (module, used.items[i], user, users, &used);
     else
-      UMBER_FOREACH_BELOW (value, module, get_body (module, pending.items[i]))
-        note_used_operands (module, value, is_used, &pending);
+      UMBER_FOREACH_BELOW (value, module, get_body (module, used.items[i]))
+        note_used_operands (module, value, user, users, &used);
+  return used;
 }
 
 guint

@@ -2,6 +2,8 @@
 
 #pragma once
 
+#include <stdlib.h>
+
 #include "tables.h"
 
 #define FOREACH_FUNCTION(function, module)                            \
@@ -124,11 +126,23 @@ is_visible_at (UmberModule *module,
                                 umber_value_get_region (module, instruction));
 }
 
+/* For qsort() and bsearch(): the older comes first. */
+static inline int
+compare_values (gconstpointer a,
+                gconstpointer b)
+{
+  UmberValue first = *(const UmberValue *) a, second = *(const UmberValue *) b;
+
+  return (first > second) - (first < second);
+}
+
 /* FALSE if no variable is local or private. It takes no walk. */
 gboolean may_have_own_variables (UmberModule *module);
 
-/* Sets @is_used for a value of the root region, and for all there that it uses, however remotely. */
-void note_used_globals (UmberModule *module, UmberValue global, ValueMap *is_used);
+/* Maps a value of the root region to @user in @users, and so all there that it uses, however
+ * remotely. Returns those that were not mapped so before. */
+ValueList note_used_globals (UmberModule *module, UmberValue global, UmberValue user,
+                             ValueMap *users);
 
 /* How many constructs are around @instruction. */
 guint get_nesting (UmberModule *module, UmberValue instruction);

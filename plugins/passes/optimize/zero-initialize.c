@@ -30,7 +30,8 @@ typedef struct
 
   UmberValue entry;
   guint32 stage;
-  ValueMap is_used; /* by the entry point */
+  ValueList used; /* the globals that it uses, oldest first */
+  ValueMap users; /* by global: the last entry point that did */
 } Clearer;
 
 /* Clearing one place */
@@ -158,8 +159,8 @@ needs_clearing (Clearer    *self,
   UmberModule *module = self->module;
 
   return umber_value_get_op (module, value) == UMBER_OP_VARIABLE
-         && umber_deref_get_mode (module, value) == mode && value_map_get (&self->is_used, value)
-         && !umber_value_get_operand (module, value, 0) && !umber_deref_is_read_only (module, value);
+         && umber_deref_get_mode (module, value) == mode && !umber_value_get_operand (module, value, 0)
+         && !umber_deref_is_read_only (module, value);
 }
 
 /* Loads an integer input, which is declared if the entry point lacks it. */
@@ -212,13 +213,12 @@ clear_workgroup_variable (Clearer    *self,
 static gboolean
 clear_workgroup (Clearer *self)
 {
-  UmberModule *module = self->module;
   gboolean any = FALSE;
 
-  UMBER_FOREACH_IN (value, module, umber_module_get_root (module))
-    if (needs_clearing (self, value, UMBER_MODE_WORKGROUP))
+  for (guint i = 0; i < self->used.length; i++)
+    if (needs_clearing (self, self->used.items[i], UMBER_MODE_WORKGROUP))
       {
-        clear_workgroup_variable (self, value);
+        clear_workgroup_variable (self, self->used.items[i]);
         any = TRUE;
       }
   return any;
@@ -236,7 +236,7 @@ is_cleared_output (Clearer    *self,
          && self->stage != UMBER_STAGE_MESH
          && !umber_value_get_attribute (module, variable, UMBER_ATTRIBUTE_PATCH, NULL)
          && !umber_value_get_operand (module, variable, 0)
-         && (value_map_get (&self->is_used, variable)
+         && (value_map_get (&self->users, variable) == self->entry
              || umber_value_get_attribute (module, variable, UMBER_ATTRIBUTE_LOCATION, NULL));
 }
 
@@ -267,9 +267,9 @@ clear_after_vertices (Clearer *self)
 {
   UmberModule *module = self->module;
 
-  FOREACH_FUNCTION (function, module)
-    if (value_map_get (&self->is_used, function))
-      UMBER_FOREACH_BELOW (value, module, get_body (module, function))
+  for (guint i = 0; i < self->used.length; i++)
+    if (umber_value_get_op (module, self->used.items[i]) == UMBER_OP_FUNCTION)
+      UMBER_FOREACH_BELOW (value, module, get_body (module, self->used.items[i]))
         if (umber_value_get_op (module, value) == UMBER_OP_EMIT_VERTEX)
           {
             place_before (self->builder, umber_value_get_next (module, value));
@@ -287,9 +287,9 @@ clear_globals (Clearer    *self,
   UmberValue wrapper;
 
   self->entry = entry;
-  self->is_used = (ValueMap) { self->arena };
   umber_value_get_attribute (module, entry, UMBER_ATTRIBUTE_STAGE, &self->stage);
-  note_used_globals (module, function, &self->is_used);
+  self->used = note_used_globals (module, function, entry, &self->users);
+  qsort (self->used.items, self->used.length, sizeof (UmberValue), compare_values);
   if (self->stage == UMBER_STAGE_GEOMETRY)
     clear_after_vertices (self);
 
@@ -298,9 +298,10 @@ clear_globals (Clearer    *self,
   umber_builder_enter (builder, get_body (module, wrapper));
 
   clear_outputs (self);
-  UMBER_FOREACH_IN (value, module, umber_module_get_root (module))
-    if (needs_clearing (self, value, UMBER_MODE_PRIVATE) && !initialize (module, value))
-      build_clearing (builder, value);
+  for (guint i = 0; i < self->used.length; i++)
+    if (needs_clearing (self, self->used.items[i], UMBER_MODE_PRIVATE)
+        && !initialize (module, self->used.items[i]))
+      build_clearing (builder, self->used.items[i]);
   if (self->clears_workgroup && umber_value_get_operand (module, entry, 1) && clear_workgroup (self))
     umber_build_barrier (builder, UMBER_SCOPE_WORKGROUP, UMBER_SCOPE_WORKGROUP,
                          UMBER_ORDERING_ACQUIRE | UMBER_ORDERING_RELEASE | UMBER_ORDERING_WORKGROUP);
@@ -326,7 +327,8 @@ run_zero_initialize (UmberPass     *pass,
   UmberModule *module = umber_context_get_module (context);
   g_autoptr (UmberArena) arena = umber_arena_new ();
   g_autoptr (UmberBuilder) builder = umber_builder_new (module);
-  Clearer self = { module, arena, builder, OPTIMIZE_ZERO_INITIALIZE (pass)->clears_workgroup };
+  Clearer self = { module, arena, builder, OPTIMIZE_ZERO_INITIALIZE (pass)->clears_workgroup,
+                   .users = { arena } };
 
   UMBER_FOREACH_IN (value, module, umber_module_get_root (module))
     {
