@@ -10,7 +10,7 @@ struct _SpvCase
   Case *falls_into;
   gboolean is_fallen_into;
   gboolean falls_early; /* on a condition, so that a scope must gather the ways */
-  guint first_phi;      /* among the parameters that all cases share */
+  guint32 *places;      /* of its phis, among the parameters that all cases share */
 };
 
 typedef struct
@@ -108,19 +108,56 @@ find_fallthrough (Switch   *self,
     }
 }
 
-/* Only a case that is fallen into needs parameters for its phis. */
+/* The parameters that get one value from the header. */
+typedef struct
+{
+  SpvList places;
+  const Case *taker; /* the last case that took some, */
+  guint n_taken;     /* and how many */
+} Alike;
+
+/* Only a case that is fallen into needs parameters for its phis. Every case gets all parameters, so
+ * to keep them few, phis of different cases share one if the header gives them the same value. */
 static void
-gather_phis (Switch *self,
-             Case   *target)
+place_phis (Switch *self)
 {
   SpvReader *r = self->r;
-  const UmberValue *values;
+  UmberValue **initial = umber_arena_new0 (r->arena, UmberValue *, self->n_cases);
+  GHashTable *by_value;
 
-  spv_bind_phis_from (r, target->block, self->header);
-  values = spv_get_phis (r, target->block);
-  target->first_phi = self->operands.length - 1;
-  for (guint k = 0; k < target->block->phis.length; k++)
-    spv_list_add (r, &self->operands, values[k]);
+  for (guint i = 0; i < self->n_cases; i++)
+    if (self->cases[i]->is_fallen_into)
+      {
+        spv_bind_phis_from (r, self->cases[i]->block, self->header);
+        initial[i] = spv_get_phis (r, self->cases[i]->block);
+      }
+
+  /* Nothing fails from here on. */
+  by_value = g_hash_table_new (NULL, NULL);
+  for (guint i = 0; i < self->n_cases; i++)
+    {
+      Case *it = self->cases[i];
+      guint n_phis = it->is_fallen_into ? it->block->phis.length : 0;
+
+      it->places = umber_arena_new0 (r->arena, guint32, n_phis);
+      for (guint k = 0; k < n_phis; k++)
+        {
+          gpointer key = GUINT_TO_POINTER (initial[i][k]);
+          Alike *alike = g_hash_table_lookup (by_value, key);
+
+          if (!alike)
+            g_hash_table_insert (by_value, key, alike = umber_arena_new0 (r->arena, Alike, 1));
+          if (alike->taker != it)
+            *alike = (Alike) { alike->places, it };
+          if (alike->n_taken == alike->places.length)
+            {
+              spv_list_add (r, &alike->places, self->operands.length - 1);
+              spv_list_add (r, &self->operands, initial[i][k]);
+            }
+          it->places[k] = alike->places.items[alike->n_taken++];
+        }
+    }
+  g_hash_table_unref (by_value);
 }
 
 static void
@@ -143,7 +180,7 @@ start_case (Switch *self,
   for (guint k = 0; it->is_fallen_into && k < it->block->phis.length; k++)
     {
       spv_begin (r, it->block->phis.items[k]);
-      spv_define (r, parameters[it->first_phi + k]);
+      spv_define (r, parameters[it->places[k]]);
     }
 }
 
@@ -194,7 +231,7 @@ read_case (Switch *self,
                                                      self->operands.length - 1);
 
           for (guint k = 0; k < next->phis.length; k++)
-            umber_value_set_operand (r->module, jump, 1 + it->falls_into->first_phi + k, phis[k]);
+            umber_value_set_operand (r->module, jump, 1 + it->falls_into->places[k], phis[k]);
         }
     }
 }
@@ -230,10 +267,7 @@ spv_read_switch (SpvReader       *r,
   for (guint i = 0; i < self.n_cases; i++)
     find_fallthrough (&self, self.cases[i], merge);
 
-  for (guint i = 0; i < self.n_cases; i++)
-    if (self.cases[i]->is_fallen_into)
-      gather_phis (&self, self.cases[i]);
-
+  place_phis (&self);
   spv_begin (r, header->end);
   self.construct = spv_open_construct (r, UMBER_OP_SWITCH, flags, self.operands.items,
                                        self.operands.length, merge);
