@@ -18,77 +18,120 @@ note_continue (SpirvWriter      *w,
     }
 }
 
-/* Marks each of @receivers whose like in @sources may diverge, or all if there are no sources. Returns
- * whether any was not marked before. */
-static gboolean
-mark_divergent (SpirvWriter      *w,
-                const UmberValue *receivers,
-                const UmberValue *sources,
-                guint             count)
+/* What may come from a non_uniform */
+
+typedef struct Follower Follower;
+
+struct Follower
 {
-  gboolean has_news = FALSE;
+  UmberValue value;
+  Follower *next;
+};
 
-  for (guint i = 0; i < count; i++)
-    if (!w->values[receivers[i]].may_diverge && (!sources || w->values[sources[i]].may_diverge))
-      has_news = w->values[receivers[i]].may_diverge = TRUE;
+typedef struct
+{
+  SpirvWriter *w;
+  GHashTable *followers; /* by value that does not diverge so far: those that would with it */
+} Flood;
 
-  return has_news;
+/* Marks a list of values, which it uses up, and all that follow them. */
+static void
+mark_divergent (Flood    *self,
+                Follower *pending)
+{
+  while (pending)
+    {
+      SpirvValue *known = &self->w->values[pending->value];
+      Follower *more = known->may_diverge
+                         ? NULL
+                         : g_hash_table_lookup (self->followers, GUINT_TO_POINTER (pending->value));
+
+      known->may_diverge = TRUE;
+      pending = pending->next;
+      while (more)
+        {
+          Follower *each = more;
+
+          more = each->next;
+          each->next = pending;
+          pending = each;
+        }
+    }
 }
 
-static gboolean
-mark_parameters (SpirvWriter      *w,
-                 UmberRegion       region,
-                 const UmberValue *sources)
+/* @value diverges if @source does, now or later. */
+static void
+hand_on (Flood      *self,
+         UmberValue  source,
+         UmberValue  value)
 {
+  Follower follower = { value };
+
+  if (self->w->values[source].may_diverge)
+    mark_divergent (self, &follower);
+  else if (umber_value_get_region (self->w->module, source))
+    {
+      follower.next = g_hash_table_lookup (self->followers, GUINT_TO_POINTER (source));
+      g_hash_table_insert (self->followers, GUINT_TO_POINTER (source),
+                           umber_arena_memdup (self->w->arena, &follower, sizeof follower));
+    }
+}
+
+/* A selection chooses all its phis. */
+static void
+hand_on_to_phis (Flood      *self,
+                 UmberValue  selection)
+{
+  UmberModule *module = self->w->module;
   guint count;
-  const UmberValue *parameters = umber_region_get_parameters (w->module, region, &count);
+  const UmberValue *phis = umber_construct_get_results (module, selection, &count);
 
-  return mark_divergent (w, parameters, sources, count);
+  for (guint k = 0; k < count; k++)
+    hand_on (self, selection, phis[k]);
+
+  for (guint i = 0; i < umber_construct_get_n_regions (module, selection); i++)
+    {
+      phis = umber_region_get_parameters (module, umber_construct_get_region (module, selection, i),
+                                          &count);
+      for (guint k = 0; k < count; k++)
+        hand_on (self, selection, phis[k]);
+    }
 }
 
-/* Marks the phis and variables that the divergent @value feeds, or chooses as a selection. */
-static gboolean
-hand_on_divergence (SpirvWriter *w,
-                    UmberValue   value)
+static void
+follow_instruction (Flood      *self,
+                    UmberValue  value)
 {
-  UmberModule *module = w->module;
+  UmberModule *module = self->w->module;
   UmberOp op = umber_value_get_op (module, value);
   UmberOpProperties properties = umber_op_describe (op)->properties;
-  gboolean has_news = FALSE;
-  guint n_operands, count;
-  const UmberValue *operands = umber_value_get_operands (module, value, &n_operands), *receivers;
+  guint n_operands, count = 0;
+  const UmberValue *operands = umber_value_get_operands (module, value, &n_operands);
+  const UmberValue *receivers = NULL;
+
+  if (op == UMBER_OP_NON_UNIFORM)
+    mark_divergent (self, &(Follower) { value });
+  for (guint i = 0; i < n_operands; i++)
+    hand_on (self, operands[i], value);
 
   if (op == UMBER_OP_LOOP)
-    return mark_parameters (w, umber_construct_get_region (module, value, UMBER_REGION_BODY),
-                            operands);
+    receivers = umber_region_get_parameters (
+      module, umber_construct_get_region (module, value, UMBER_REGION_BODY), &count);
+  else if (properties & UMBER_PROPERTY_JUMP)
+    receivers = umber_jump_get_receivers (module, value, &count);
+  else if (properties & UMBER_PROPERTY_CONSTRUCT)
+    hand_on_to_phis (self, value);
+  else if (umber_value_get_effects (module, value) & UMBER_EFFECT_WRITES)
+    for (guint i = 0; i < n_operands; i++)
+      {
+        const UmberTypeInfo *info = umber_value_describe_type (module, operands[i]);
 
-  if (properties & UMBER_PROPERTY_JUMP)
-    {
-      receivers = umber_jump_get_receivers (module, value, &count);
-      return mark_divergent (w, receivers, operands + 1, count);
-    }
+        if (info->kind == UMBER_KIND_POINTER && info->mode <= UMBER_MODE_PRIVATE)
+          hand_on (self, value, umber_deref_get_root (module, operands[i]));
+      }
 
-  if (properties & UMBER_PROPERTY_CONSTRUCT)
-    {
-      for (guint i = 0; i < umber_construct_get_n_regions (module, value); i++)
-        has_news |= mark_parameters (w, umber_construct_get_region (module, value, i), NULL);
-      receivers = umber_construct_get_results (module, value, &count);
-      return mark_divergent (w, receivers, NULL, count) || has_news;
-    }
-
-  if (!(umber_value_get_effects (module, value) & UMBER_EFFECT_WRITES))
-    return FALSE;
-
-  for (guint i = 0; i < n_operands; i++)
-    {
-      const UmberTypeInfo *info = umber_value_describe_type (module, operands[i]);
-
-      if (info->kind == UMBER_KIND_POINTER && info->mode <= UMBER_MODE_PRIVATE)
-        has_news |= mark_divergent (w, &(UmberValue) { umber_deref_get_root (module, operands[i]) },
-                                    NULL, 1);
-    }
-
-  return has_news;
+  for (guint i = 0; i < count; i++)
+    hand_on (self, operands[n_operands - count + i], receivers[i]);
 }
 
 /* Finds what may come from a non_uniform, and no more: each kind of descriptor that is indexed so
@@ -97,24 +140,15 @@ static void
 spread_divergence (SpirvWriter *w,
                    UmberRegion  body)
 {
-  mark_parameters (w, body, NULL);
+  g_autoptr (GHashTable) followers = g_hash_table_new (NULL, NULL);
+  Flood flood = { w, followers };
+  guint n_parameters;
+  const UmberValue *parameters = umber_region_get_parameters (w->module, body, &n_parameters);
 
-  for (gboolean has_news = TRUE; has_news;)
-    {
-      has_news = FALSE;
-      UMBER_FOREACH_BELOW (value, w->module, body)
-        {
-          guint n_operands;
-          const UmberValue *operands = umber_value_get_operands (w->module, value, &n_operands);
-          SpirvValue *known = &w->values[value];
-
-          known->may_diverge |= umber_value_get_op (w->module, value) == UMBER_OP_NON_UNIFORM;
-          for (guint i = 0; i < n_operands; i++)
-            known->may_diverge |= w->values[operands[i]].may_diverge;
-          if (known->may_diverge)
-            has_news |= hand_on_divergence (w, value);
-        }
-    }
+  for (guint i = 0; i < n_parameters; i++)
+    mark_divergent (&flood, &(Follower) { parameters[i] });
+  UMBER_FOREACH_BELOW (value, w->module, body)
+    follow_instruction (&flood, value);
 }
 
 /* What one instruction of SPIR-V can do for several of the IR */
