@@ -192,10 +192,10 @@ run_instruction (Checker           *self,
 }
 
 static guint32 *
-outcome_of (Checker     *self,
-            const Block *block)
+outcome_of (Checker *self,
+            guint    block)
 {
-  return self->outcomes + (gsize) block->index * self->n_locations;
+  return self->outcomes + (gsize) block * self->n_locations;
 }
 
 /* Returns whether its outcome has changed. */
@@ -203,17 +203,16 @@ static gboolean
 run_block (Checker *self,
            Block   *block)
 {
-  guint32 *outcome = outcome_of (self, block);
+  guint32 *outcome = outcome_of (self, block->index);
   gsize size = self->n_locations * sizeof (guint32);
 
   for (guint i = 0; i < self->n_locations; i++)
     {
-      const BlockList *predecessors = &private_of (block)->predecessors[self->paths[i]];
       guint32 name = block->index == 0 ? GARBAGE : NOT_REACHED;
 
-      for (guint k = 0; k < predecessors->count; k++)
+      FOREACH_PREDECESSOR (before, &self->machine->predecessors[self->paths[i]], block->index)
         {
-          guint32 other = outcome_of (self, predecessors->items[k])[i];
+          guint32 other = outcome_of (self, *before)[i];
 
           if (other != NOT_REACHED)
             name = name == NOT_REACHED || name == other ? other : GARBAGE;

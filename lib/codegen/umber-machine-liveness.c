@@ -2,13 +2,14 @@
  * along the wave's path or a lane's. There is no fixed point to wait for, and the work is the sum
  * of the lives' lengths in blocks.
  *
- * That sum is linear unless far more is live than any file holds. So there is a budget, and once it
- * is spent a long life is taken to be one stretch, which is safe and costs nothing to find. */
+ * That sum is linear unless more is live than the files hold. So each file has a budget, and once
+ * it is spent a long life is taken to be one stretch, which is safe and costs nothing to find. */
 
 #include "umber-machine-private.h"
 
-#define BUDGET_PER_BLOCK 512
-#define SHORT_LIFE 8 /* blocks */
+/* Both are in blocks. */
+#define LEAST_BUDGET 4096
+#define SHORT_LIFE 8
 
 typedef struct
 {
@@ -20,8 +21,8 @@ typedef struct
 
 typedef struct
 {
-  BlockPrivate *block;
-  guint loop_end; /* the last block of the outermost loop around it, or its own index */
+  guint start, end; /* positions */
+  guint loop_end;   /* the last block of the outermost loop around it, or its own index */
   guint defines, live_in, live_out; /* a unit, plus one, so that nothing is ever cleared */
 } BlockState;
 
@@ -34,7 +35,7 @@ typedef struct
   Event *events;
   guint *event_ends; /* by unit; one's start is the end of the one before */
   guint n_segments;
-  gint64 budget;
+  gint64 budgets[UMBER_MACHINE_MAX_FILES];
 } Finder;
 
 /* Afterwards, event_ends has the starts. */
@@ -45,8 +46,7 @@ count_events (Finder *self)
 
   FOREACH_BLOCK (block, self->machine)
     {
-      self->blocks[block->index].block = private_of (block);
-      private_of (block)->start = position;
+      self->blocks[block->index].start = position;
       UMBER_MACHINE_FOREACH_INSTRUCTION (instruction, block)
         {
           FOREACH_USE (use, instruction)
@@ -57,7 +57,7 @@ count_events (Finder *self)
               self->event_ends[unit]++;
           position += 2;
         }
-      private_of (block)->end = position;
+      self->blocks[block->index].end = position;
     }
   self->result->n_positions = position;
 
@@ -89,7 +89,7 @@ list_events (Finder *self)
 {
   FOREACH_BLOCK (block, self->machine)
     {
-      guint position = private_of (block)->start;
+      guint position = self->blocks[block->index].start;
       float weight = 1 << 3 * MIN (block->loop_depth, 8);
 
       UMBER_MACHINE_FOREACH_INSTRUCTION (instruction, block)
@@ -110,13 +110,11 @@ find_loops (Finder *self)
 {
   guint loop_end = 0;
 
-  FOREACH_BLOCK (block, self->machine)
+  for (guint i = 0; i < self->machine->n_blocks; i++)
     {
-      const BlockList *predecessors = &private_of (block)->predecessors[PATH_WAVE];
-
-      for (guint i = 0; i < predecessors->count; i++)
-        loop_end = MAX (loop_end, predecessors->items[i]->index);
-      self->blocks[block->index].loop_end = MAX (loop_end, block->index);
+      FOREACH_PREDECESSOR (before, &self->machine->predecessors[PATH_WAVE], i)
+        loop_end = MAX (loop_end, *before);
+      self->blocks[i].loop_end = MAX (loop_end, i);
     }
 
   /* A target's own loops need not nest. */
@@ -134,9 +132,9 @@ spread_backward (Finder      *self,
                  Segment     *span)
 {
   const Register *reg = register_of (self->machine, unit);
-  Path path = path_of (self->machine, reg);
+  const Predecessors *predecessors = &self->machine->predecessors[path_of (self->machine, reg)];
   guint stamp = unit + 1, height = 0;
-  guint limit = self->budget > 0 || !may_spill (reg) ? G_MAXUINT : SHORT_LIFE;
+  guint limit = self->budgets[reg->file] > 0 || !may_spill (reg) ? G_MAXUINT : SHORT_LIFE;
 
   for (const Event *event = events; event < end; event++)
     {
@@ -153,12 +151,11 @@ spread_backward (Finder      *self,
 
   while (height > 0 && span->end - span->start <= limit)
     {
-      const BlockPrivate *block = self->blocks[self->stack[--height]].block;
-      const BlockList *predecessors = &block->predecessors[path];
+      guint block = self->stack[--height];
 
-      for (guint i = 0; i < predecessors->count; i++)
+      FOREACH_PREDECESSOR (before, predecessors, block)
         {
-          guint index = predecessors->items[i]->index;
+          guint index = *before;
           BlockState *state = &self->blocks[index];
 
           span->start = MIN (span->start, index);
@@ -172,7 +169,7 @@ spread_backward (Finder      *self,
         }
     }
 
-  self->budget -= span->end - span->start - 1;
+  self->budgets[reg->file] -= span->end - span->start - 1;
   return span->end - span->start <= limit;
 }
 
@@ -202,14 +199,14 @@ find_segments (Finder      *self,
   if (!spread_backward (self, unit, event, end, &span))
     {
       add_segment (self, unit, event->position - event->is_early,
-                   self->blocks[self->blocks[end[-1].block].loop_end].block->end);
+                   self->blocks[self->blocks[end[-1].block].loop_end].end);
       return;
     }
 
   for (guint index = span.start; index < span.end; index++)
     {
       const BlockState *state = &self->blocks[index];
-      guint start = state->block->start;
+      guint start = state->start;
 
       for (; event < end && event->block == index; event++)
         {
@@ -218,7 +215,7 @@ find_segments (Finder      *self,
           add_segment (self, unit, start, event->position + 1);
         }
       if (state->live_out == unit + 1)
-        add_segment (self, unit, start, state->block->end);
+        add_segment (self, unit, start, state->end);
     }
 }
 
@@ -239,7 +236,9 @@ umber_machine_find_liveness (UmberMachine  *self,
     .weights = umber_arena_new0 (self->arena, float, self->n_units),
   };
   finder.events = events = g_new (Event, count_events (&finder));
-  finder.budget = has_budget ? (gint64) BUDGET_PER_BLOCK * self->n_blocks : 0;
+  for (guint file = 0; has_budget && file < self->target->n_files; file++)
+    finder.budgets[file] = LEAST_BUDGET +
+                           (gint64) self->target->files[file].n_registers * self->n_blocks;
   list_events (&finder);
   find_loops (&finder);
 

@@ -28,9 +28,19 @@ typedef struct
   BlockList lane_successors;
   gboolean has_lane_successors; /* or else they are the wave's */
   gboolean needs_lanes;         /* however cheap it is, it must not run without any */
-  BlockList predecessors[N_PATHS];
-  guint start, end; /* positions */
 } BlockPrivate;
+
+/* The blocks that lead to each block on one path, all by their indices. They are in one array,
+ * since liveness goes through them once for each long life. */
+typedef struct
+{
+  guint *indices;
+  guint *starts; /* by block, and one more */
+} Predecessors;
+
+#define FOREACH_PREDECESSOR(each, predecessors, block)                              \
+  for (const guint *each = (predecessors)->indices + (predecessors)->starts[block]; \
+       each < (predecessors)->indices + (predecessors)->starts[(block) + 1]; each++)
 
 #define NOT_PINNED G_MAXUINT
 
@@ -46,10 +56,12 @@ struct _UmberMachine
 {
   const UmberMachineTarget *target;
   UmberArena *arena;
+  UmberArena *block_arena; /* which keeps them side by side */
 
   Block *first_block, *last_block;
   guint n_blocks;
   guint loop_depth;
+  Predecessors predecessors[N_PATHS];
 
   Block *block; /* the cursor */
   Instruction *before;

@@ -1,4 +1,4 @@
-/* Registers, instructions and blocks, all in one arena. */
+/* Registers, instructions and blocks. */
 
 #include "umber-machine-private.h"
 
@@ -35,6 +35,7 @@ umber_machine_new (const UmberMachineTarget *target)
   self = umber_arena_new0 (arena, UmberMachine, 1);
   self->target = target;
   self->arena = arena;
+  self->block_arena = umber_arena_new ();
   umber_machine_begin_block (self, umber_machine_new_block (self));
   return self;
 }
@@ -42,6 +43,7 @@ umber_machine_new (const UmberMachineTarget *target)
 void
 umber_machine_free (UmberMachine *self)
 {
+  umber_arena_free (self->block_arena);
   umber_arena_free (self->arena);
 }
 
@@ -198,7 +200,7 @@ umber_machine_block_get_successors (const Block *block,
 Block *
 umber_machine_new_block (UmberMachine *self)
 {
-  return &umber_arena_new0 (self->arena, BlockPrivate, 1)->base;
+  return &umber_arena_new0 (self->block_arena, BlockPrivate, 1)->base;
 }
 
 void
@@ -236,25 +238,41 @@ umber_machine_branch (UmberMachine   *self,
   umber_machine_begin_block (self, umber_machine_new_block (self));
 }
 
+static BlockList
+get_successors (Block *block,
+                Path   path,
+                Block *pair[2])
+{
+  if (path == PATH_LANE && private_of (block)->has_lane_successors)
+    return private_of (block)->lane_successors;
+  return (BlockList) { pair, umber_machine_block_get_successors (block, pair) };
+}
+
+/* Counting leaves in `starts` where each block's list ends, and it is filled from there down. */
+static Predecessors
+find_predecessors_on (UmberMachine *self,
+                      Path          path)
+{
+  guint *starts = umber_arena_new0 (self->arena, guint, self->n_blocks + 1), *indices;
+  BlockList successors;
+  Block *pair[2];
+
+  FOREACH_BLOCK (block, self)
+    for (successors = get_successors (block, path, pair); successors.count > 0;)
+      starts[successors.items[--successors.count]->index]++;
+  for (guint i = 0; i < self->n_blocks; i++)
+    starts[i + 1] += starts[i];
+
+  indices = umber_arena_new0 (self->arena, guint, starts[self->n_blocks]);
+  FOREACH_BLOCK (block, self)
+    for (successors = get_successors (block, path, pair); successors.count > 0;)
+      indices[--starts[successors.items[--successors.count]->index]] = block->index;
+  return (Predecessors) { indices, starts };
+}
+
 void
 umber_machine_find_predecessors (UmberMachine *self)
 {
-  FOREACH_BLOCK (block, self)
-    {
-      Block *pair[2];
-      BlockList successors = { pair, umber_machine_block_get_successors (block, pair) };
-
-      for (Path path = 0; path < N_PATHS; path++)
-        {
-          if (path == PATH_LANE && private_of (block)->has_lane_successors)
-            successors = private_of (block)->lane_successors;
-
-          for (guint i = 0; i < successors.count; i++)
-            {
-              BlockList *list = &private_of (successors.items[i])->predecessors[path];
-
-              umber_arena_append (self->arena, list->items, list->count, block);
-            }
-        }
-    }
+  for (Path path = 0; path < N_PATHS; path++)
+    self->predecessors[path] = find_predecessors_on (self, path);
 }
