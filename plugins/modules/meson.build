@@ -1,9 +1,10 @@
 # Builds each loadable plugin as NAME.so, with its manifest beside it as NAME.json.
 
 plugin_modules = []
+modules_by_name = {}
 
 foreach plugin : loadable_plugins
-  plugin_modules += shared_module(plugin['name'], plugin['sources'],
+  module = shared_module(plugin['name'], plugin['sources'],
     name_prefix: '',
     include_directories: plugin.get('include_directories', []),
     dependencies: [umber_dep, math_dep, plugin.get('dependencies', [])],
@@ -14,6 +15,8 @@ foreach plugin : loadable_plugins
     install_dir: plugin_dir,
   )
 
+  modules_by_name += {plugin['name']: module}
+  plugin_modules += module
   plugin_modules += fs.copyfile(plugin['manifest'][0], plugin['name'] + '.json',
     install: true,
     install_dir: plugin_dir,

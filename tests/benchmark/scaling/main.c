@@ -23,14 +23,16 @@ typedef struct
   guint route;
 } Cell;
 
-static char **wanted_axes, **wanted_features;
+static char **wanted_axes, **wanted_features, **wanted_routes;
 static char *language;
 static int most_runs = 6, size_to_print = 2;
-static gboolean only_checks, is_verbose;
+static gboolean only_own, only_checks, is_verbose;
 
 static const GOptionEntry options[] = {
   { "axis", 'a', 0, G_OPTION_ARG_STRING_ARRAY, &wanted_axes, "Only this column", "NAME" },
   { "feature", 'f', 0, G_OPTION_ARG_STRING_ARRAY, &wanted_features, "Only this row", "NAME" },
+  { "route", 'r', 0, G_OPTION_ARG_STRING_ARRAY, &wanted_routes, "Only this route", "NAME" },
+  { "own", 0, 0, G_OPTION_ARG_NONE, &only_own, "Leave out the rows glslang and LLVM" },
   { "runs", 0, 0, G_OPTION_ARG_INT, &most_runs, "The most runs of a compile", "COUNT" },
   { "verbose", 'v', 0, G_OPTION_ARG_NONE, &is_verbose, "Show every route's costs" },
   { "check", 0, 0, G_OPTION_ARG_NONE, &only_checks, "Only check the axes and the routes" },
@@ -49,7 +51,11 @@ is_wanted (char      **wanted,
 static gboolean
 is_shown (guint account)
 {
-  return is_wanted (wanted_features, meter_get_account_name (account));
+  const char *const outside[] = { "glslang", "LLVM", NULL };
+  const char *name = meter_get_account_name (account);
+
+  return is_wanted (wanted_features, name) && !g_str_equal (name, UNSHOWN) &&
+         !(only_own && g_strv_contains (outside, name));
 }
 
 static double
@@ -66,6 +72,9 @@ leads_to_shown_feature (guint       route,
                         const Axis *axis)
 {
   Cost costs[MAX_ACCOUNTS] = { 0 };
+
+  if (route_get_size (route, axis) == 0 || !is_wanted (wanted_routes, route_get_name (route)))
+    return FALSE;
 
   route_take (route, axis, 2, costs);
   for (guint account = 0; account < MAX_ACCOUNTS; account++)
@@ -191,8 +200,7 @@ measure (GPtrArray *axes)
     {
       routes_forget_products ();
       for (guint route = 0; route < n_routes; route++)
-        if (route_get_size (route, axes->pdata[i]) > 0 &&
-            leads_to_shown_feature (route, axes->pdata[i]))
+        if (leads_to_shown_feature (route, axes->pdata[i]))
           measure_route (route, axes->pdata[i], cells[i]);
     }
 

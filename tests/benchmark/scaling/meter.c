@@ -1,5 +1,5 @@
 /* Nothing in Umber knows of the meter. It puts its own functions into the features' interfaces, and
- * stands in front of glibc's allocator and of LLVM. */
+ * stands in front of glibc's allocator, of glslang and of LLVM. */
 
 #define _GNU_SOURCE
 
@@ -183,6 +183,8 @@ hook_interface (gpointer data,
   g_hash_table_insert (originals, GSIZE_TO_POINTER (iface->g_instance_type), original);
 }
 
+GType glsl_frontend_get_type (void);
+
 void
 meter_install (void)
 {
@@ -194,6 +196,8 @@ meter_install (void)
 
   originals = g_hash_table_new (NULL, NULL);
   g_type_add_interface_check (NULL, hook_interface);
+  umber_registry_add_feature (umber_registry_get_default (), METERED_GLSL, NULL,
+                              glsl_frontend_get_type (), UMBER_FEATURE_FLAGS_THREAD_SAFE, NULL);
 
   /* A class does not know its feature's name, so the passes are loaded one by one. */
   for (guint i = 0; i < features->len; i++)
@@ -206,6 +210,23 @@ meter_install (void)
         g_object_unref (umber_pipeline_new_from_json (json, NULL));
       }
 }
+
+/* glslang */
+
+#define CHARGE_GLSLANG(function)                                 \
+  gpointer __real_##function (gpointer unit, gpointer text);     \
+  gpointer __wrap_##function (gpointer unit, gpointer text);     \
+  gpointer __wrap_##function (gpointer unit, gpointer text)      \
+  {                                                              \
+    guint caller = meter_switch (meter_find_account ("glslang")); \
+    gpointer result = __real_##function (unit, text);            \
+                                                                 \
+    meter_switch (caller);                                       \
+    return result;                                               \
+  }
+
+CHARGE_GLSLANG (glsl_preprocess)
+CHARGE_GLSLANG (glsl_compile)
 
 /* LLVM */
 
@@ -227,7 +248,7 @@ LLVMOrcCreateLLJIT (gpointer jit,
   gpointer plugin;
   Dl_info caller;
 
-  meter_switch (meter_find_account (refuses_llvm ? "core" : "LLVM"));
+  meter_switch (meter_find_account (refuses_llvm ? UNSHOWN : "LLVM"));
   dladdr (__builtin_return_address (0), &caller);
   plugin = dlopen (caller.dli_fname, RTLD_LAZY | RTLD_NOLOAD);
   create_jit = dlsym (plugin, "LLVMOrcCreateLLJIT");

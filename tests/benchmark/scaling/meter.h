@@ -5,6 +5,10 @@
 #include <umber.h>
 
 #define MAX_ACCOUNTS 64
+#define UNSHOWN "" /* the account of what is not to be measured */
+
+/* The front end `glsl`, in a copy that charges glslang's share to an account of its own. */
+#define METERED_GLSL "metered-glsl"
 
 typedef struct
 {

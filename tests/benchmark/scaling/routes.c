@@ -23,7 +23,7 @@ static const char OPTIMIZER[] = "";
 
 static const Route routes[] = {
   { "raw", "HLSL", "hlsl", NULL, "binary" },
-  { "glslang", "GLSL", "glsl", NULL, "binary", 2 },
+  { "glslang", "GLSL", METERED_GLSL, NULL, "binary", 3 },
   { "text", "raw", "binary", NULL, "text" },
   { "from-text", "text", "text", NULL, "binary" },
   { "optimized", "raw", "binary", OPTIMIZER, "binary" },
@@ -163,8 +163,9 @@ get_pipeline (const Route *route)
   if (pipelines[route - routes] != NULL)
     return pipelines[route - routes];
 
-  json = g_strdup_printf ("{%s 'frontend': '%s', 'passes': [%s], 'backend': '%s'}",
-                          route->passes == OPTIMIZER ? "'extends': 'vulkan'," : "", route->frontend,
+  json = g_strdup_printf ("{'extends': 'vulkan', 'optimize': %s, 'frontend': '%s', 'passes': [%s],"
+                          "'backend': '%s'}",
+                          route->passes == OPTIMIZER ? "true" : "false", route->frontend,
                           route->passes != NULL ? route->passes : "", route->backend);
   pipelines[route - routes] = umber_pipeline_new_from_json (g_strdelimit (json, "'", '"'), &error);
   g_assert_no_error (error);
@@ -230,9 +231,10 @@ compile (const Route *route,
          Cost        *costs)
 {
   const char *const executors[] = { "interpreter", "cpu", NULL };
+  gboolean is_glsl = g_str_equal (route->source, "GLSL");
   UmberPipeline *pipeline = get_pipeline (route);
   g_autoptr (UmberRequest) request = make_request (route, axis, n);
-  g_autofree char *input = g_strconcat ("from ", route->frontend, NULL);
+  g_autofree char *input = g_strconcat ("from ", is_glsl ? "glsl" : route->frontend, NULL);
   g_autofree char *target = g_strconcat ("to ", route->backend, NULL);
   g_autoptr (UmberResult) result = NULL;
   GError *error = NULL;
