@@ -3,8 +3,9 @@
 #include "umber-file.h"
 
 #include <errno.h>
-#include <stdio.h>
+#include <fcntl.h>
 #include <string.h>
+#include <unistd.h>
 
 #define MAX_FILE_SIZE ((gsize) UMBER_MAX_FILE_MIB << 20)
 
@@ -24,20 +25,25 @@ umber_set_file_error (GError     **error,
 /* Not g_file_get_contents(), which knows no limit for a pipe or a device. Those get room for the
  * limit, of which only the part that is filled takes memory. Sets errno on failure. */
 static GBytes *
-read_within_limit (FILE  *file,
-                   gsize  stated_size)
+read_within_limit (int   file,
+                   gsize stated_size)
 {
-  gsize room = (stated_size > 0 ? stated_size : MAX_FILE_SIZE) + 1;
-  g_autofree char *data = stated_size <= MAX_FILE_SIZE ? g_try_malloc (room + 1) : NULL;
-  gsize size = data != NULL ? fread (data, 1, room, file) : 0;
+  gsize wanted = stated_size > 0 ? stated_size : MAX_FILE_SIZE + 1, size = 0;
+  g_autofree char *data = stated_size <= MAX_FILE_SIZE ? g_try_malloc (wanted + 1) : NULL;
+  gssize got = 0;
+
+  while (data != NULL && size < wanted && (got = read (file, data + size, wanted - size)) > 0)
+    size += got;
 
   if (MAX (size, stated_size) > MAX_FILE_SIZE)
     errno = EFBIG;
-  if (data == NULL || size > MAX_FILE_SIZE || ferror (file))
+  if (data == NULL || size > MAX_FILE_SIZE || got < 0)
     return NULL;
 
   data[size] = '\0';
-  return g_bytes_new_take (g_realloc (g_steal_pointer (&data), size + 1), size);
+  if (size < wanted)
+    data = g_realloc (data, size + 1);
+  return g_bytes_new_take (g_steal_pointer (&data), size);
 }
 
 GBytes *
@@ -45,13 +51,13 @@ umber_read_file (const char   *path,
                  struct stat  *status,
                  GError      **error)
 {
-  FILE *file = fopen (path, "re");
+  int file = open (path, O_RDONLY | O_CLOEXEC);
   GBytes *bytes = NULL;
   struct stat unwanted;
 
   if (status == NULL)
     status = &unwanted;
-  if (file != NULL && fstat (fileno (file), status) == 0 && setvbuf (file, NULL, _IONBF, 0) == 0)
+  if (file >= 0 && fstat (file, status) == 0)
     bytes = read_within_limit (file, status->st_size);
 
   if (bytes == NULL && errno == EFBIG)
@@ -61,8 +67,8 @@ umber_read_file (const char   *path,
   else if (bytes == NULL)
     umber_set_file_error (error, "read", path);
 
-  if (file != NULL)
-    fclose (file);
+  if (file >= 0)
+    close (file);
   return bytes;
 }
 

@@ -1,6 +1,6 @@
-/* A file is written under another name and then renamed. G_FILE_SET_CONTENTS_CONSISTENT does that
- * too, but for one file at a time, and it waits for the disk whenever it replaces one, which takes
- * as long as dozens of compiles. */
+/* A file gets its name only once it is written. G_FILE_SET_CONTENTS_CONSISTENT does that too, but
+ * for one file at a time, and it waits for the disk whenever it replaces one, which takes as long
+ * as dozens of compiles. */
 
 #define _GNU_SOURCE
 
@@ -42,6 +42,15 @@ static gboolean
 is_standard_output (const char *path)
 {
   return g_str_equal (path, "-") || g_str_equal (path, "/dev/stdout");
+}
+
+static gboolean
+is_new (const UmberOutput *output)
+{
+  struct stat status;
+
+  return !is_standard_output (output->path) &&
+         (output->is_unchecked || lstat (output->path, &status) != 0);
 }
 
 static gboolean
@@ -102,27 +111,67 @@ create_temporary (Staged   *staged,
 }
 
 static gboolean
+write_all (int     file,
+           GBytes *contents)
+{
+  gsize size;
+  const char *data = g_bytes_get_data (contents, &size);
+  gssize written = 0;
+
+  for (; size > 0 && (written = write (file, data, size)) >= 0; size -= written)
+    data += written;
+  return written >= 0;
+}
+
+/* Before Linux 6.10, the short way needs a privilege. */
+static gboolean
+give_name (int         file,
+           const char *path)
+{
+  g_autofree char *alias = NULL;
+
+  if (linkat (file, "", AT_FDCWD, path, AT_EMPTY_PATH) == 0)
+    return TRUE;
+
+  alias = g_strdup_printf ("/proc/self/fd/%d", file);
+  return linkat (AT_FDCWD, alias, AT_FDCWD, path, AT_SYMLINK_FOLLOW) == 0;
+}
+
+/* A new file can be written without a name and then given its own, which spares its folder a
+ * second entry. Where that cannot be done, or the name is taken, the attempt leaves nothing. */
+static gboolean
+try_creating (const char *path,
+              GBytes     *contents)
+{
+  g_autofree char *folder = g_path_get_dirname (path);
+  int file = open (folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
+  gboolean is_named;
+
+  if (file < 0)
+    return FALSE;
+
+  is_named = write_all (file, contents) && give_name (file, path);
+  return close (file) == 0 && is_named;
+}
+
+static gboolean
 stage (const UmberOutput  *output,
        Staged             *staged,
        gboolean            make_folders,
        GError            **error)
 {
-  gsize size;
-  const char *data = g_bytes_get_data (output->contents, &size);
   int file = create_temporary (staged, make_folders);
-  gssize written = 0;
+  gboolean written;
 
   if (file < 0)
     return umber_set_file_error (error, "write", output->path);
 
   /* When a rename replaces a file, ext4 first flushes whatever has no blocks yet. */
   if (staged->replaces)
-    fallocate (file, 0, 0, (off_t) size);
+    fallocate (file, 0, 0, (off_t) g_bytes_get_size (output->contents));
 
-  for (; size > 0 && (written = write (file, data, size)) >= 0; size -= written)
-    data += written;
-
-  return (close (file) == 0 && written >= 0) || umber_set_file_error (error, "write", output->path);
+  written = write_all (file, output->contents);
+  return (close (file) == 0 && written) || umber_set_file_error (error, "write", output->path);
 }
 
 static gboolean
@@ -166,9 +215,13 @@ umber_write_outputs (const UmberOutput  *outputs,
                      gboolean            make_folders,
                      GError            **error)
 {
-  g_autofree Staged *staged = g_new0 (Staged, n_outputs);
+  g_autofree Staged *staged = NULL;
   gboolean ok = TRUE;
 
+  if (n_outputs == 1 && is_new (outputs) && try_creating (outputs->path, outputs->contents))
+    return TRUE;
+
+  staged = g_new0 (Staged, n_outputs);
   for (guint i = 0; ok && i < n_outputs; i++)
     ok = choose_final_path (&outputs[i], inputs, &staged[i], error) &&
          (staged[i].final == NULL || stage (&outputs[i], &staged[i], make_folders, error));
