@@ -10,7 +10,7 @@ plugins += {
   'manifest': files('hlsl.json'),
   'include_directories': include_directories('.'),
   'sources': [
-    files('hlsl-frontend.c', 'options.c', 'unit.c'),
+    files('hlsl-frontend.c', 'options.c', 'unit.c', 'vocabulary.c'),
     hlsl_preprocess_sources,
     hlsl_parse_sources,
     hlsl_check_sources,

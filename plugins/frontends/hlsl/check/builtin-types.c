@@ -1,18 +1,20 @@
 /* The tables of built-in types. */
 
 #include "builtin-types.h"
+#include "vocabulary.h"
 
 #define NO_SCALAR HLSL_N_SCALARS
-#define ALWAYS(name, scalar) { name, sizeof (name) - 1, scalar, scalar }
-#define EITHER(name, narrow, wide) { name, sizeof (name) - 1, narrow, wide }
+#define ALWAYS(name, scalar) { name, scalar, scalar }
+#define EITHER(name, narrow, wide) { name, narrow, wide }
 
-static const struct
+typedef struct
 {
-  const char *name;
-  gsize length;
+  char name[16];
   HlslScalar narrow;
   HlslScalar wide;
-} scalar_names[] = {
+} ScalarName;
+
+static const ScalarName scalar_names[] = {
   ALWAYS ("float", HLSL_FLOAT),
   ALWAYS ("uint", HLSL_UINT),
   ALWAYS ("int", HLSL_INT),
@@ -168,6 +170,19 @@ static const Other vulkan_others[] = {
   { "reinterpret_pointer_cast", HLSL_BUILTIN_FUNCTION },
 };
 
+static const struct
+{
+  char name[8];
+  HlslBuiltinType type;
+} simple_types[] = {
+  { "void", { HLSL_BUILTIN_VOID } },
+  { "auto", { HLSL_BUILTIN_AUTO } },
+  { "string", { HLSL_BUILTIN_STRING } },
+  { "vector", { HLSL_BUILTIN_VECTOR, TRUE } },
+  { "matrix", { HLSL_BUILTIN_MATRIX, TRUE } },
+  { "sampler", { HLSL_BUILTIN_OBJECT, .object = &objects[2] } },
+};
+
 const HlslObject *
 hlsl_scene_object (void)
 {
@@ -198,126 +213,109 @@ is_size (char digit)
   return digit >= '1' && digit <= '4';
 }
 
-/* The shape that ends a type's name, as in "", "3" and "3x4"; or NULL. */
+/* Of the "3" or the "3x4" that ends a name, if any. */
+static guint
+measure_shape (const HlslName *name)
+{
+  const char *end = name->text + name->length;
+
+  if (name->length < 4 || !is_size (end[-1]))
+    return 0;
+  return end[-2] == 'x' && is_size (end[-3]) ? 3 : 1;
+}
+
 static const HlslType *
-parse_shape (const char *suffix)
+apply_shape (HlslScalar  scalar,
+             const char *shape)
 {
-  if (suffix[0] == '\0')
-    return hlsl_scalar_type (HLSL_FLOAT);
-  if (!is_size (suffix[0]))
+  if (scalar == NO_SCALAR)
     return NULL;
-  if (suffix[1] == '\0')
-    return hlsl_vector_type (HLSL_FLOAT, suffix[0] - '0');
-  if (suffix[1] == 'x' && is_size (suffix[2]) && suffix[3] == '\0')
-    return hlsl_matrix_type (HLSL_FLOAT, suffix[0] - '0', suffix[2] - '0');
-  return NULL;
+  if (shape[0] == '\0')
+    return hlsl_scalar_type (scalar);
+  if (shape[1] == '\0')
+    return hlsl_vector_type (scalar, shape[0] - '0');
+  return hlsl_matrix_type (scalar, shape[0] - '0', shape[2] - '0');
 }
 
-static gboolean
-is_named (const HlslName *name,
-          const char     *text)
+static HlslBuiltinType
+describe_numeric (const ScalarName *scalar,
+                  const char       *shape)
 {
-  return name->text[0] == text[0] && name->text[1] == text[1] && strcmp (name->text, text) == 0;
+  return (HlslBuiltinType) {
+    HLSL_BUILTIN_NUMERIC,
+    .narrow = apply_shape (scalar->narrow, shape),
+    .wide = apply_shape (scalar->wide, shape),
+  };
 }
 
-static gboolean
-find_lower_case (const HlslName  *name,
-                 HlslBuiltinType *found)
+static HlslBuiltinType
+describe_object (const HlslObject *object,
+                 gboolean          is_in_vulkan)
 {
-  for (guint i = 0; i < G_N_ELEMENTS (scalar_names); i++)
-    {
-      gsize length = scalar_names[i].length;
-      const HlslType *shape;
-
-      if (name->text[0] != scalar_names[i].name[0] ||
-          strncmp (name->text, scalar_names[i].name, length) != 0 ||
-          (shape = parse_shape (name->text + length)) == NULL)
-        continue;
-
-      *found = (HlslBuiltinType) {
-        HLSL_BUILTIN_NUMERIC, .narrow = hlsl_type_with_scalar (shape, scalar_names[i].narrow),
-      };
-      if (scalar_names[i].wide != NO_SCALAR)
-        found->wide = hlsl_type_with_scalar (shape, scalar_names[i].wide);
-      return TRUE;
-    }
-
-  if (is_named (name, "void"))
-    *found = (HlslBuiltinType) { HLSL_BUILTIN_VOID };
-  else if (is_named (name, "auto"))
-    *found = (HlslBuiltinType) { HLSL_BUILTIN_AUTO };
-  else if (is_named (name, "string"))
-    *found = (HlslBuiltinType) { HLSL_BUILTIN_STRING };
-  else if (is_named (name, "vector"))
-    *found = (HlslBuiltinType) { HLSL_BUILTIN_VECTOR, TRUE };
-  else if (is_named (name, "matrix"))
-    *found = (HlslBuiltinType) { HLSL_BUILTIN_MATRIX, TRUE };
-  else if (is_named (name, "sampler"))
-    *found = (HlslBuiltinType) { HLSL_BUILTIN_OBJECT, .object = hlsl_sampler_object (FALSE) };
-  else
-    return FALSE;
-  return TRUE;
+  return (HlslBuiltinType) {
+    HLSL_BUILTIN_OBJECT,
+    .is_template = object->kind != HLSL_OBJECT_SAMPLER && object->kind != HLSL_OBJECT_BYTES &&
+                   object->kind != HLSL_OBJECT_SCENE,
+    .is_in_vulkan = is_in_vulkan,
+    .object = object,
+  };
 }
 
-static gboolean
-find_object (const HlslName   *name,
-             const HlslObject *table,
-             guint             length,
-             HlslBuiltinType  *found)
+static HlslBuiltinType
+describe_other (const Other *other,
+                gboolean     is_in_vulkan)
 {
-  for (const HlslObject *object = table; object < table + length; object++)
-    if (is_named (name, object->name))
-      {
-        *found = (HlslBuiltinType) {
-          HLSL_BUILTIN_OBJECT,
-          .is_template = object->kind != HLSL_OBJECT_SAMPLER && object->kind != HLSL_OBJECT_BYTES &&
-                         object->kind != HLSL_OBJECT_SCENE,
-          .is_in_vulkan = table == vulkan_objects,
-          .object = object,
-        };
-        return TRUE;
-      }
-  return FALSE;
+  return (HlslBuiltinType) {
+    other->kind,
+    .is_template = other->kind >= HLSL_BUILTIN_FUNCTION,
+    .is_in_vulkan = is_in_vulkan,
+    .narrow = hlsl_scalar_type (HLSL_UINT),
+    .wide = hlsl_scalar_type (HLSL_UINT),
+    .family = families[other->family],
+  };
 }
 
-static gboolean
-find_other (const HlslName  *name,
-            const Other     *table,
-            guint            length,
-            HlslBuiltinType *found)
+enum { SCALARS, SIMPLE_TYPES, OBJECTS, VULKAN_OBJECTS, OTHERS, VULKAN_OTHERS };
+
+#define ADD_ROWS(vocabulary, rows, table)         \
+  for (guint i = 0; i < G_N_ELEMENTS (rows); i++) \
+    hlsl_vocabulary_add (vocabulary, (rows)[i].name, table, i)
+
+static void
+add_types (HlslVocabulary *vocabulary)
 {
-  for (const Other *other = table; other < table + length; other++)
-    if (is_named (name, other->name))
-      {
-        *found = (HlslBuiltinType) {
-          other->kind,
-          .is_template = other->kind >= HLSL_BUILTIN_FUNCTION,
-          .is_in_vulkan = table == vulkan_others,
-          .narrow = hlsl_scalar_type (HLSL_UINT),
-          .wide = hlsl_scalar_type (HLSL_UINT),
-          .family = families[other->family],
-        };
-        return TRUE;
-      }
-  return FALSE;
+  ADD_ROWS (vocabulary, scalar_names, SCALARS);
+  ADD_ROWS (vocabulary, simple_types, SIMPLE_TYPES);
+  ADD_ROWS (vocabulary, objects, OBJECTS);
+  ADD_ROWS (vocabulary, vulkan_objects, VULKAN_OBJECTS);
+  ADD_ROWS (vocabulary, others, OTHERS);
+  ADD_ROWS (vocabulary, vulkan_others, VULKAN_OTHERS);
 }
 
 gboolean
 hlsl_find_builtin_type (const HlslName  *name,
                         HlslBuiltinType *found)
 {
-  if (name->length < 3)
-    return FALSE;
-  if (!g_ascii_isupper (name->text[0]))
-    return find_lower_case (name, found) ||
-           (name->length > 16 &&
-            find_other (name, vulkan_others, G_N_ELEMENTS (vulkan_others), found));
+  static HlslVocabulary vocabulary;
+  guint stem = name->length - measure_shape (name);
+  const HlslWord *word = hlsl_vocabulary_find (&vocabulary, add_types, name->text, stem);
 
-  return name->length > 5 &&
-         (find_object (name, objects, G_N_ELEMENTS (objects), found) ||
-          find_other (name, others, G_N_ELEMENTS (others), found) ||
-          find_object (name, vulkan_objects, G_N_ELEMENTS (vulkan_objects), found) ||
-          find_other (name, vulkan_others, G_N_ELEMENTS (vulkan_others), found));
+  if (word == NULL || (word->table != SCALARS && stem < name->length))
+    return FALSE;
+
+  if (word->table == SCALARS)
+    *found = describe_numeric (&scalar_names[word->row], name->text + stem);
+  else if (word->table == SIMPLE_TYPES)
+    *found = simple_types[word->row].type;
+  else if (word->table == OBJECTS)
+    *found = describe_object (&objects[word->row], FALSE);
+  else if (word->table == VULKAN_OBJECTS)
+    *found = describe_object (&vulkan_objects[word->row], TRUE);
+  else if (word->table == OTHERS)
+    *found = describe_other (&others[word->row], FALSE);
+  else
+    *found = describe_other (&vulkan_others[word->row], TRUE);
+  return TRUE;
 }
 
 const char *
@@ -350,11 +348,11 @@ gboolean
 hlsl_is_reserved_type (const HlslName *name,
                        gboolean        for_global_type)
 {
-  static const char *const words[] = { "bool",  "double", "float",  "int",   "void",
-                                       "dword", "matrix", "string", "vector" };
+  static const char words[][8] = { "bool",  "double", "float",  "int",   "void",
+                                   "dword", "matrix", "string", "vector" };
 
   for (guint i = 0; i < (for_global_type ? G_N_ELEMENTS (words) : 5); i++)
-    if (is_named (name, words[i]))
+    if (name->text[0] == words[i][0] && strcmp (name->text, words[i]) == 0)
       return TRUE;
   return FALSE;
 }

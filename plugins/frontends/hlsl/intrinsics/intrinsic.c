@@ -1,6 +1,7 @@
 /* Finds rows by name. A compile does that once for each function that it uses. */
 
 #include "intrinsic.h"
+#include "vocabulary.h"
 
 static const HlslIntrinsic *const functions[] = {
   hlsl_math_intrinsics, hlsl_matrix_intrinsics, hlsl_bit_intrinsics, hlsl_sync_intrinsics,
@@ -33,15 +34,33 @@ applies (const HlslIntrinsic *row,
   return object == NULL || (row->needs & object->abilities) != 0;
 }
 
+static void
+add_functions (HlslVocabulary *vocabulary)
+{
+  for (guint table = 0; functions[table] != NULL; table++)
+    for (guint row = 0; functions[table][row].name != NULL; row++)
+      hlsl_vocabulary_add (vocabulary, functions[table][row].name, table, row);
+}
+
+static const HlslIntrinsic *
+find_function (const char *name)
+{
+  static HlslVocabulary vocabulary;
+  const HlslWord *found = hlsl_vocabulary_find (&vocabulary, add_functions, name, strlen (name));
+
+  return found != NULL ? &functions[found->table][found->row] : NULL;
+}
+
 const HlslIntrinsic *
 hlsl_find_intrinsic (const char       *name,
                      const HlslObject *object)
 {
-  for (const HlslIntrinsic *const *table = object != NULL ? methods : functions; *table != NULL;
-       table++)
+  if (object == NULL)
+    return find_function (name);
+
+  for (const HlslIntrinsic *const *table = methods; *table != NULL; table++)
     for (const HlslIntrinsic *row = *table; row->name != NULL; row++)
-      if (row->name[0] == name[0] && row->name[1] == name[1] && applies (row, object) &&
-          strcmp (row->name, name) == 0)
+      if (applies (row, object) && strcmp (row->name, name) == 0)
         return row;
   return NULL;
 }

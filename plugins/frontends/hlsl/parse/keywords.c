@@ -2,6 +2,7 @@
 
 #include "check/builtin-types.h"
 #include "parser.h"
+#include "vocabulary.h"
 
 typedef struct
 {
@@ -14,7 +15,6 @@ typedef struct
 #define SOFT(text, modifier) { text, KEYWORD_SOFT_MODIFIER, HLSL_MODIFIER_##modifier }
 #define RESERVED(text) { text, KEYWORD_RESERVED }
 
-/* Sorted. */
 static const Word words[] = {
   { "Technique", KEYWORD_TECHNIQUE },
   { "_Static_assert", KEYWORD_ASSERT },
@@ -111,21 +111,20 @@ static const Word words[] = {
   { "while", KEYWORD_WHILE },
 };
 
-static int
-compare_word (const void *key,
-              const void *item)
+static void
+add_words (HlslVocabulary *vocabulary)
 {
-  const char *text = key, *word = ((const Word *) item)->text;
-
-  return text[0] != word[0] ? text[0] - word[0] : strcmp (text, word);
+  for (guint i = 0; i < G_N_ELEMENTS (words); i++)
+    hlsl_vocabulary_add (vocabulary, words[i].text, 0, i);
 }
 
 static const Word *
 find_word (const HlslName *name)
 {
-  if (g_ascii_isupper (name->text[0]) && name->text[0] != 'T')
-    return NULL;
-  return bsearch (name->text, words, G_N_ELEMENTS (words), sizeof *words, compare_word);
+  static HlslVocabulary vocabulary;
+  const HlslWord *found = hlsl_vocabulary_find (&vocabulary, add_words, name->text, name->length);
+
+  return found != NULL ? &words[found->row] : NULL;
 }
 
 void
