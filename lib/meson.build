@@ -46,6 +46,7 @@ foreach plugin : static_plugins
   archive = static_library(name, plugin['sources'],
     include_directories: plugin.get('include_directories', []),
     dependencies: [headers_dep, plugin.get('dependencies', [])],
+    c_args: ['-include', 'umber-static-plugin.h'],
     gnu_symbol_visibility: 'hidden',
     override_options: 'b_lto=false',
   )

@@ -5,7 +5,7 @@
 #include "umber-constant.h"
 #include "umber-deref.h"
 #include "umber-evaluate.h"
-#include "umber-module-private.h"
+#include "umber-inline-private.h"
 #include "umber-region.h"
 #include "umber-value.h"
 
@@ -55,7 +55,7 @@ static UmberValue
 get_following (UmberBuilder *builder)
 {
   if (builder->module->instructions[builder->before].removed)
-    builder->before = umber_value_get_next (builder->module, builder->before);
+    builder->before = umber_next_of (builder->module, builder->before);
   return builder->before;
 }
 

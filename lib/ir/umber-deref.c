@@ -1,7 +1,7 @@
 /* Questions about deref chains. */
 
 #include "umber-deref.h"
-#include "umber-module-private.h"
+#include "umber-inline-private.h"
 
 UmberDerefKind
 umber_deref_get_kind (UmberModule *module,
@@ -43,14 +43,14 @@ UmberMode
 umber_deref_get_mode (UmberModule *module,
                       UmberValue   deref)
 {
-  return umber_info_of (module, deref)->mode;
+  return umber_mode_of (module, deref);
 }
 
 UmberType
 umber_deref_get_pointee (UmberModule *module,
                          UmberValue   deref)
 {
-  return umber_info_of (module, deref)->element;
+  return umber_pointee_of (module, deref);
 }
 
 UmberValue

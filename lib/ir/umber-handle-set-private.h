@@ -10,6 +10,7 @@
 #pragma once
 
 #include <glib.h>
+#include <string.h>
 
 typedef struct
 {
@@ -36,7 +37,9 @@ static inline void
 umber_handle_set_init (UmberHandleSet *set,
                        guint32         n_slots)
 {
-  *set = (UmberHandleSet) { g_new0 (UmberSlot, n_slots), n_slots, 0 };
+  /* Not g_new0(), since calloc() passes over the blocks that the thread has just freed. */
+  *set = (UmberHandleSet) { g_new (UmberSlot, n_slots), n_slots, 0 };
+  memset (set->slots, 0, n_slots * sizeof (UmberSlot));
 }
 
 static inline void

@@ -1,6 +1,6 @@
 /* The module, and the storage of its instructions. */
 
-#include "umber-module-private.h"
+#include "umber-inline-private.h"
 
 /**
  * UmberModule:
@@ -93,7 +93,7 @@ umber_module_get_revision (UmberModule *module)
 UmberRegion
 umber_module_get_root (UmberModule *module)
 {
-  return UMBER_ROOT_REGION;
+  return umber_root_of (module);
 }
 
 guint
@@ -112,7 +112,7 @@ const UmberTypeInfo *
 umber_module_describe (UmberModule *module,
                        UmberType    type)
 {
-  return umber_type_info (module->types, type);
+  return umber_info_of_type (module, type);
 }
 
 void

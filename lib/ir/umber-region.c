@@ -1,18 +1,8 @@
 /* Regions, their owners, and what jumps carry. */
 
-#include "umber-module-private.h"
+#include "umber-inline-private.h"
 #include "umber-region.h"
 #include "umber-value.h"
-
-/* What owns nothing shares entry 0, which is empty. */
-static UmberOwnership *
-get_ownership (UmberModule *module,
-               UmberValue   value)
-{
-  const UmberInstruction *instruction = &module->instructions[value];
-
-  return &module->ownerships[umber_op_owns_regions (instruction->op) ? instruction->ownership : 0];
-}
 
 static const UmberValue *
 get_list (const UmberList *list,
@@ -40,7 +30,7 @@ guint
 umber_construct_get_n_regions (UmberModule *module,
                                UmberValue   construct)
 {
-  return get_ownership (module, construct)->regions.length;
+  return umber_n_regions_of (module, construct);
 }
 
 UmberRegion
@@ -48,9 +38,7 @@ umber_construct_get_region (UmberModule *module,
                             UmberValue   construct,
                             guint        index)
 {
-  const UmberList *regions = &get_ownership (module, construct)->regions;
-
-  return index < regions->length ? regions->items[index] : UMBER_NONE;
+  return umber_nth_region_of (module, construct, index);
 }
 
 const UmberValue *
@@ -58,7 +46,7 @@ umber_construct_get_results (UmberModule *module,
                              UmberValue   construct,
                              guint       *n_results)
 {
-  return get_list (&get_ownership (module, construct)->results, n_results);
+  return get_list (&umber_ownership_of (module, construct)->results, n_results);
 }
 
 UmberValue
@@ -74,7 +62,7 @@ umber_construct_add_result (UmberModule *module,
   result = umber_module_add_value (module, UMBER_OP_RESULT, type, NULL, 0);
   module->instructions[result].construct = construct;
   module->annotations[result].location = module->annotations[construct].location;
-  umber_list_append (module->arena, &get_ownership (module, construct)->results, result);
+  umber_list_append (module->arena, &umber_ownership_of (module, construct)->results, result);
   module->revision++;
   return result;
 }
@@ -83,7 +71,7 @@ void
 umber_construct_prune_results (UmberModule *module,
                                UmberValue   construct)
 {
-  prune (module, &get_ownership (module, construct)->results);
+  prune (module, &umber_ownership_of (module, construct)->results);
 }
 
 UmberValue
@@ -122,7 +110,7 @@ UmberValue
 umber_region_get_owner (UmberModule *module,
                         UmberRegion  region)
 {
-  return module->regions[region].owner;
+  return umber_owner_of (module, region);
 }
 
 guint
@@ -153,7 +141,7 @@ UmberValue
 umber_region_get_first (UmberModule *module,
                         UmberRegion  region)
 {
-  return module->regions[region].first;
+  return umber_first_of (module, region);
 }
 
 UmberValue
@@ -169,7 +157,7 @@ first_from (UmberModule *module,
             UmberValue   owner,
             guint        index)
 {
-  const UmberList *regions = &get_ownership (module, owner)->regions;
+  const UmberList *regions = &umber_ownership_of (module, owner)->regions;
 
   for (; index < regions->length; index++)
     if (module->regions[regions->items[index]].first)
@@ -177,10 +165,10 @@ first_from (UmberModule *module,
   return UMBER_NONE;
 }
 
-G_GNUC_NO_INLINE static UmberValue
-walk_across_regions (UmberModule *module,
-                     UmberRegion  region,
-                     UmberValue   value)
+G_GNUC_NO_INLINE UmberValue
+umber_walk_across_regions (UmberModule *module,
+                           UmberRegion  region,
+                           UmberValue   value)
 {
   const UmberInstruction *instruction = &module->instructions[value];
   UmberValue next = UMBER_NONE;
@@ -192,7 +180,7 @@ walk_across_regions (UmberModule *module,
     {
       UmberRegion current = module->instructions[value].region;
 
-      next = umber_value_get_next (module, value);
+      next = umber_next_of (module, value);
       if (next != UMBER_NONE || current == region)
         break;
 
@@ -208,12 +196,7 @@ umber_region_walk (UmberModule *module,
                    UmberRegion  region,
                    UmberValue   value)
 {
-  const UmberInstruction *instruction = &module->instructions[value];
-
-  if (G_LIKELY (instruction->next != UMBER_NONE && !umber_op_owns_regions (instruction->op) &&
-                !module->instructions[instruction->next].removed))
-    return instruction->next;
-  return walk_across_regions (module, region, value);
+  return umber_walk_from (module, region, value);
 }
 
 const UmberValue *

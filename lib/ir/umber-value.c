@@ -1,7 +1,7 @@
 /* Reading and editing one instruction. */
 
 #include "umber-deref.h"
-#include "umber-module-private.h"
+#include "umber-inline-private.h"
 #include "umber-value.h"
 
 UmberOp
@@ -68,17 +68,14 @@ UmberEffects
 umber_value_get_effects (UmberModule *module,
                          UmberValue   value)
 {
-  const UmberInstruction *instruction = &module->instructions[value];
-
-  return umber_effects_of (module, instruction->op, instruction->flags, instruction->operands.items,
-                           instruction->operands.length);
+  return umber_effects_of_value (module, value);
 }
 
 UmberValueFlags
 umber_value_get_flags (UmberModule *module,
                        UmberValue   value)
 {
-  return module->instructions[value].flags;
+  return umber_flags_of (module, value);
 }
 
 void
@@ -126,28 +123,19 @@ umber_value_set_location (UmberModule   *module,
   module->annotations[value].location = location;
 }
 
-G_GNUC_NO_INLINE static const UmberValue *
-resolve_operands (UmberModule *module,
-                  UmberValue   value)
+G_GNUC_NO_INLINE void
+umber_resolve_operands (UmberModule *module,
+                        UmberValue   value)
 {
-  return umber_operands_of (module, value);
+  umber_operands_of (module, value);
 }
 
-/* Passes call this most of all, so its usual way calls nothing and saves no register. */
 const UmberValue *
 umber_value_get_operands (UmberModule *module,
                           UmberValue   value,
                           guint       *n_operands)
 {
-  const UmberInstruction *instructions = module->instructions;
-  UmberList operands = instructions[value].operands;
-
-  if (n_operands != NULL)
-    *n_operands = operands.length;
-  for (guint i = 0; i < operands.length; i++)
-    if (G_UNLIKELY (instructions[operands.items[i]].replacement != UMBER_NONE))
-      return resolve_operands (module, value);
-  return operands.items;
+  return umber_list_operands (module, value, n_operands);
 }
 
 UmberValue
@@ -163,7 +151,7 @@ umber_value_get_immediate (UmberModule *module,
                            UmberValue   value,
                            guint        index)
 {
-  return (guint32) module->instructions[umber_operand_of (module, value, index)].bits;
+  return umber_immediate_of (module, value, index);
 }
 
 void
@@ -201,21 +189,14 @@ UmberRegion
 umber_value_get_region (UmberModule *module,
                         UmberValue   value)
 {
-  const UmberInstruction *instruction = &module->instructions[value];
-
-  if (instruction->op == UMBER_OP_RESULT)
-    return module->instructions[instruction->construct].region;
-  return instruction->region;
+  return umber_region_of (module, value);
 }
 
 UmberValue
 umber_value_get_next (UmberModule *module,
                       UmberValue   value)
 {
-  do
-    value = module->instructions[value].next;
-  while (module->instructions[value].removed);
-  return value;
+  return umber_next_of (module, value);
 }
 
 UmberValue
