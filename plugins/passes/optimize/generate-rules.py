@@ -69,6 +69,12 @@ def flatten(term: Term) -> Iterator[str]:
         yield f'{{ TERM_NUMBER, {NUMBERS.get(term.word, term.word)} }}'
 
 
+def required_op(term: Term) -> str:
+    if term.operands:
+        return f'UMBER_OP_{term.word.upper()}'
+    return 'UMBER_OP_NONE' if letters(term) and term.word[0] != '$' else 'UMBER_OP_CONSTANT'
+
+
 def read_rules(path: Path, ops: dict[str, Op]) -> Iterator[tuple[Term, Term, bool]]:
     for number, line in enumerate(path.read_text(encoding='utf-8').splitlines(), 1):
         tokens = re.findall(r'[(),]|[^\s(),]+', line.partition('#')[0])
@@ -98,7 +104,8 @@ def main() -> None:
     for op, group in itertools.groupby(rules, key=lambda rule: rule[0].word):
         first = len(rows)
         for pattern, replacement, inexact in group:
-            rows.append(f'{{ {len(terms)}, {int(inexact)} }}')
+            required = ', '.join(map(required_op, pattern.operands))
+            rows.append(f'{{ {len(terms)}, {int(inexact)}, {{ {required} }} }}')
             terms += [*flatten(pattern), *flatten(replacement)]
         ranges.append(f'[UMBER_OP_{op.upper()}] = {{ {first}, {len(rows)} }}')
 

@@ -18,10 +18,13 @@ typedef struct
   gint16 which; /* op, number or letter */
 } Term;
 
+#define MAX_OPERANDS 3
+
 typedef struct
 {
   guint16 first_term;
   guint16 is_inexact;
+  guint16 ops[MAX_OPERANDS]; /* what must have made each operand, or UMBER_OP_NONE */
 } Rule;
 
 typedef struct
@@ -31,8 +34,6 @@ typedef struct
 } RuleRange;
 
 #include "algebra-tables.h"
-
-#define MAX_OPERANDS 3
 
 typedef struct
 {
@@ -119,17 +120,13 @@ build_term (UmberBuilder *builder,
 }
 
 /* Most instructions fit no rule, so the ops of their operands are looked up once, and turn nearly
- * every rule away at its first or second term. */
+ * every rule away. */
 static inline gboolean
-may_match (const Term    *term,
-           const UmberOp *ops,
-           guint          n_operands)
+may_match (const Rule    *rule,
+           const UmberOp *ops)
 {
-  for (guint i = 0; i < n_operands; i++, term++)
-    if (term->kind == TERM_OP)
-      return ops[i] == (UmberOp) term->which;
-    else if ((term->kind == TERM_NUMBER || term->kind == TERM_CONSTANT)
-             && ops[i] != UMBER_OP_CONSTANT)
+  for (guint i = 0; i < MAX_OPERANDS; i++)
+    if (rule->ops[i] != UMBER_OP_NONE && rule->ops[i] != ops[i])
       return FALSE;
   return TRUE;
 }
@@ -140,7 +137,7 @@ simplify_algebra (Folder     *self,
                   UmberOp     op)
 {
   UmberModule *module = self->module;
-  UmberOp ops[MAX_OPERANDS];
+  UmberOp ops[MAX_OPERANDS] = { UMBER_OP_NONE };
   const UmberValue *operands;
   guint n_operands;
 
@@ -154,13 +151,12 @@ simplify_algebra (Folder     *self,
 
   for (guint i = rules_by_op[op].first; i < rules_by_op[op].end; i++)
     {
-      const Term *pattern = &terms[rules[i].first_term];
       Match match;
 
-      if (!may_match (pattern + 1, ops, n_operands))
+      if (!may_match (&rules[i], ops))
         continue;
 
-      match = (Match) { module, umber_value_get_type (module, value), pattern };
+      match = (Match) { module, umber_value_get_type (module, value), &terms[rules[i].first_term] };
       if (match_term (&match, value) && !(rules[i].is_inexact && (match.flags & UMBER_FLAG_PRECISE)))
         {
           place_before (self->builder, value);
