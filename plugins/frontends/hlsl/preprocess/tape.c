@@ -11,9 +11,8 @@ static void
 record_tokens (HlslTape *tape)
 {
   g_autoptr (UmberArena) scratch = umber_arena_new ();
-  g_autoptr (GHashTable) spellings = g_hash_table_new (NULL, NULL);
-  g_autoptr (GArray) tokens = g_array_sized_new (FALSE, FALSE, sizeof (HlslTapeToken),
-                                                 tape->text.length / 4);
+  HlslTapeToken *tokens = NULL;
+  gsize n_tokens = 0;
   HlslLexer lexer;
   HlslToken token;
 
@@ -26,6 +25,7 @@ record_tokens (HlslTape *tape)
       HlslTapeToken taped = {
         .offset = lexer.cursor - lexer.start - length,
         .length = length,
+        .spelling = token.name != NULL ? hlsl_name_get_number (token.name) : 0,
         .kind = token.kind,
         .flags = token.flags,
         .needs_thought = token.kind == HLSL_TOKEN_HASH || token.kind == HLSL_TOKEN_PASTE ||
@@ -33,16 +33,13 @@ record_tokens (HlslTape *tape)
         .opens_directive = token.kind == HLSL_TOKEN_HASH && (token.flags & HLSL_TOKEN_STARTS_LINE),
       };
 
-      if (token.name != NULL &&
-          (taped.spelling = GPOINTER_TO_UINT (g_hash_table_lookup (spellings, token.name))) == 0)
-        g_hash_table_insert (spellings, token.name,
-                             GUINT_TO_POINTER (taped.spelling = tape->n_spellings++));
-      g_array_append_val (tokens, taped);
+      tape->n_spellings = MAX (tape->n_spellings, taped.spelling + 1);
+      umber_arena_append (scratch, tokens, n_tokens, taped);
     }
 
-  g_array_append_vals (tokens, &(HlslTapeToken) { G_MAXUINT32, .needs_thought = TRUE,
-                                                  .opens_directive = TRUE }, 1);
-  tape->tokens = umber_arena_memdup (tape->arena, tokens->data, tokens->len * sizeof (HlslTapeToken));
+  umber_arena_append (scratch, tokens, n_tokens,
+                      { G_MAXUINT32, .needs_thought = TRUE, .opens_directive = TRUE });
+  tape->tokens = umber_arena_memdup (tape->arena, tokens, n_tokens * sizeof *tokens);
 }
 
 static gpointer

@@ -4,13 +4,14 @@
 
 #include <string.h>
 
-/* Most shaders have a few hundred names, and never make the table grow. */
-#define INITIAL_SLOTS 1024
+/* Enough for a small shader, which would take longer to clear a large table than to fill it. */
+#define INITIAL_SLOTS 256
 
 typedef struct
 {
   HlslName name;
   guint32 hash;
+  guint32 number;
   char text[];
 } Entry;
 
@@ -109,15 +110,22 @@ hlsl_names_intern (HlslNames  *names,
 
   entry = umber_arena_alloc (names->arena, offsetof (Entry, text) + length + 1);
   entry->hash = hash;
+  entry->number = ++names->count;
   entry->name.text = memcpy (entry->text, text, length);
   entry->name.length = (guint32) length;
   names->slots[slot] = entry;
 
-  if (++names->count > names->mask / 2)
+  if (names->count > names->mask / 2)
     grow (names);
   if (G_UNLIKELY (entry->text[0] == '_') && entry->text[1] == '_' && names->watcher != NULL)
     names->watcher (&entry->name, names->watcher_data);
   return &entry->name;
+}
+
+guint32
+hlsl_name_get_number (const HlslName *name)
+{
+  return ((const Entry *) name)->number;
 }
 
 void

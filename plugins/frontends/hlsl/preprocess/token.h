@@ -72,6 +72,8 @@ typedef void (*HlslNameWatcher) (HlslName *name, gpointer data);
 /* The table and its names live in @arena. */
 HlslNames *hlsl_names_new (UmberArena *arena);
 HlslName *hlsl_names_intern (HlslNames *names, const char *text, gsize length);
+/* Names are numbered from 1, as they are first met. */
+guint32 hlsl_name_get_number (const HlslName *name);
 /* Has @watcher called for each new name that starts with two underscores. It may be NULL. */
 void hlsl_names_watch_reserved (HlslNames *names, HlslNameWatcher watcher, gpointer data);
 
