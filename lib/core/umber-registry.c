@@ -31,6 +31,7 @@ struct _UmberRegistry
 
   GMutex mutex;
   GPtrArray *features;
+  GByteArray *kinds; /* of those, so that a search reads only the features of its kinds */
   GPtrArray *hidden; /* kept, since pipelines may still use them */
   GPtrArray *problems;
 };
@@ -53,11 +54,13 @@ add_feature (UmberRegistry *self,
       if (old->kind == feature->kind && g_str_equal (old->name, feature->name))
         {
           g_ptr_array_add (self->hidden, g_ptr_array_steal_index (self->features, i));
+          g_byte_array_remove_index (self->kinds, i);
           break;
         }
     }
 
   g_ptr_array_add (self->features, g_object_ref (feature));
+  g_byte_array_append (self->kinds, &(guint8) { feature->kind }, 1);
 }
 
 /* A broken plugin must not stop the others, so its @error is only noted. */
@@ -177,6 +180,7 @@ umber_registry_init (UmberRegistry *self)
 
   g_mutex_init (&self->mutex);
   self->features = g_ptr_array_new_with_free_func (g_object_unref);
+  self->kinds = g_byte_array_new ();
   self->hidden = g_ptr_array_new_with_free_func (g_object_unref);
   self->problems = g_ptr_array_new_null_terminated (1, g_free, TRUE);
 
@@ -205,6 +209,7 @@ umber_registry_finalize (GObject *object)
   g_free (self->pipeline_dir);
   g_mutex_clear (&self->mutex);
   g_ptr_array_unref (self->features);
+  g_byte_array_unref (self->kinds);
   g_ptr_array_unref (self->hidden);
   g_ptr_array_unref (self->problems);
 
@@ -313,12 +318,8 @@ find_match (UmberRegistry *self,
   LOCK_UNTIL_RETURN (self);
 
   for (guint i = self->features->len; i-- > 0;)
-    {
-      UmberFeature *feature = self->features->pdata[i];
-
-      if ((kinds & (1u << feature->kind)) && matches (feature, word))
-        return feature;
-    }
+    if ((kinds & (1u << self->kinds->data[i])) && matches (self->features->pdata[i], word))
+      return self->features->pdata[i];
 
   return NULL;
 }

@@ -8,8 +8,8 @@
 
 static const struct
 {
-  const char *profile;
-  const char *extension;
+  char profile[5]; /* either may be empty */
+  char extension[6];
   UmberStage stage;
 } stages[] = {
   { "vs_", "vert", UMBER_STAGE_VERTEX },
@@ -20,38 +20,48 @@ static const struct
   { "cs_", "comp", UMBER_STAGE_COMPUTE },
   { "as_", "task", UMBER_STAGE_TASK },
   { "ms_", "mesh", UMBER_STAGE_MESH },
-  { "lib_", NULL, UMBER_STAGE_NONE },
-  { NULL, "rgen", UMBER_STAGE_RAY_GENERATION },
-  { NULL, "rint", UMBER_STAGE_INTERSECTION },
-  { NULL, "rahit", UMBER_STAGE_ANY_HIT },
-  { NULL, "rchit", UMBER_STAGE_CLOSEST_HIT },
-  { NULL, "rmiss", UMBER_STAGE_MISS },
-  { NULL, "rcall", UMBER_STAGE_CALLABLE },
+  { "lib_", "", UMBER_STAGE_NONE },
+  { "", "rgen", UMBER_STAGE_RAY_GENERATION },
+  { "", "rint", UMBER_STAGE_INTERSECTION },
+  { "", "rahit", UMBER_STAGE_ANY_HIT },
+  { "", "rchit", UMBER_STAGE_CLOSEST_HIT },
+  { "", "rmiss", UMBER_STAGE_MISS },
+  { "", "rcall", UMBER_STAGE_CALLABLE },
 };
 
 /* As in DXC, the models before 6 mean 6.0, and "6_x" means the latest. */
 static const struct
 {
-  const char *name;
-  guint minor;
+  char name[5];
+  guint8 minor;
 } models[] = {
   { "4_0", 0 }, { "4_1", 0 }, { "5_0", 0 }, { "5_1", 0 }, { "6_0", 0 }, { "6_1", 1 },
   { "6_2", 2 }, { "6_3", 3 }, { "6_4", 4 }, { "6_5", 5 }, { "6_6", 6 }, { "6_7", 7 },
   { "6_8", 8 }, { "6_9", 9 }, { "6_10", 10 }, { "6_x", 10 },
 };
 
+/* What follows @prefix in @text, or NULL. */
+static const char *
+skip_prefix (const char *text,
+             const char *prefix)
+{
+  for (; *prefix != '\0'; prefix++, text++)
+    if (*text != *prefix)
+      return NULL;
+  return text;
+}
+
 gboolean
 umber_profile_parse (const char    *text,
                      UmberProfile  *profile,
                      GError       **error)
 {
-  for (guint i = 0; i < G_N_ELEMENTS (stages); i++)
+  for (guint i = 0; stages[i].profile[0] != '\0'; i++)
     {
-      if (stages[i].profile == NULL || !g_str_has_prefix (text, stages[i].profile))
-        continue;
+      const char *model = skip_prefix (text, stages[i].profile), *end;
 
-      for (guint j = 0; j < G_N_ELEMENTS (models); j++)
-        if (g_str_equal (text + strlen (stages[i].profile), models[j].name))
+      for (guint j = 0; model != NULL && j < G_N_ELEMENTS (models); j++)
+        if ((end = skip_prefix (model, models[j].name)) != NULL && *end == '\0')
           {
             *profile = (UmberProfile) { stages[i].stage, 6, models[j].minor };
             return TRUE;
@@ -76,7 +86,7 @@ umber_stage_from_file_name (const char *name)
       gsize length = strcspn (dot + 1, ".");
 
       for (guint i = 0; i < G_N_ELEMENTS (stages); i++)
-        if (stages[i].extension != NULL && strlen (stages[i].extension) == length &&
+        if (length > 0 && strlen (stages[i].extension) == length &&
             g_ascii_strncasecmp (dot + 1, stages[i].extension, length) == 0)
           stage = stages[i].stage;
     }

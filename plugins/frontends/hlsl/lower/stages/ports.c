@@ -38,6 +38,9 @@ read_semantic (Lowerer            *l,
 
   for (length = name->length; g_ascii_isdigit (name->text[length - 1]);)
     length--;
+  if (length == name->length)
+    return (Semantic) { declaration, name->text, 0, name->text };
+
   return (Semantic) {
     declaration,
     hlsl_names_intern (l->unit->names, name->text, length)->text,
