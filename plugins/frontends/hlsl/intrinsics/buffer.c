@@ -197,6 +197,8 @@ transfer (HlslCall       *call,
   UmberValue *parts, unit = UMBER_NONE;
   guint32 end = offset;
 
+  if (!lower_may_take_apart (l, type))
+    return value != UMBER_NONE ? UMBER_NONE : lower_undefined (l, type);
   if (hlsl_is_numeric (type))
     return transfer_numeric (call, type, offset, value);
 

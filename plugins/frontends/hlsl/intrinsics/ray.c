@@ -123,6 +123,8 @@ count_queries (const HlslType *type)
 
   if (!type->holds_query || type->kind == HLSL_TYPE_OBJECT)
     return type->holds_query;
+  if (type->kind == HLSL_TYPE_ARRAY)
+    return type->length * count_queries (type->element);
   for (guint i = 0; i < hlsl_type_n_parts (type); i++)
     n += count_queries (hlsl_type_part (type, i));
   return n;
@@ -136,8 +138,8 @@ take_queries (Lowerer        *l,
   guint n_parts = hlsl_type_n_parts (type);
   UmberValue *parts;
 
-  if (!type->holds_query)
-    return umber_constant_undefined (l->module, lower_type (l, type));
+  if (!type->holds_query || !lower_may_take_apart (l, type))
+    return lower_undefined (l, type);
   if (type->kind == HLSL_TYPE_OBJECT)
     return umber_build_deref_part (l->b, pool->array, pool->n_taken++);
 

@@ -35,6 +35,7 @@ add_instance (Lowerer          *l,
   HlslInstance *instance = hlsl_new (l->unit, HlslInstance, function, .next = function->instances);
   UmberRegion body;
 
+  instance->number = instance->next != NULL ? instance->next->number + 1 : 1;
   umber_builder_set_location (l->functions, function->result.span.location);
   instance->value = umber_build_function (l->functions, lower_type (l, function->result.type));
   umber_value_set_name (l->module, instance->value, function->result.name->text);

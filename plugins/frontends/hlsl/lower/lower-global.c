@@ -33,7 +33,7 @@ declare_static (Lowerer      *l,
   gboolean is_done = initializer == NULL || lower_is_constant (l, first);
 
   if (!lower_is_constant (l, first))
-    first = variable->type->holds_object ? UMBER_NONE : umber_constant_zero (l->module, type);
+    first = variable->type->holds_object ? UMBER_NONE : lower_zero (l, variable->type);
 
   variable->is_value = is_done && first != UMBER_NONE && !variable->is_written;
   variable->lowered = variable->is_value ? first

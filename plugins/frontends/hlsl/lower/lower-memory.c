@@ -343,6 +343,8 @@ lower_from_memory (Lowerer        *l,
 
   if (!type->is_repacked)
     return stored;
+  if (!lower_may_take_apart (l, type))
+    return lower_undefined (l, type);
 
   if (hlsl_is_numeric (type))
     {
@@ -363,7 +365,7 @@ lower_from_memory (Lowerer        *l,
       const HlslType *part = hlsl_type_part (type, i);
 
       if (part->components == 0)
-        parts[i] = umber_constant_zero (l->module, lower_type (l, part));
+        parts[i] = lower_zero (l, part);
       else
         parts[i] =
           lower_from_memory (l, umber_build_extract (l->b, stored, field != NULL ? field->unit : i),
@@ -385,6 +387,9 @@ lower_to_memory (Lowerer        *l,
 
   if (!type->is_repacked)
     return value;
+  if (!lower_may_take_apart (l, type))
+    return umber_constant_undefined (
+      l->module, umber_module_describe (l->module, memory_type (l, type, is_row_major))->bare);
 
   if (hlsl_is_numeric (type))
     {

@@ -122,7 +122,7 @@ place_of_field (Lowerer        *l,
   Place parent = lower_place (l, expression->operands[0]);
 
   if (field->type->components == 0)
-    return value_place (field->type, umber_constant_zero (l->module, lower_type (l, field->type)));
+    return value_place (field->type, lower_zero (l, field->type));
   if (parent.kind == PLACE_OUTPUT)
     return mesh_field (l, &parent, field);
   if (parent.kind != PLACE_POINTER)

@@ -163,18 +163,22 @@ peek (Stream *stream)
   return stream->stack[stream->depth - 1].type;
 }
 
-static void
+static gboolean
 break_up (Stream *stream)
 {
   Lowerer *l = stream->l;
   Piece whole = pop (stream);
   gboolean is_line = hlsl_is_numeric (whole.type) && !hlsl_is_grid (whole.type);
 
+  if (!hlsl_is_numeric (whole.type) && !lower_may_take_apart (l, whole.type))
+    return FALSE;
+
   for (guint i = is_line ? whole.type->components : hlsl_type_n_parts (whole.type); i-- > 0;)
     umber_arena_append (l->unit->arena, stream->stack, stream->depth,
                         { umber_build_extract (l->b, whole.value, i),
                           is_line ? hlsl_scalar_type (whole.type->scalar)
                                   : hlsl_type_part (whole.type, i) });
+  return TRUE;
 }
 
 static UmberValue
@@ -191,13 +195,13 @@ take_lanes (Stream     *stream,
     {
       const HlslType *next = peek (stream);
 
-      if (!hlsl_is_numeric (next) || hlsl_is_grid (next) || next->components > missing)
-        break_up (stream);
-      else
+      if (hlsl_is_numeric (next) && !hlsl_is_grid (next) && next->components <= missing)
         {
           parts[n_parts++] = umber_build_convert (l->b, pop (stream).value, base);
           missing -= next->components;
         }
+      else if (!break_up (stream))
+        return umber_constant_undefined (l->module, UMBER_VECTOR (base, n_lanes));
     }
   return n_parts == 1 ? parts[0]
                       : umber_build_construct (l->b, UMBER_VECTOR (base, n_lanes), parts, n_parts);
@@ -211,24 +215,25 @@ take (Stream         *stream,
   guint n_parts = hlsl_type_n_parts (type);
   UmberValue *parts;
 
+  if (l->is_over_budget || (stream->repeats && !lower_may_fill (l, n_parts)))
+    return lower_undefined (l, type);
   if (type->components == 0)
-    return umber_constant_zero (l->module, lower_type (l, type));
+    return lower_zero (l, type);
   if (hlsl_is_numeric (type) && !hlsl_is_grid (type))
     return take_lanes (stream, type->scalar, type->components);
 
   /* (S) 0 leaves the resources of S without a value. */
   if (type->kind == HLSL_TYPE_OBJECT && stream->repeats)
-    return umber_constant_undefined (l->module, lower_type (l, type));
+    return lower_undefined (l, type);
 
   while (peek (stream)->depth > type->depth)
-    break_up (stream);
+    if (!break_up (stream))
+      return lower_undefined (l, type);
   if (hlsl_type_equal (peek (stream), type))
     {
       UmberValue whole = pop (stream).value;
 
-      return lower_fits (l, whole, lower_type (l, type))
-               ? whole
-               : umber_constant_undefined (l->module, lower_type (l, type));
+      return lower_fits (l, whole, lower_type (l, type)) ? whole : lower_undefined (l, type);
     }
 
   parts = umber_arena_new0 (l->unit->arena, UmberValue, n_parts);

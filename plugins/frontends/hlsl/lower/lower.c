@@ -40,7 +40,8 @@ lower_entry (Lowerer         *l,
   else
     lower_stage (l);
 
-  for (const HlslInstance *each = l->to_lower; each != NULL && l->unit->n_errors == 0;
+  for (const HlslInstance *each = l->to_lower;
+       each != NULL && l->unit->n_errors == 0 && lower_may_add_instance (l, each);
        each = each->next_to_lower)
     lower_function (l, each);
   for (const HlslInstance *each = l->to_lower; each != NULL; each = each->next_to_lower)

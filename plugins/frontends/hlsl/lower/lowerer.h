@@ -20,6 +20,7 @@ struct HlslInstance
   HlslFunction *function;
   UmberValue value;
   HlslVariable **aliases; /* by parameter, or NULL */
+  guint number;           /* from 1, among those of its function */
   HlslInstance *next;
   HlslInstance *next_to_lower;
 };
@@ -62,6 +63,10 @@ struct Lowerer
   guint n_tables;
   UmberValue *shared_globals;
   guint n_shared_globals;
+
+  guint64 n_parts;         /* see lower-budget.c */
+  guint64 n_filled;
+  gboolean is_over_budget;
 };
 
 typedef enum
@@ -90,6 +95,13 @@ typedef struct
   guint8 n_picks;
   guint8 picks[4];
 } Place;
+
+/* lower-budget.c: past a limit, which is reported once, each says no. */
+gboolean lower_may_take_apart (Lowerer *l, const HlslType *type);
+gboolean lower_may_fill (Lowerer *l, guint64 n_parts);
+gboolean lower_may_add_instance (Lowerer *l, const HlslInstance *instance);
+UmberValue lower_zero (Lowerer *l, const HlslType *type);
+UmberValue lower_undefined (Lowerer *l, const HlslType *type);
 
 /* lower-type.c */
 UmberType lower_type (Lowerer *l, const HlslType *type);

@@ -1,6 +1,7 @@
 hlsl_lower_sources = files(
   'bindings.c',
   'lower-access.c',
+  'lower-budget.c',
   'lower-call.c',
   'lower-expression.c',
   'lower-global.c',
