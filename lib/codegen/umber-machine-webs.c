@@ -4,6 +4,10 @@
 
 #include "umber-occupancy-private.h"
 
+/* Until a web has more, their lives are compared directly. Bits cost as much as a life is long, and
+ * thousands of long lives may each be a small web. */
+#define FEW_MEMBERS 8
+
 /* A copy, as one of its registers sees it. */
 typedef struct
 {
@@ -28,7 +32,7 @@ typedef struct
   guint8 *is_taken;   /* by register */
   Member *members;    /* of the web that is growing */
   guint n_members;
-  Occupancy occupancy; /* the same */
+  Occupancy occupancy; /* the same, once it has more than a few */
   guint *units;        /* where the next web's go */
   guint8 *rows;
 } Weaver;
@@ -76,6 +80,48 @@ toggle_member (Weaver *self,
     occupancy_toggle (&self->occupancy, self->liveness, reg->first_unit + i, member.row + i);
 }
 
+static gboolean
+is_live_in (const Liveness *liveness,
+            guint           unit,
+            const Segment  *stretch)
+{
+  guint low = liveness->first_segments[unit], end = liveness->first_segments[unit + 1];
+
+  for (guint high = end; low < high;)
+    if (liveness->segments[(low + high) / 2].end <= stretch->start)
+      low = (low + high) / 2 + 1;
+    else
+      high = (low + high) / 2;
+  return low < end && liveness->segments[low].start < stretch->end;
+}
+
+static gboolean
+has_room (Weaver *self,
+          guint   unit,
+          guint   row)
+{
+  if (self->n_members > FEW_MEMBERS)
+    return occupancy_is_free (&self->occupancy, self->liveness, unit, row, &(Stretch) { 0 });
+
+  for (const Member *member = self->members; member < self->members + self->n_members; member++)
+    {
+      const Register *reg = &self->machine->registers[member->reg];
+
+      if (row >= member->row && row < member->row + reg->size)
+        FOREACH_SEGMENT (segment, self->liveness, unit)
+          if (is_live_in (self->liveness, reg->first_unit + row - member->row, segment))
+            return FALSE;
+    }
+  return TRUE;
+}
+
+static void
+toggle_members (Weaver *self)
+{
+  for (guint i = 0; i < self->n_members; i++)
+    toggle_member (self, self->members[i]);
+}
+
 static void
 try_member (Weaver *self,
             Web    *web,
@@ -94,13 +140,15 @@ try_member (Weaver *self,
   if (self->is_taken[index] || row < 0 || row + reg->size > web->size || row % reg->alignment != 0)
     return;
   for (guint i = 0; i < reg->size; i++)
-    if (!occupancy_is_free (&self->occupancy, self->liveness, reg->first_unit + i, row + i,
-                            &(Stretch) { 0 }))
+    if (!has_room (self, reg->first_unit + i, row + i))
       return;
 
   self->is_taken[index] = TRUE;
   self->members[self->n_members++] = (Member) { index, row };
-  toggle_member (self, (Member) { index, row });
+  if (self->n_members == FEW_MEMBERS + 1)
+    toggle_members (self);
+  else if (self->n_members > FEW_MEMBERS)
+    toggle_member (self, (Member) { index, row });
   web->alignment = MAX (web->alignment, reg->alignment);
 }
 
@@ -108,13 +156,12 @@ static void
 grow (Weaver *self,
       Web    *web)
 {
-  toggle_member (self, self->members[0]);
   for (const Member *member = self->members; member < self->members + self->n_members; member++)
     for (guint i = self->first_links[member->reg]; i != 0; i = self->links[i].next)
       try_member (self, web, self->links[i].other, (int) member->row + self->links[i].shift);
 
-  for (guint i = 0; i < self->n_members; i++)
-    toggle_member (self, self->members[i]);
+  if (self->n_members > FEW_MEMBERS)
+    toggle_members (self);
 }
 
 static void
