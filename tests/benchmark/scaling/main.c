@@ -24,7 +24,7 @@ typedef struct
 } Cell;
 
 static char **wanted_axes, **wanted_features, **wanted_routes;
-static char *language;
+static char *language, *callgrind_output;
 static int most_runs = 6, size_to_print = 2;
 static gboolean only_own, only_checks, is_verbose;
 
@@ -34,6 +34,8 @@ static const GOptionEntry options[] = {
   { "route", 'r', 0, G_OPTION_ARG_STRING_ARRAY, &wanted_routes, "Only this route", "NAME" },
   { "own", 0, 0, G_OPTION_ARG_NONE, &only_own, "Leave out the rows glslang and LLVM" },
   { "runs", 0, 0, G_OPTION_ARG_INT, &most_runs, "The most runs of a compile", "COUNT" },
+  { "count", 0, 0, G_OPTION_ARG_FILENAME, &callgrind_output,
+    "Count instructions in place of time, under callgrind with this output", "FILE" },
   { "verbose", 'v', 0, G_OPTION_ARG_NONE, &is_verbose, "Show every route's costs" },
   { "check", 0, 0, G_OPTION_ARG_NONE, &only_checks, "Only check the axes and the routes" },
   { "print", 0, 0, G_OPTION_ARG_STRING, &language, "Only print the shaders", "HLSL|GLSL" },
@@ -89,7 +91,7 @@ run_sizes (guint       route,
            const Axis *axis,
            Cost        least[N_SIZES][MAX_ACCOUNTS])
 {
-  for (guint i = 0; i < N_SIZES; i++)
+  for (guint i = 0; i < (callgrind_output != NULL ? 2 : N_SIZES); i++)
     {
       guint n = (guint) (route_get_size (route, axis) * spread[i / 2]) * (i % 2 ? GROWTH : 1);
       Cost costs[MAX_ACCOUNTS] = { 0 };
@@ -122,7 +124,8 @@ work_out_cell (Cost  least[N_SIZES][MAX_ACCOUNTS],
   if (sums[0].seconds == 0 || !is_shown (account))
     return (Cell) { 0 };
   return (Cell) {
-    sums[1].seconds / sums[0].seconds, sums[1].bytes / sums[0].bytes, least[1][account], route,
+    sums[1].seconds / sums[0].seconds, callgrind_output == NULL ? sums[1].bytes / sums[0].bytes : 0,
+    least[1][account], route,
   };
 }
 
@@ -131,10 +134,14 @@ print_cell (const Cell *cell,
             const Axis *axis,
             guint       account)
 {
-  g_print ("%s, %s (route %s): time x%.1f, memory x%.1f; %.2f ms and %.1f MB at N = %u\n",
-           axis->name, meter_get_account_name (account), route_get_name (cell->route), cell->time,
-           cell->memory, cell->large.seconds * 1e3, cell->large.bytes / 1e6,
-           GROWTH * route_get_size (cell->route, axis));
+  g_print ("%s, %s (route %s): ", axis->name, meter_get_account_name (account),
+           route_get_name (cell->route));
+  if (callgrind_output != NULL)
+    g_print ("instructions x%.1f; %.2f million", cell->time, cell->large.seconds * 1e3);
+  else
+    g_print ("time x%.1f, memory x%.1f; %.2f ms and %.1f MB", cell->time, cell->memory,
+             cell->large.seconds * 1e3, cell->large.bytes / 1e6);
+  g_print (" at N = %u\n", GROWTH * route_get_size (cell->route, axis));
 }
 
 /* Noise only adds time. So after two runs, more are spent only where they may change the verdict. */
@@ -183,7 +190,9 @@ print_row (GPtrArray *axes,
   for (guint i = 0; i < axes->len; i++)
     {
       const Cell *cell = &cells[i][account];
-      g_autofree char *text = g_strdup_printf ("%.0f/%.0f", ceil (cell->time), ceil (cell->memory));
+      g_autofree char *text = callgrind_output != NULL
+                                ? g_strdup_printf ("%.1f", cell->time)
+                                : g_strdup_printf ("%.0f/%.0f", ceil (cell->time), ceil (cell->memory));
 
       g_print (" %6s%c", cell->time > 0 ? text : "-", get_worse_ratio (cell) > LIMIT ? '!' : ' ');
     }
@@ -204,7 +213,7 @@ measure (GPtrArray *axes)
           measure_route (route, axes->pdata[i], cells[i]);
     }
 
-  g_print ("%-23s", "time/memory");
+  g_print ("%-23s", callgrind_output != NULL ? "instructions" : "time/memory");
   for (guint i = 0; i < axes->len; i++)
     g_print (" %6.6s ", ((Axis *) axes->pdata[i])->name);
   g_print ("\n");
@@ -295,6 +304,8 @@ main (int    argc,
       return 0;
     }
 
-  meter_install ();
+  if (callgrind_output != NULL)
+    most_runs = 1;
+  meter_install (callgrind_output);
   return (only_checks ? check (axes) : measure (axes)) ? 0 : 1;
 }

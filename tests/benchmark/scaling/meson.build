@@ -1,5 +1,6 @@
 # The meter stands in front of glibc's allocator, which a sanitizer has taken for itself.
-if have_cpu and have_glsl and get_option('b_sanitize') == 'none' and cc.has_function('__libc_malloc')
+if (have_cpu and have_glsl and get_option('b_sanitize') == 'none' and
+    cc.has_function('__libc_malloc') and cc.has_header('valgrind/callgrind.h'))
   benchmark_scaling = executable('benchmark-scaling', 'main.c', 'meter.c', 'routes.c',
     c_args: '-DAXES_DIR="@0@"'.format(meson.current_source_dir() / 'axes'),
     dependencies: [umber_dep, math_dep, dependency('dl'), glslang_deps],

@@ -7,9 +7,13 @@
 
 #include <dlfcn.h>
 #include <errno.h>
+#include <glib/gstdio.h>
 #include <malloc.h>
+#include <stdlib.h>
+#include <string.h>
 #include <time.h>
 #include <umber-plugin.h>
+#include <valgrind/callgrind.h>
 
 typedef gboolean (*Work) (gpointer feature, UmberContext *context, GError **error);
 
@@ -23,6 +27,7 @@ typedef struct
 static const char *accounts[MAX_ACCOUNTS];
 static GHashTable *originals; /* by type */
 static const char *loading;   /* the pass whose class is being made */
+static const char *dump_prefix;
 static gboolean refuses_llvm;
 static gssize heap, heap_peak;
 
@@ -56,10 +61,32 @@ meter_get_account_name (guint account)
   return accounts[account];
 }
 
+/* Each dump is a file that tells of the instructions since the one before. */
+static double
+read_callgrind (void)
+{
+  static guint n_dumps;
+  static double total;
+  g_autofree char *path = NULL, *text = NULL;
+  GError *error = NULL;
+
+  CALLGRIND_DUMP_STATS;
+  path = g_strdup_printf ("%s.%u", dump_prefix, ++n_dumps);
+  g_file_get_contents (path, &text, NULL, &error);
+  g_assert_no_error (error);
+  g_unlink (path);
+  total += strtod (strstr (text, "\nsummary: ") + strlen ("\nsummary: "), NULL) * 1e-9;
+  CALLGRIND_ZERO_STATS;
+  return total;
+}
+
 static double
 read_clock (void)
 {
   struct timespec now;
+
+  if (dump_prefix != NULL)
+    return read_callgrind ();
 
   clock_gettime (CLOCK_THREAD_CPUTIME_ID, &now);
   return (double) now.tv_sec + (double) now.tv_nsec * 1e-9;
@@ -74,8 +101,8 @@ meter_start (Cost       *costs,
   meter.input = input;
   meter.target = target;
   meter.account = meter_find_account ("core");
-  meter.heap_at_start = heap_peak = heap;
   meter.since = read_clock ();
+  meter.heap_at_start = heap_peak = heap;
 }
 
 guint
@@ -83,10 +110,11 @@ meter_switch (guint account)
 {
   guint previous = meter.account;
   Cost *cost = &meter.costs[previous];
-  double now = read_clock ();
+  double now;
 
-  cost->seconds += now - meter.since;
   cost->bytes = MAX (cost->bytes, (double) (heap_peak - meter.heap_at_start));
+  now = read_clock ();
+  cost->seconds += now - meter.since;
   meter.account = account;
   meter.since = now;
   heap_peak = heap;
@@ -186,7 +214,7 @@ hook_interface (gpointer data,
 GType glsl_frontend_get_type (void);
 
 void
-meter_install (void)
+meter_install (const char *callgrind_output)
 {
   g_autoptr (GPtrArray) features = umber_registry_list_features (umber_registry_get_default ());
 
@@ -194,6 +222,7 @@ meter_install (void)
   mallopt (M_MMAP_MAX, 0);
   mallopt (M_TRIM_THRESHOLD, G_MAXINT);
 
+  dump_prefix = callgrind_output;
   originals = g_hash_table_new (NULL, NULL);
   g_type_add_interface_check (NULL, hook_interface);
   umber_registry_add_feature (umber_registry_get_default (), METERED_GLSL, NULL,

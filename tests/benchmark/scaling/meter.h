@@ -12,12 +12,13 @@
 
 typedef struct
 {
-  double seconds;
+  double seconds; /* or billions of instructions */
   double bytes; /* the most that was allocated at once since meter_start(), the module included */
 } Cost;
 
-/* Hooks into the features' classes, so it must come before the first pipeline. */
-void meter_install (void);
+/* Hooks into the features' classes, so it must come before the first pipeline. With the name of
+ * callgrind's output, it counts instructions in place of time. */
+void meter_install (const char *callgrind_output);
 
 /* The number of an account, which is opened if it is new. */
 guint meter_find_account (const char *name);
