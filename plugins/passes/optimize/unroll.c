@@ -388,6 +388,9 @@ run_unroll (UmberContext *context)
 {
   UmberModule *module = umber_context_get_module (context);
 
+  if (umber_module_count_at_most (module, UMBER_OP_LOOP) == 0)
+    return TRUE;
+
   /* There are far fewer regions than instructions. */
   for (UmberRegion region = 1; region < umber_module_get_region_bound (module); region++)
     {
