@@ -4,6 +4,7 @@
 #include <string.h>
 
 #define BUFFER_SIZE (1 << 20)
+#define HEADER "x = x * x + 1u;\n"
 
 typedef struct
 {
@@ -172,6 +173,14 @@ get_pipeline (const Route *route)
   return pipelines[route - routes];
 }
 
+static GBytes *
+make_header (const char  *path,
+             gpointer     unused,
+             GError     **error)
+{
+  return g_bytes_new (HEADER, strlen (HEADER));
+}
+
 static UmberRequest *
 make_request (const Route *route,
               const Axis  *axis,
@@ -187,6 +196,7 @@ make_request (const Route *route,
       text = axis_write_shader (axis, route->source, n);
       request = umber_request_new_for_text (axis->name, text);
       umber_request_set_profile (request, is_hlsl ? "lib_6_3" : "cs_6_0");
+      umber_request_set_include_resolver (request, make_header, NULL, NULL);
       return request;
     }
 
