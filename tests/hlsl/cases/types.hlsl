@@ -173,3 +173,17 @@ void f(float4 v, S s)
 //~ (v * 2).xyz + abs(v.x)
 //~ v.x > 0 ? -v : (float4) 1
 //~ <<
+//--- only the name of a scalar takes a shape: ps_6_0
+static int float44, float5, float4x, floatx4, float4x5, float3x33, float2x2x2, void2, vector4;
+static int Texture2D4, RayDesc2x2, x1x2, int0;
+static int64_t2x3 wide;
+static min16float1 narrow;
+float4 main() : SV_Target
+{
+  return float44 + float5 + float4x + floatx4 + float4x5 + float3x33 + (float2x2x2) - (void2) -
+         (vector4) - (Texture2D4) - (RayDesc2x2) - x1x2 + int0 + (float) wide._23 + narrow.x;
+}
+//--- nor does any other name become a type by one: ps_6_0
+SamplerState2 a; // error: unknown type 'SamplerState2'
+float44 b; // error: unknown type 'float44'
+float4x5 c; // error: unknown type 'float4x5'
