@@ -4,6 +4,7 @@
 
 #include "umber-feature.h"
 #include "umber-home-private.h"
+#include "umber-op.h"
 #include "umber-plugin-private.h"
 
 /* Sets of kinds */
@@ -32,6 +33,10 @@ struct _UmberFeature
   GType type;
 
   UmberHome home; /* blank if it is thread-safe */
+
+  /* What every compile would look up. Each is 0 until some thread has done so. */
+  gpointer iface;
+  int *acted_on_ops; /* for each name in acts_on */
 };
 
 UmberFeature *umber_feature_new (UmberFeatureKind kind, const char *name, const char *summary);
@@ -42,6 +47,11 @@ const char *umber_feature_kind_get_noun (UmberFeatureKind kind);
 
 /* Opens the plugin if need be. The class lives for good. */
 GObjectClass *umber_feature_load (UmberFeature *self, GError **error);
+
+/* The functions of the feature's kind. @object is one of its class. */
+gpointer umber_feature_get_iface (UmberFeature *self, GObject *object);
+/* UMBER_OP_NONE while no op has the name acts_on[@index]. */
+UmberOp umber_feature_get_acted_on_op (UmberFeature *self, guint index);
 
 /* Calls @function on a thread where the feature may run, and waits for its answer. @error is
  * for a call that could not be made. */

@@ -36,6 +36,7 @@ umber_feature_finalize (GObject *object)
   g_strfreev (self->extensions);
   g_strfreev (self->lowers);
   g_strfreev (self->acts_on);
+  g_free (self->acted_on_ops);
   g_free (self->opening);
   g_clear_pointer (&self->plugin, umber_plugin_unref);
   umber_home_clear (&self->home);
@@ -168,6 +169,28 @@ umber_feature_load (UmberFeature  *self,
                                    umber_feature_kind_get_interface (self->kind), error);
 
   return type != G_TYPE_INVALID ? g_type_class_ref (type) : NULL;
+}
+
+gpointer
+umber_feature_get_iface (UmberFeature *self,
+                         GObject      *object)
+{
+  if (g_atomic_pointer_get (&self->iface) == NULL)
+    g_atomic_pointer_set (&self->iface,
+                          g_type_interface_peek (G_OBJECT_GET_CLASS (object),
+                                                 umber_feature_kind_get_interface (self->kind)));
+  return g_atomic_pointer_get (&self->iface);
+}
+
+UmberOp
+umber_feature_get_acted_on_op (UmberFeature *self,
+                               guint         index)
+{
+  UmberOp op = g_atomic_int_get (&self->acted_on_ops[index]);
+
+  if (op == UMBER_OP_NONE && (op = umber_op_from_name (self->acts_on[index])) != UMBER_OP_NONE)
+    g_atomic_int_set (&self->acted_on_ops[index], op);
+  return op;
 }
 
 /**

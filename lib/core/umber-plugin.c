@@ -107,6 +107,8 @@ new_feature (UmberPlugin              *self,
   feature->extensions = g_strdupv (record->extensions);
   feature->lowers = g_strdupv (record->lowers);
   feature->acts_on = g_strdupv (record->acts_on);
+  if (record->acts_on != NULL)
+    feature->acted_on_ops = g_new0 (int, g_strv_length (record->acts_on));
   feature->is_default = record->is_default;
   feature->lacks_options = !record->has_options;
   feature->opening = g_strdup (record->opening);

@@ -481,15 +481,15 @@ take_survey (const UmberRun *run,
              GPtrArray      *lowerings,
              guint64        *accepted)
 {
-  UmberBackend *backend = UMBER_BACKEND (run->pipeline->target.object);
+  const UmberInstance *target = &run->pipeline->target;
   g_autoptr (UmberArena) arena = umber_arena_new ();
   Survey survey = {
-    run, umber_context_get_module (run->context), backend, UMBER_BACKEND_GET_IFACE (backend),
-    lowerings, accepted, arena,
+    run, umber_context_get_module (run->context), (UmberBackend *) target->object,
+    umber_feature_get_iface (target->feature, target->object), lowerings, accepted, arena,
   };
 
-  return umber_context_lend (run->context, run->pipeline->target.feature, UMBER_RIGHTS_READ,
-                             function, &survey, run->error);
+  return umber_context_lend (run->context, target->feature, UMBER_RIGHTS_READ, function, &survey,
+                             run->error);
 }
 
 static gboolean
@@ -506,14 +506,14 @@ holds_op (UmberModule *module,
 }
 
 static gboolean
-may_act (const UmberFeature *pass,
-         UmberModule        *module)
+may_act (UmberFeature *pass,
+         UmberModule  *module)
 {
   if (pass->acts_on == NULL || pass->acts_on[0] == NULL)
     return TRUE;
 
   for (guint i = 0; pass->acts_on[i] != NULL; i++)
-    if (holds_op (module, umber_op_from_name (pass->acts_on[i])))
+    if (holds_op (module, umber_feature_get_acted_on_op (pass, i)))
       return TRUE;
   return FALSE;
 }

@@ -16,6 +16,9 @@
 /* Passes that undo one another's work would repeat for ever. */
 #define MAX_ROUNDS 16
 
+#define GET_IFACE(Kind, instance) \
+  ((Umber##Kind##Interface *) umber_feature_get_iface ((instance)->feature, (instance)->object))
+
 typedef struct
 {
   const UmberRun *run;
@@ -89,8 +92,7 @@ umber_run_pass (const UmberRun      *run,
   if (umber_debug_skips (pass->feature->name))
     return TRUE;
 
-  return umber_run_work (run, pass, (UmberWork) UMBER_PASS_GET_IFACE (pass->object)->run,
-                         UMBER_RIGHTS_EDIT) &&
+  return umber_run_work (run, pass, (UmberWork) GET_IFACE (Pass, pass)->run, UMBER_RIGHTS_EDIT) &&
          umber_run_validate (run, pass->feature) && umber_run_watch (run, pass->feature);
 }
 
@@ -204,11 +206,11 @@ umber_run_read (const UmberRun      *run,
   const UmberSerializerInterface *iface;
 
   if (input->feature->kind == UMBER_FEATURE_FRONTEND)
-    return umber_run_work (run, input, (UmberWork) UMBER_FRONTEND_GET_IFACE (input->object)->translate,
+    return umber_run_work (run, input, (UmberWork) GET_IFACE (Frontend, input)->translate,
                            UMBER_RIGHTS_EDIT) &&
            umber_run_validate (run, input->feature);
 
-  iface = UMBER_SERIALIZER_GET_IFACE (input->object);
+  iface = GET_IFACE (Serializer, input);
   return umber_run_work (run, input, (UmberWork) iface->read, UMBER_RIGHTS_EDIT) &&
          (iface->validates || check_stored_ir (run->context));
 }
@@ -218,8 +220,8 @@ umber_run_write (const UmberRun      *run,
                  const UmberInstance *target)
 {
   UmberWork write = target->feature->kind == UMBER_FEATURE_SERIALIZER
-                      ? (UmberWork) UMBER_SERIALIZER_GET_IFACE (target->object)->write
-                      : (UmberWork) UMBER_BACKEND_GET_IFACE (target->object)->emit;
+                      ? (UmberWork) GET_IFACE (Serializer, target)->write
+                      : (UmberWork) GET_IFACE (Backend, target)->emit;
 
   return umber_run_work (run, target, write, UMBER_RIGHTS_READ) &&
          (umber_context_get_code (run->context) != NULL || blame (run, target->feature, "gave no code"));

@@ -63,6 +63,10 @@ umber_plan_get_shader (const UmberPlan *self,
 {
   const UmberFamily *family = (gpointer) self->families->data;
 
+  /* No family is empty, so this means that each has one shader. */
+  if (self->families->len == self->n_shaders)
+    return (UmberShader) { &family[number], family[number].rule->permutations[0] };
+
   for (guint count = self->families->len; count > 1; count -= count / 2)
     if (family[count / 2].first_shader <= number)
       family += count / 2;
