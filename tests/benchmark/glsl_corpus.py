@@ -1,3 +1,4 @@
+#!/usr/bin/env python3
 """Compiles every vertex, pixel and compute shader of some folders to GLSL, and has glslangValidator
 judge each result. It fails if one is turned down, or if Umber fails in any way but by naming a
 limit of the language. A shader that does not compile for Vulkan either is only counted."""

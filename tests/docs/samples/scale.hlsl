@@ -1,0 +1,8 @@
+RWStructuredBuffer<uint> data;
+uint factor;
+
+[numthreads(4, 1, 1)]
+void main(uint i : SV_DispatchThreadID)
+{
+  data[i] *= factor;
+}

@@ -1,0 +1,1 @@
+void mainImage(out vec4 color, vec2 place) { color = vec4(sin(iTime)); }
