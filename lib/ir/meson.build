@@ -54,6 +54,7 @@ ir_sources = [op_sources, ir_enums[0]] + files(
   'umber-error.c',
   'umber-evaluate.c',
   'umber-layout.c',
+  'umber-limits.c',
   'umber-location.c',
   'umber-module.c',
   'umber-op.c',

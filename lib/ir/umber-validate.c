@@ -2,6 +2,7 @@
  * alone; this file adds what depends on where it stands. */
 
 #include "umber-deref.h"
+#include "umber-limits-private.h"
 #include "umber-module-private.h"
 #include "umber-region.h"
 #include "umber-value.h"
@@ -20,13 +21,15 @@ typedef struct
   gboolean is_well_formed; /* as umber_module_find_remaining_fault() may assume */
   gboolean has_queries;    /* some type holds a ray query */
   guint8 *marks;     /* by value */
-  guint16 *depths;   /* of each open construct */
+  guint16 *depths;   /* of each open construct; of a checked function, the calls below it */
   guint depth;
   guint fence;       /* the depth of the innermost loop whose continuing region the walk is in */
   UmberValue function;
   UmberValue culprit;
   GError **error;
 } Validator;
+
+#define TOO_DEEP "more than " G_STRINGIFY (UMBER_MAX_NESTING) " deep"
 
 #define REQUIRE(condition, fault) \
   G_STMT_START                    \
@@ -117,7 +120,7 @@ check_types (Validator *v)
                                                       : info->kind == UMBER_KIND_ARRAY;
 
       v->has_queries |= info->kind == UMBER_KIND_RAY_QUERY;
-      REQUIRE (info->depth <= UMBER_MAX_NESTING, "a type nests too deeply");
+      REQUIRE (info->depth <= UMBER_MAX_NESTING, "a type nests " TOO_DEEP);
       for (guint i = 0; i < n_parts; i++)
         {
           UmberType part = info->kind == UMBER_KIND_STRUCT ? info->members[i].type : info->element;
@@ -348,7 +351,7 @@ check_construct (Validator  *v,
   const UmberValue *initial = umber_value_get_operands (module, construct, &n_initial);
   const UmberValue *results = umber_construct_get_results (module, construct, &n_results);
 
-  REQUIRE (v->depth < UMBER_MAX_NESTING, "control flow nests too deeply");
+  REQUIRE (v->depth < UMBER_MAX_NESTING, "control flow nests " TOO_DEEP);
   if (op == UMBER_OP_SWITCH && !check_labels (v, construct))
     return FALSE;
   if (op == UMBER_OP_IF || op == UMBER_OP_SWITCH)
@@ -536,18 +539,21 @@ check_calls (Validator  *v,
   UmberModule *module = v->module;
   UmberRegion body = umber_construct_get_region (module, function, UMBER_REGION_BODY);
 
+  REQUIRE (depth + v->depths[function] <= UMBER_MAX_NESTING, "calls nest " TOO_DEEP);
   if (v->marks[function] & CHECKED)
     return TRUE;
   REQUIRE (!(v->marks[function] & OPEN), "it is recursive");
-  REQUIRE (depth <= UMBER_MAX_NESTING, "calls nest too deeply");
 
   v->marks[function] |= OPEN;
   UMBER_FOREACH_BELOW (value, module, body)
     if (umber_op_of (module, value) == UMBER_OP_CALL)
       {
+        UmberValue callee = umber_operand_of (module, value, 0);
+
         v->culprit = value;
-        if (!check_calls (v, umber_operand_of (module, value, 0), depth + 1))
+        if (!check_calls (v, callee, depth + 1))
           return FALSE;
+        v->depths[function] = MAX (v->depths[function], v->depths[callee] + 1);
       }
   v->marks[function] |= CHECKED;
   return TRUE;
@@ -557,9 +563,12 @@ static gboolean
 check_module (Validator *v)
 {
   UmberModule *module = v->module;
+  const char *excess;
 
   if (!check_types (v))
     return FALSE;
+  excess = umber_module_find_large_type (module);
+  REQUIRE (excess == NULL, excess);
 
   UMBER_FOREACH_IN (value, module, UMBER_ROOT_REGION)
     {
@@ -580,6 +589,9 @@ check_module (Validator *v)
           !(check_operands (v, value) && check_entry_point (v, value)))
         return FALSE;
     }
+
+  excess = umber_module_find_long_chain (module, &v->culprit);
+  REQUIRE (excess == NULL, excess);
 
   if (umber_module_count_at_most (module, UMBER_OP_CALL) == 0)
     return TRUE;

@@ -70,9 +70,9 @@ class Diagnostics(GlslTest):
             ("inner.frag", V450 + "void main() { int a; a = (a" + ",a" * 100000 + "); }",
              "2: error: the expression passes the limit of 4096 operators"),
             ("chain.frag", V450 + "void main() { bool a;" + "if (a) ; else " * 5000 + "; }",
-             "2: error: statements nest deeper than glslang can parse"),
+             "2: error: the code nests past the limit of glslang's parser"),
             ("not.frag", V450 + "#if " + "!" * 300000 + "1\n",
-             "2: error: the condition passes the limit of 16384 bytes"),
+             "2: error: the condition passes the limit of 16384 tokens"),
             ("nest.frag", V450 + "#if " + "(" * 10000 + "\n",
              "2: error: parentheses nest deeper than the limit of 256"),
         ])

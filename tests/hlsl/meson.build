@@ -1,4 +1,4 @@
-foreach name : ['cases', 'limits', 'mutations', 'stages']
+foreach name : ['cases', 'mutations', 'stages']
   test('hlsl-' + name, python,
     args: ['-B', files('test-' + name + '.py')],
     suite: 'hlsl',

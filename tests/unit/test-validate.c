@@ -282,9 +282,9 @@ static const Damage damages[] = {
   { make_arrayed_buffer, "no image can have this type" },
   { set_unknown_builtin, "an attribute has a value that it cannot have" },
   { set_number_for_string, "an attribute must be a string" },
-  { nest_types, "a type nests too deeply" },
-  { nest_scopes, "control flow nests too deeply" },
-  { nest_calls, "calls nest too deeply" },
+  { nest_types, "a type nests more than 512 deep" },
+  { nest_scopes, "control flow nests more than 512 deep" },
+  { nest_calls, "calls nest more than 512 deep" },
 };
 
 static void

@@ -3,6 +3,7 @@
  * file's name is ever written into the text. */
 
 #include "conditions.h"
+#include "macros.h"
 
 #include <string.h>
 
@@ -10,9 +11,8 @@
 #define MAX_INCLUSIONS 100000
 #define MAX_INPUT_MIB 64
 
-/* glslang's preprocessor recurses on both. */
+/* glslang's preprocessor recurses on these. */
 #define MAX_PARENTHESES 256
-#define MAX_CONDITION_SIZE 16384
 
 /* Stands for __FILE__, which would give our own numbers. */
 #define FILE_MACRO GLSL_DISGUISE "file"
@@ -29,6 +29,7 @@ typedef struct
   GlslText *text;
   GString *directives; /* the text without its code */
   GlslConditions conditions;
+  GlslMacros *macros;
   GHashTable *included_once; /* GBytes */
   gsize input_size;
   guint n_inclusions;
@@ -155,6 +156,9 @@ write_line (Assembler *self,
             guint      number)
 {
   GString *line = file->lines.text;
+
+  if (!glsl_macros_follow (self->macros, &file->lines))
+    return FALSE;
 
   for (; file->next_line < number; file->next_line++)
     write_directive (self, "\n");
@@ -312,10 +316,7 @@ add_line (Assembler *self,
                        glsl_lines_match (line, "error") == NULL;
 
   if (glsl_conditions_follow (&self->conditions, line))
-    return line->text->len <= MAX_CONDITION_SIZE
-             ? write_line (self, file, number)
-             : glsl_fail (self->unit, line->location, 0, "the condition passes the limit of %d bytes",
-                          MAX_CONDITION_SIZE);
+    return write_line (self, file, number);
   if (line->location == self->unit->version_location || asks_for_own_extension (line))
     return TRUE;
 
@@ -431,7 +432,8 @@ glsl_assemble (GlslUnit *unit,
 {
   g_autoptr (GString) directives = g_string_new (NULL);
   g_autoptr (GHashTable) included_once = g_hash_table_new (NULL, NULL);
-  Assembler self = { unit, text, directives, .included_once = included_once };
+  g_autoptr (GlslMacros) macros = glsl_macros_new (unit);
+  Assembler self = { unit, text, directives, .macros = macros, .included_once = included_once };
   File file = {
     .path = umber_request_get_name (umber_context_get_request (unit->context)),
     .bytes = umber_context_get_source (unit->context),
@@ -447,7 +449,7 @@ glsl_assemble (GlslUnit *unit,
   glsl_conditions_init (&self.conditions);
   if (unit->options->shadertoy != NULL)
     added = added && add_own_text (&self, "<shadertoy>", unit->options->shadertoy);
-  added = added && add_defines (&self) && add_file (&self, &file);
+  added = added && add_defines (&self) && add_file (&self, &file) && glsl_macros_finish (macros);
   glsl_conditions_clear (&self.conditions);
   glsl_lines_clear (&file.lines);
   return added;

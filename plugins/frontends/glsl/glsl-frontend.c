@@ -125,6 +125,7 @@ make_spirv (GlslUnit *unit)
   if (glsl_assemble (unit, &assembled) &&
       (preprocessed = glsl_preprocess (unit, &assembled)) != NULL &&
       (tokens = glsl_tokenize (unit, &assembled, preprocessed)) != NULL &&
+      glsl_check_sizes (unit, tokens) &&
       glsl_check_uniforms (unit, tokens) &&
       glsl_bridge (unit, tokens, &bridged) &&
       (words = glsl_compile (unit, &bridged)) != NULL &&

@@ -4,10 +4,11 @@
 
 #include <glslang/Include/glslang_c_interface.h>
 #include <glslang/Public/resource_limits_c.h>
+#include <pthread.h>
 #include <string.h>
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (glslang_shader_t, glslang_shader_delete)
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (glslang_program_t, glslang_program_delete)
+/* glslang takes a kilobyte or so for each level of a tree, and the caller's stack may be small. */
+#define STACK_SIZE ((size_t) 32 << 20)
 
 static const glslang_stage_t stages[] = {
   [UMBER_STAGE_VERTEX] = GLSLANG_STAGE_VERTEX,
@@ -113,59 +114,105 @@ conclude (GlslUnit       *unit,
   return succeeded || glsl_fail (unit, UMBER_NONE, 0, "glslang failed, and did not say why");
 }
 
+/* What glslang does on its own thread. */
+typedef struct
+{
+  glslang_input_t input;
+  glslang_shader_t *shader;
+  glslang_program_t *program; /* NULL to preprocess only */
+  gboolean is_read;
+  gboolean is_linked;
+} Job;
+
+static void
+job_clear (Job *job)
+{
+  g_clear_pointer (&job->program, glslang_program_delete);
+  g_clear_pointer (&job->shader, glslang_shader_delete);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Job, job_clear)
+
+static void *
+work (void *data)
+{
+  glslang_spv_options_t options = { .generate_debug_info = true, .disable_optimizer = true };
+  Job *job = data;
+
+  job->is_read = glslang_shader_preprocess (job->shader, &job->input) &&
+                 (job->program == NULL || glslang_shader_parse (job->shader, &job->input));
+  if (!job->is_read || job->program == NULL)
+    return NULL;
+
+  glslang_program_add_shader (job->program, job->shader);
+  job->is_linked = glslang_program_link (job->program,
+                                         GLSLANG_MSG_SPV_RULES_BIT | GLSLANG_MSG_VULKAN_RULES_BIT);
+  if (job->is_linked)
+    glslang_program_SPIRV_generate_with_options (job->program, job->input.stage, &options);
+  return NULL;
+}
+
+/* Returns whether the job was done, however it went. GThread cannot size a stack. */
+static gboolean
+run (GlslUnit    *unit,
+     Job         *job,
+     const char  *source,
+     GlslVersion  version)
+{
+  pthread_attr_t attributes;
+  pthread_t thread;
+  int fault;
+
+  job->shader = create_shader (unit, source, version, &job->input);
+  pthread_attr_init (&attributes);
+  pthread_attr_setstacksize (&attributes, STACK_SIZE);
+  fault = pthread_create (&thread, &attributes, work, job);
+  pthread_attr_destroy (&attributes);
+  if (fault != 0)
+    return glsl_fail (unit, UMBER_NONE, 0, "cannot start a thread for glslang: %s",
+                      g_strerror (fault));
+
+  pthread_join (thread, NULL);
+  return TRUE;
+}
+
 gboolean
 glsl_preprocesses_to (GlslUnit   *unit,
                       const char *source,
                       const char *word)
 {
-  glslang_input_t input;
-  g_autoptr (glslang_shader_t) shader = create_shader (unit, source, unit->version, &input);
+  g_auto (Job) job = { 0 };
 
-  glslang_shader_preprocess (shader, &input);
-  return strstr (glslang_shader_get_preprocessed_code (shader), word) != NULL;
+  return run (unit, &job, source, unit->version) &&
+         strstr (glslang_shader_get_preprocessed_code (job.shader), word) != NULL;
 }
 
 char *
 glsl_preprocess (GlslUnit       *unit,
                  const GlslText *text)
 {
-  glslang_input_t input;
-  g_autoptr (glslang_shader_t) shader =
-    create_shader (unit, text->string->str, text->version, &input);
-  gboolean succeeded = glslang_shader_preprocess (shader, &input);
+  g_auto (Job) job = { 0 };
 
-  if (!conclude (unit, text, succeeded, glslang_shader_get_info_log (shader)))
+  if (!run (unit, &job, text->string->str, text->version) ||
+      !conclude (unit, text, job.is_read, glslang_shader_get_info_log (job.shader)))
     return NULL;
-  return g_strdup (glslang_shader_get_preprocessed_code (shader));
+  return g_strdup (glslang_shader_get_preprocessed_code (job.shader));
 }
 
 GArray *
 glsl_compile (GlslUnit       *unit,
               const GlslText *text)
 {
-  glslang_spv_options_t options = { .generate_debug_info = true, .disable_optimizer = true };
-  glslang_input_t input;
-  g_autoptr (glslang_shader_t) shader =
-    create_shader (unit, text->string->str, text->version, &input);
-  g_autoptr (glslang_program_t) program = glslang_program_create ();
-  gboolean succeeded = glslang_shader_preprocess (shader, &input) &&
-                       glslang_shader_parse (shader, &input);
+  g_auto (Job) job = { .program = glslang_program_create () };
 
-  if (!conclude (unit, text, succeeded, glslang_shader_get_info_log (shader)))
-    return NULL;
-
-  glslang_program_add_shader (program, shader);
-  succeeded = glslang_program_link (program,
-                                    GLSLANG_MSG_SPV_RULES_BIT | GLSLANG_MSG_VULKAN_RULES_BIT);
-  if (!conclude (unit, text, succeeded, glslang_program_get_info_log (program)))
-    return NULL;
-
-  glslang_program_SPIRV_generate_with_options (program, input.stage, &options);
-  if (!conclude (unit, text, glslang_program_SPIRV_get_size (program) > 0,
-                 glslang_program_SPIRV_get_messages (program)))
+  if (!run (unit, &job, text->string->str, text->version) ||
+      !conclude (unit, text, job.is_read, glslang_shader_get_info_log (job.shader)) ||
+      !conclude (unit, text, job.is_linked, glslang_program_get_info_log (job.program)) ||
+      !conclude (unit, text, glslang_program_SPIRV_get_size (job.program) > 0,
+                 glslang_program_SPIRV_get_messages (job.program)))
     return NULL;
 
   return g_array_append_vals (g_array_new (FALSE, FALSE, sizeof (guint32)),
-                              glslang_program_SPIRV_get_ptr (program),
-                              (guint) glslang_program_SPIRV_get_size (program));
+                              glslang_program_SPIRV_get_ptr (job.program),
+                              (guint) glslang_program_SPIRV_get_size (job.program));
 }

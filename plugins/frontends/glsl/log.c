@@ -141,7 +141,7 @@ report (GlslUnit       *unit,
 
   /* Its parser's stack has a fixed size. */
   if (g_str_equal (message, "memory exhausted"))
-    message = "statements nest deeper than glslang can parse";
+    message = "the code nests past the limit of glslang's parser, which is 10000 open constructs";
 
   if (unit->options->shadertoy != NULL && g_str_has_prefix (message, "no function definition") &&
       strstr (message, " mainImage(") != NULL)

@@ -15,10 +15,18 @@ typedef enum
 
 typedef struct
 {
+  guint depth;
+  guint64 n_parts;
+} GlslExtent;
+
+typedef struct
+{
   const char *text;
   GlslNameFlags flags;    /* what the shader declares by this name */
   guint order;            /* grows with where it first stands outside all brackets; or 0 */
   UmberLocation location; /* of that line */
+  GlslExtent as_struct;   /* see sizes.c */
+  GlslExtent as_constant;
 } GlslName;
 
 /* A word, a number, a string, a whole directive, or one character of anything else. */
@@ -40,6 +48,7 @@ GArray *glsl_tokenize (GlslUnit *unit, const GlslText *text, const char *preproc
 /* restart.c: the tokens with an initializer for each local. Their partners are stale. */
 GArray *glsl_restart_locals (GlslUnit *unit, GArray *tokens);
 
+gboolean glsl_check_sizes (GlslUnit *unit, GArray *tokens);
 gboolean glsl_check_uniforms (GlslUnit *unit, GArray *tokens);
 
 /* Writes the tokens as Vulkan GLSL. */

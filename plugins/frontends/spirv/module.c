@@ -50,7 +50,8 @@ spv_spend (SpvReader *r,
 {
   r->budget -= (gint64) MIN (amount, G_MAXUINT32);
   if (r->budget < 0)
-    spv_fail (r, "it expands to far more than the module's size allows");
+    spv_fail (r, "the module expands past the limit of %d operands, and %d for each of its bytes",
+              BASE_BUDGET, BUDGET_PER_BYTE);
 }
 
 /* Blames the instruction that made the value at fault. */

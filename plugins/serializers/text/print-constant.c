@@ -111,6 +111,14 @@ print_untyped (Printer   *printer,
       umber_constant_get_splat (module, constant) != UMBER_NONE)
     n_parts = 1;
 
+  if (umber_value_describe_type (module, constant)->kind >= UMBER_KIND_ARRAY)
+    printer->n_constant_parts += n_parts;
+  if (printer->n_constant_parts > TEXT_MAX_CONSTANT_PARTS)
+    {
+      print_text (printer, "?");
+      return;
+    }
+
   print_text (printer, "(");
   for (guint i = 0; i < n_parts; i++)
     {

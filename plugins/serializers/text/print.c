@@ -453,7 +453,7 @@ print_root (Printer *printer)
     }
 }
 
-void
+gboolean
 text_print (UmberModule *module,
             GString     *out)
 {
@@ -484,4 +484,5 @@ text_print (UmberModule *module,
   namespace_clear (&printer.locals);
   namespace_clear (&printer.labels);
   namespace_clear (&printer.structs);
+  return printer.n_constant_parts <= TEXT_MAX_CONSTANT_PARTS;
 }

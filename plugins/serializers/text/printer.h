@@ -30,6 +30,7 @@ typedef struct
   GString *out;
   GString *declarations; /* of the structs mentioned so far, which go before all of that */
   guint depth;
+  guint64 n_constant_parts;
 
   Namespace globals, locals, labels, structs;
   Spelling *value_spellings, *struct_spellings;

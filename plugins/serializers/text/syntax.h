@@ -29,7 +29,11 @@ const char *text_get_region_keyword (UmberOp construct);
 /* The bits of the NaN that is written `nan`, in a float of that width. */
 guint64 text_get_plain_nan (guint bits);
 
-void text_print (UmberModule *module, GString *out);
+/* Constants share their parts, but text spells each of them out. */
+#define TEXT_MAX_CONSTANT_PARTS 1048576
+
+/* Returns FALSE if constant arrays and structs have more parts than that, and some became `?`. */
+gboolean text_print (UmberModule *module, GString *out);
 
 /* Fills an empty module. On failure, @where is the place that @error speaks of. */
 gboolean text_parse (UmberModule *module, const char *name, GBytes *text, UmberLocation *where,

@@ -34,13 +34,16 @@ write_text (UmberSerializer *self,
             GError         **error)
 {
   GString *text = g_string_new (NULL);
-  g_autoptr (GBytes) code = NULL;
+  gboolean is_whole = text_print (umber_context_get_module (context), text);
+  g_autoptr (GBytes) code = g_string_free_to_bytes (text);
 
-  text_print (umber_context_get_module (context), text);
-  code = g_string_free_to_bytes (text);
-  umber_context_set_code (context, code);
-
-  return TRUE;
+  if (is_whole)
+    umber_context_set_code (context, code);
+  else
+    umber_context_report (context, UMBER_SEVERITY_ERROR, UMBER_NONE, 0,
+                          "as text, constant arrays and structs pass the limit of %d parts",
+                          TEXT_MAX_CONSTANT_PARTS);
+  return is_whole;
 }
 
 static void

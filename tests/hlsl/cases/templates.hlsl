@@ -23,10 +23,10 @@ template <typename A> struct S<A, int> { };
 template <typename B> struct S<int, B> { };
 static S<int, int> s; // error: several specializations fit // note: needed here
 //--- without end: ps_6_0
-template <int N> struct Up { static const int value = Up<N + 1>::value; }; // error: nest at most 100 levels
+template <int N> struct Up { static const int value = Up<N + 1>::value; }; // error: limit of 100 instances
 static const int x = Up<0>::value;
 //--- functions without end: ps_6_0
-template <int N> int up() { return up<N + 1>(); } // error: nest at most 100 // error: cannot be called
+template <int N> int up() { return up<N + 1>(); } // error: limit of 100 instances // error: cannot be called
 float4 main() : SV_Target { return up<0>(); }
 //--- assertions: ps_6_0
 _Static_assert(sizeof(float4) == 16, "fine");

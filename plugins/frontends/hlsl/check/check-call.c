@@ -3,6 +3,9 @@
 #include "intrinsics/intrinsic.h"
 #include "overload.h"
 
+#define MAX_DEFAULTED 1000000
+#define MAX_DEFAULT_HEIGHT 64
+
 HlslExpr *
 check_output (Checker        *c,
               HlslExpr       *target,
@@ -56,6 +59,34 @@ refer_to (Checker  *c,
   return node;
 }
 
+static gboolean
+count_nodes (Checker        *c,
+             const HlslExpr *node,
+             guint           height)
+{
+  gboolean fits = ++c->n_defaulted <= MAX_DEFAULTED && height <= MAX_DEFAULT_HEIGHT;
+
+  for (guint i = 0; fits && i < node->n_operands; i++)
+    fits = node->operands[i] == NULL || count_nodes (c, node->operands[i], height + 1);
+  return fits;
+}
+
+/* Calls share a default's tree, which may call a function with defaults of its own. Later phases
+ * walk all of it at each use. */
+static HlslExpr *
+use_default (Checker            *c,
+             const HlslVariable *parameter,
+             HlslSpan            span)
+{
+  if (count_nodes (c, parameter->initializer, 1))
+    return parameter->initializer;
+  if (c->n_defaulted > MAX_DEFAULTED)
+    return check_fail (c, span, "default arguments pass the limit of %d expressions, counting each "
+                                "use", MAX_DEFAULTED);
+  return check_fail (c, span, "a default argument, with those inside it, is more than %d operators "
+                              "deep", MAX_DEFAULT_HEIGHT);
+}
+
 static HlslExpr *
 call_function (Checker      *c,
                HlslFunction *function,
@@ -76,7 +107,7 @@ call_function (Checker      *c,
       const HlslVariable *parameter = function->parameters[i];
 
       if (i >= call->n_arguments)
-        operands[n_operands++] = parameter->initializer;
+        operands[n_operands++] = use_default (c, parameter, call->callee->span);
       else if (parameter->modifiers & HLSL_MODIFIER_GROUPSHARED)
         operands[n_operands++] = refer_to (c, call->arguments[i]);
       else if (parameter->modifiers & HLSL_MODIFIER_OUT)

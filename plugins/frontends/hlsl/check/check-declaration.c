@@ -2,6 +2,8 @@
 
 #include "checker.h"
 
+#define MAX_IMPORTERS 1024
+
 void
 check_refuse (Checker    *c,
               HlslSpan    span,
@@ -40,9 +42,13 @@ check_typedef (Checker       *c,
 
 static void
 import (Checker   *c,
-        HlslScope *imported)
+        HlslScope *imported,
+        HlslSpan   span)
 {
-  if (imported != NULL)
+  /* A search follows these from one namespace to the next. */
+  if (c->function == NULL && c->scope->n_imports == 0 && ++c->n_importers > MAX_IMPORTERS)
+    hlsl_error (c->unit, span, "more than %d namespaces use other namespaces", MAX_IMPORTERS);
+  else if (imported != NULL)
     umber_arena_append (c->unit->arena, c->scope->imports, c->scope->n_imports, imported);
 }
 
@@ -65,7 +71,7 @@ check_namespace (Checker       *c,
       symbol->members->name = named != NULL ? named->name : syntax->name;
     }
   if (syntax->name == NULL)
-    import (c, symbol->members);
+    import (c, symbol->members, syntax->span);
 
   c->scope = symbol->members;
   check_declarations (c, syntax->members);
@@ -119,6 +125,7 @@ check_declarations (Checker       *c,
 
   for (const AstDecl *each = declarations; each != NULL; each = each->next)
     {
+      check_descend (c);
       if (each->type != NULL && each->type != shared)
         base = check_type (c, shared = each->type);
 
@@ -135,7 +142,7 @@ check_declarations (Checker       *c,
       else if (each->kind == AST_NAMESPACE)
         check_namespace (c, each);
       else if (each->kind == AST_USING_NAMESPACE)
-        import (c, check_lookup_scope (c, each->qualifier));
+        import (c, check_lookup_scope (c, each->qualifier), each->span);
       else if (each->kind == AST_USING)
         check_using (c, each);
       else if (each->kind == AST_TEMPLATE)
@@ -147,6 +154,7 @@ check_declarations (Checker       *c,
         check_anonymous_struct (c, base.type, each->span);
       else
         check_attributes (c, each->attributes, ON_OTHER);
+      check_ascend (c);
 
       if (*link != NULL)
         link = &(*link)->next;

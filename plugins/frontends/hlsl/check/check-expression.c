@@ -221,8 +221,11 @@ HlslExpr *
 check_expression (Checker       *c,
                   const AstExpr *syntax)
 {
-  HlslExpr *node = check_by_kind (c, syntax);
+  HlslExpr *node;
 
+  check_descend (c);
+  node = check_by_kind (c, syntax);
+  check_ascend (c);
   node->span = syntax->extent;
   return node;
 }

@@ -74,7 +74,9 @@ flatten (Checker       *c,
 
       if (list->kind == AST_LIST)
         {
+          check_descend (c);
           flatten (c, list->arguments, keeps_buffers, flat);
+          check_ascend (c);
           continue;
         }
 

@@ -118,7 +118,7 @@ check_pointer_type (Checker        *c,
   type->element = pointee;
   type->length = alignment;
   type->record = hlsl_new (c->unit, HlslRecord,
-                           umber_arena_printf (c->unit->arena, "vk::BufferPointer<%s%s%.0u>",
+                           umber_arena_printf (c->unit->arena, "vk::BufferPointer<%.100s%s%.0u>",
                                                check_name_of (c, pointee), alignment ? ", " : "",
                                                alignment),
                            check_new_scope (c), .is_complete = TRUE, .is_scoped = TRUE);

@@ -251,9 +251,9 @@ check_with_condition (Checker        *c,
   return join (declared, statement);
 }
 
-HlslStmt *
-check_statement (Checker       *c,
-                 const AstStmt *syntax)
+static inline HlslStmt *
+check_by_kind (Checker       *c,
+               const AstStmt *syntax)
 {
   HlslStmt *statement;
 
@@ -304,4 +304,16 @@ check_statement (Checker       *c,
       check_attributes (c, syntax->attributes, ON_OTHER);
       return check_effect (c, syntax, syntax->expression);
     }
+}
+
+HlslStmt *
+check_statement (Checker       *c,
+                 const AstStmt *syntax)
+{
+  HlslStmt *statement;
+
+  check_descend (c);
+  statement = check_by_kind (c, syntax);
+  check_ascend (c);
+  return statement;
 }

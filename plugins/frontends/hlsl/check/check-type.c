@@ -179,6 +179,7 @@ check_type (Checker       *c,
   const HlslSymbol *symbol;
   const HlslType *innermost;
 
+  check_descend (c);
   if (syntax->definition != NULL)
     named.type = check_definition (c, syntax->definition);
   else if (syntax->sample != NULL)
@@ -188,6 +189,7 @@ check_type (Checker       *c,
       symbol = look_past_variables (c, symbol);
       named = check_qualified_name (c, symbol, syntax->name);
     }
+  check_ascend (c);
 
   result = (Qualified) { named.type, named.modifiers | syntax->modifiers };
   if (result.type->kind == HLSL_TYPE_MATRIX && !(result.modifiers & HLSL_MODIFIER_MAJORNESS))
@@ -269,6 +271,17 @@ check_is_storable (Checker        *c,
   else if (type->depth > HLSL_MAX_TYPE_DEPTH)
     check_fail (c, span, "the type nests more than %d levels deep", HLSL_MAX_TYPE_DEPTH);
   else
-    return TRUE;
+    return check_member_count (c, type, span);
   return FALSE;
+}
+
+gboolean
+check_member_count (Checker        *c,
+                    const HlslType *type,
+                    HlslSpan        span)
+{
+  if (type->n_members > HLSL_MAX_MEMBERS)
+    check_fail (c, span, "the type has more than %d members, with those of the structs inside it",
+                HLSL_MAX_MEMBERS);
+  return type->n_members <= HLSL_MAX_MEMBERS;
 }

@@ -94,6 +94,7 @@ check_uniform (Checker       *c,
 
   variable->storage = HLSL_STORAGE_FIELD;
   hlsl_struct_add_field (c->unit, buffer->type->element->record->scope->owner, variable);
+  check_member_count (c, buffer->type->element, syntax->span);
   check_declare_variable (c, HLSL_SYMBOL_UNIFORM, variable)->buffer = buffer;
 }
 

@@ -108,12 +108,32 @@ struct Checker
   HlslFunction initializers; /* stands for what runs before the entry point */
   HlslPendingBody *method_bodies;   /* to check when their struct is complete */
   HlslPendingBody *template_bodies; /* and when the file is */
+  guint depth;              /* of the recursion, through all the instances that are being made */
   guint template_depth;
   guint n_specimens;
+  guint n_repeated;         /* nodes in instances of templates */
+  gboolean templates_are_spent;
+  guint n_defaulted;        /* nodes in default arguments, each time that they are used */
+  guint n_importers;        /* namespaces that use others */
   guint n_declared;         /* functions and templates, which numbers them in order */
   HlslSymbol *truths[2];    /* std::false_type and std::true_type */
   Flow flow;
 };
+
+/* These go around each step of the checker's recursion. The parser has bounded that, but for
+ * templates, which look at the counts. */
+static inline void
+check_descend (Checker *c)
+{
+  c->depth++;
+  c->n_repeated += c->template_depth > 0;
+}
+
+static inline void
+check_ascend (Checker *c)
+{
+  c->depth--;
+}
 
 /* A type with what its declaration, or a typedef, says of it. */
 typedef struct
@@ -137,6 +157,7 @@ typedef enum
 /* scope.c */
 HlslScope *check_new_scope (Checker *c);
 void check_close_scope (Checker *c);
+void check_end_search (HlslScope *scope);
 HlslSymbol *check_find_here (HlslScope *scope, const HlslName *name);
 HlslSymbol *check_find_member (HlslScope *scope, const HlslName *name);
 /* A second symbol of one name is reported, and goes nowhere. */
@@ -160,6 +181,7 @@ Qualified check_qualified_argument (Checker *c, const AstExpr *argument);
 const HlslType *check_type_argument (Checker *c, const AstExpr *argument);
 const HlslType *check_lengths (Checker *c, const HlslType *element, const AstExpr *lengths);
 /* Whether a variable can have the type: whole, and not too large. */
+gboolean check_member_count (Checker *c, const HlslType *type, HlslSpan span);
 gboolean check_is_storable (Checker *c, const HlslType *type, HlslSpan span);
 HlslModifiers check_majorness (Checker *c, HlslModifiers modifiers);
 

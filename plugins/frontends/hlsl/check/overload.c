@@ -146,10 +146,9 @@ is_found_by_arguments (const HlslScope *space,
   return FALSE;
 }
 
-/* Whether @scope is @space, or has it through "using namespace". */
 static gboolean
-reaches (HlslScope       *scope,
-         const HlslScope *space)
+search_imports (HlslScope       *scope,
+                const HlslScope *space)
 {
   gboolean found = scope == space;
 
@@ -158,8 +157,18 @@ reaches (HlslScope       *scope,
 
   scope->is_being_searched = TRUE;
   for (guint i = 0; !found && i < scope->n_imports; i++)
-    found = reaches (scope->imports[i], space);
-  scope->is_being_searched = FALSE;
+    found = search_imports (scope->imports[i], space);
+  return found;
+}
+
+/* Whether @scope is @space, or has it through "using namespace". */
+static gboolean
+reaches (HlslScope       *scope,
+         const HlslScope *space)
+{
+  gboolean found = search_imports (scope, space);
+
+  check_end_search (scope);
   return found;
 }
 

@@ -46,9 +46,21 @@ check_find_here (HlslScope      *scope,
   return symbol;
 }
 
-HlslSymbol *
-check_find_member (HlslScope      *scope,
-                   const HlslName *name)
+/* A search marks the scopes that it has been to, for many imports may lead to one. */
+void
+check_end_search (HlslScope *scope)
+{
+  if (!scope->is_being_searched)
+    return;
+
+  scope->is_being_searched = FALSE;
+  for (guint i = 0; i < scope->n_imports; i++)
+    check_end_search (scope->imports[i]);
+}
+
+static HlslSymbol *
+search (HlslScope      *scope,
+        const HlslName *name)
 {
   HlslSymbol *symbol = check_find_here (scope, name);
 
@@ -57,8 +69,17 @@ check_find_member (HlslScope      *scope,
 
   scope->is_being_searched = TRUE;
   for (guint i = 0; symbol == NULL && i < scope->n_imports; i++)
-    symbol = check_find_member (scope->imports[i], name);
-  scope->is_being_searched = FALSE;
+    symbol = search (scope->imports[i], name);
+  return symbol;
+}
+
+HlslSymbol *
+check_find_member (HlslScope      *scope,
+                   const HlslName *name)
+{
+  HlslSymbol *symbol = search (scope, name);
+
+  check_end_search (scope);
   return symbol;
 }
 
@@ -170,7 +191,6 @@ suggest_within (UmberSuggestion *suggestion,
       umber_suggestion_consider (suggestion, symbol->name->text);
   for (guint i = 0; i < scope->n_imports; i++)
     suggest_within (suggestion, scope->imports[i], wants_type);
-  scope->is_being_searched = FALSE;
 }
 
 /* The whole name of something that is called @name in a namespace or in an enum, or NULL. */
@@ -210,7 +230,10 @@ suggest (Checker        *c,
 
   for (HlslScope *scope = within != NULL ? within : c->scope; scope != NULL;
        scope = within != NULL ? NULL : scope->parent)
-    suggest_within (&suggestion, scope, wants_type);
+    {
+      suggest_within (&suggestion, scope, wants_type);
+      check_end_search (scope);
+    }
   if (within == NULL)
     {
       check_suggest_builtins (&suggestion);
@@ -273,7 +296,9 @@ check_lookup (Checker       *c,
     {
       if ((symbol = check_find_in_std (c, name)) != NULL)
         return symbol;
+      check_descend (c);
       within = check_lookup_scope (c, name->left);
+      check_ascend (c);
       if (within == NULL)
         return NULL;
       symbol = check_find_member (within, name->name);

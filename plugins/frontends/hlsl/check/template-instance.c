@@ -5,6 +5,45 @@
 
 #define MAX_TEMPLATE_DEPTH 100
 #define MAX_SPECIMENS 10000
+#define MAX_REPEATED 1000000
+#define MAX_NESTING 1024
+
+static gboolean
+allow (Checker    *c,
+       HlslSpan    span,
+       guint       amount,
+       guint       limit,
+       const char *what)
+{
+  gboolean was_quiet = c->unit->is_quiet;
+
+  if (amount <= limit)
+    return TRUE;
+
+  c->unit->is_quiet = FALSE;
+  hlsl_error (c->unit, span, "templates pass the limit of %u %s", limit, what);
+  c->unit->is_quiet = was_quiet;
+  return FALSE;
+}
+
+/* A limit is reported once, and even in a trial. No instance is made after that. */
+static gboolean
+is_within_limits (Checker  *c,
+                  HlslSpan  span)
+{
+  if (!c->templates_are_spent &&
+      allow (c, span, c->template_depth, MAX_TEMPLATE_DEPTH, "instances within one another") &&
+      allow (c, span, c->n_specimens, MAX_SPECIMENS, "instances") &&
+      allow (c, span, c->n_repeated, MAX_REPEATED,
+             "expressions, statements and declarations in their instances") &&
+      allow (c, span, c->template_depth > 1 ? c->depth : 0, MAX_NESTING,
+             "levels of code around an instance"))
+    return TRUE;
+
+  c->templates_are_spent = TRUE;
+  c->template_bodies = NULL;
+  return FALSE;
+}
 
 Argument *
 template_new_arguments (Checker            *c,
@@ -121,6 +160,9 @@ template_bind (Checker            *c,
 {
   const AstDecl *first = template->first->members;
 
+  if (!is_within_limits (c, span))
+    return FALSE;
+
   c->scope = template->scope;
   c->scope = check_new_scope (c);
   c->scope->is_in_template = TRUE;
@@ -197,25 +239,13 @@ template_find_specimen (const HlslTemplate *template,
   return specimen;
 }
 
-/* Counts one more instance. A limit is reported once, and even in a trial. */
+/* Counts one more instance. */
 gboolean
 template_spend (Checker  *c,
                 HlslSpan  span)
 {
-  gboolean was_quiet = c->unit->is_quiet;
-
-  if (c->template_depth <= MAX_TEMPLATE_DEPTH && c->n_specimens < MAX_SPECIMENS)
-    return ++c->n_specimens > 0;
-
-  c->unit->is_quiet = FALSE;
-  if (c->n_specimens <= MAX_SPECIMENS)
-    hlsl_error (c->unit, span,
-                "templates nest at most %d levels deep, and have at most %d instances",
-                MAX_TEMPLATE_DEPTH, MAX_SPECIMENS);
-  c->unit->is_quiet = was_quiet;
-  c->n_specimens = MAX_SPECIMENS + 1;
-  c->template_bodies = NULL;
-  return FALSE;
+  c->n_specimens++;
+  return is_within_limits (c, span);
 }
 
 /* NULL past a limit. */

@@ -171,8 +171,12 @@ check_type_template (Checker       *c,
   Argument *arguments = template_new_arguments (c, template);
   Qualified result = { &hlsl_error_type };
   Outside outside;
+  int n_stated;
 
-  if (template_read_arguments (c, template, name, arguments) < 0)
+  check_descend (c);
+  n_stated = template_read_arguments (c, template, name, arguments);
+  check_ascend (c);
+  if (n_stated < 0)
     return result;
 
   outside = template_enter (c, FALSE);

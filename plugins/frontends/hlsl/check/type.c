@@ -130,6 +130,8 @@ absorb (HlslType       *whole,
 
   whole->weight = (guint32) MIN (weight, HLSL_MAX_COMPONENTS + 1);
   whole->components = (guint32) MIN (components, HLSL_MAX_COMPONENTS + 1);
+  whole->n_members = MIN (whole->n_members + part->n_members + (whole->kind == HLSL_TYPE_STRUCT),
+                          HLSL_MAX_MEMBERS + 1);
   whole->depth = MAX (whole->depth, part->depth + 1);
   whole->holds_object |= part->holds_object;
   whole->holds_array |= part->holds_array;

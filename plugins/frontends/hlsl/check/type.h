@@ -137,6 +137,7 @@ struct HlslType
   guint16 depth;
   guint32 components;      /* scalars and objects, when it is flattened */
   guint32 weight;          /* the same, but an empty struct counts too: it bounds every walk */
+  guint32 n_members;       /* with those of the structs inside; an array's element counts once */
   guint32 length;          /* of an array; a texture's samples, a pointer's alignment or a ray
                             * query's flags. 0 if it is not said */
   const HlslType *element; /* of an array, or what an object holds */
@@ -145,6 +146,7 @@ struct HlslType
 };
 
 #define HLSL_MAX_COMPONENTS (1u << 22)
+#define HLSL_MAX_MEMBERS 65536
 #define HLSL_MAX_PATCH_POINTS 32
 #define HLSL_MAX_TYPE_DEPTH 200
 

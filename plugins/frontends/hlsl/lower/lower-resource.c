@@ -248,14 +248,14 @@ load_array (Lowerer     *l,
             const Place *place)
 {
   guint length = place->type->length;
-  UmberValue *elements = umber_arena_new0 (l->unit->arena, UmberValue, length);
+  UmberValue *elements;
 
   if (length == 0)
-    {
-      hlsl_error (l->unit, l->span, "an unbounded array can only be indexed");
-      return umber_constant_undefined (l->module, lower_type (l, place->type));
-    }
+    hlsl_error (l->unit, l->span, "an unbounded array can only be indexed");
+  if (length == 0 || !lower_may_take_apart (l, place->type))
+    return lower_undefined (l, place->type);
 
+  elements = umber_arena_new0 (l->unit->arena, UmberValue, length);
   for (guint i = 0; i < length; i++)
     {
       Place element = lower_binding_element (l, *place, umber_constant_u32 (l->module, i));

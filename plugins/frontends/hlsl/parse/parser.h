@@ -9,7 +9,7 @@
 /* Statements, parentheses and declarations within one another. */
 #define HLSL_MAX_NESTING 400
 /* Operators within one another, as in a long sum. */
-#define HLSL_MAX_EXPRESSION_HEIGHT 1500
+#define HLSL_MAX_EXPRESSION_HEIGHT 1024
 
 typedef enum
 {
