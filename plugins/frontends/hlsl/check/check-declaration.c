@@ -99,6 +99,9 @@ check_using (Checker       *c,
   alias->scope = links.scope;
   alias->namesake = links.namesake;
   alias->sibling = links.sibling;
+  alias->hidden = links.hidden;
+  if (alias->overload_index != NULL)
+    overload_build_index (c, alias);
 }
 
 static void

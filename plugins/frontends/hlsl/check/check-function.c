@@ -192,10 +192,7 @@ declare_function (Checker       *c,
                   gboolean       specializes)
 {
   HlslSymbol *symbol = check_function_symbol (c, syntax);
-  HlslFunction *older = symbol->overloads;
-
-  while (older != NULL && !check_have_same_parameters (older, function))
-    older = older->next_overload;
+  HlslFunction *older = overload_find_same (symbol, function);
 
   /* "template <> void S<int>::f () { … }" takes the place of the template's own, in any order. */
   if (older != NULL && older->is_specialized && !specializes)
@@ -220,8 +217,7 @@ declare_function (Checker       *c,
 
   if (syntax->qualifier != NULL)
     hlsl_error (c->unit, syntax->span, "'%s' was not declared there", check_signature (c, function));
-  function->next_overload = symbol->overloads;
-  symbol->overloads = function;
+  overload_add (c, symbol, function);
   return function;
 }
 

@@ -22,10 +22,15 @@ declare_type_template (Checker       *c,
                           ? symbol->templates
                           : NULL;
 
+  if (named->kind == AST_TYPEDEF)
+    hlsl_index_add (c->unit->arena, &c->alias_names, GPOINTER_TO_SIZE (named->name), template);
+
   if (named->specialized != NULL && older == NULL)
     hlsl_error (c->unit, named->span, "'%s' is not a template of this scope", named->name->text);
   else if (named->specialized != NULL)
     {
+      if (template->n_parameters == 0 && template_index_specialization (c, older, template))
+        return;
       template->next = older->specializations;
       older->specializations = template;
     }

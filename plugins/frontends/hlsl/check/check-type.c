@@ -141,9 +141,10 @@ look_past_variables (Checker          *c,
   if (symbol->kind > HLSL_SYMBOL_UNIFORM)
     return symbol;
 
-  for (const HlslScope *scope = symbol->scope; scope != NULL; scope = scope->parent)
-    for (const HlslSymbol *other = symbol->name->symbol; other != NULL; other = other->namesake)
-      if (other->scope == scope && other->kind == HLSL_SYMBOL_TYPE)
+  for (HlslScope *scope = symbol->scope; scope != NULL; scope = scope->parent)
+    for (const HlslSymbol *other = check_find_here (scope, symbol->name); other != NULL;
+         other = other->hidden)
+      if (other->kind == HLSL_SYMBOL_TYPE)
         return other;
   return symbol;
 }

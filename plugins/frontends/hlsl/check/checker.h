@@ -4,6 +4,7 @@
 #pragma once
 
 #include "builtin-types.h"
+#include "index.h"
 #include "lower/lower.h"
 #include "objects.h"
 
@@ -22,6 +23,7 @@ typedef enum
 } HlslSymbolKind;
 
 typedef struct HlslTemplate HlslTemplate;
+typedef struct HlslOverloadIndex HlslOverloadIndex;
 
 struct HlslSymbol
 {
@@ -31,12 +33,14 @@ struct HlslSymbol
   HlslScope *scope;
   HlslSymbol *namesake; /* an older symbol of this name, in any scope */
   HlslSymbol *sibling;  /* an older symbol of this scope */
+  HlslSymbol *hidden;   /* an older symbol of this name and this scope */
 
   const HlslType *type;
   HlslModifiers modifiers; /* that a typedef carries */
   HlslVariable *variable;
   HlslVariable *buffer;
   HlslFunction *overloads;
+  HlslOverloadIndex *overload_index; /* or NULL while they are few */
   HlslTemplate *templates;
   const HlslIntrinsic *intrinsic;
   union
@@ -55,10 +59,12 @@ struct HlslScope
   HlslType *owner;    /* the struct whose members it holds */
   HlslSymbol *symbols;
   guint n_symbols;
+  HlslIndex *by_name;  /* or NULL while they are few */
   HlslScope **imports; /* a struct's base, or the namespaces that it uses */
   guint n_imports;
   guint horizon;       /* in a template, the order of the last function that it can see; else 0 */
   guint8 is_being_searched;
+  guint8 is_listed;
   guint8 is_in_template;
   guint8 is_specialization; /* the scope of "template <>" */
   guint8 has_aliases;       /* "using a::b" */
@@ -116,6 +122,7 @@ struct Checker
   guint n_defaulted;        /* nodes in default arguments, each time that they are used */
   guint n_importers;        /* namespaces that use others */
   guint n_declared;         /* functions and templates, which numbers them in order */
+  HlslIndex alias_names;    /* of alias templates, in any scope */
   HlslSymbol *truths[2];    /* std::false_type and std::true_type */
   Flow flow;
 };
@@ -321,6 +328,13 @@ HlslExpr *check_operation (Checker *c, HlslTokenKind op, HlslExpr *left, HlslExp
                            HlslSpan span);
 HlslExpr *check_conditional (Checker *c, const AstExpr *syntax);
 HlslExpr *check_select (Checker *c, HlslExprKind kind, HlslExpr **operands, HlslSpan span);
+
+/* overload-sets.c */
+void overload_add (Checker *c, HlslSymbol *symbol, HlslFunction *function);
+/* Gives @symbol an index of its own. */
+void overload_build_index (Checker *c, HlslSymbol *symbol);
+/* The overload that has the same parameters as @function, or NULL. */
+HlslFunction *overload_find_same (const HlslSymbol *symbol, const HlslFunction *function);
 
 /* check-call.c */
 HlslExpr *check_call (Checker *c, const AstExpr *syntax);

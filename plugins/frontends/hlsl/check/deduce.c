@@ -23,6 +23,18 @@ arguments_equal (const Argument *a,
   return TRUE;
 }
 
+gsize
+arguments_hash (const Argument *arguments,
+                guint           count)
+{
+  gsize key = 0;
+
+  for (const Argument *each = arguments; each < arguments + count; each++)
+    key = hlsl_mix_key (key + GPOINTER_TO_SIZE (each->template),
+                        each->is_value ? (gsize) each->value : hlsl_type_hash (each->type));
+  return key;
+}
+
 /* A type that is only a name stands as that name. */
 static const AstExpr *
 unwrap (const AstExpr *pattern)
@@ -117,8 +129,13 @@ settle (Deduction *d,
 }
 
 static const HlslTemplate *
-find_alias (const HlslName *name)
+find_alias (Checker        *c,
+            const HlslName *name)
 {
+  /* Any other template has a namesake in each of its instances. */
+  if (hlsl_index_find (&c->alias_names, GPOINTER_TO_SIZE (name)) == NULL)
+    return NULL;
+
   for (const HlslSymbol *symbol = name->symbol; symbol != NULL; symbol = symbol->namesake)
     if (symbol->kind == HLSL_SYMBOL_TYPE_TEMPLATE &&
         symbol->templates->syntax->pattern->kind == AST_TYPEDEF)
@@ -147,7 +164,7 @@ match_instance (Deduction      *d,
 
   /* An alias can only name what was declared before it, which ends the descent. */
   n_inner = take_apart (type, pattern->name, room, &inner);
-  if (n_inner == 0 && (alias = find_alias (pattern->name)) != NULL &&
+  if (n_inner == 0 && (alias = find_alias (d->c, pattern->name)) != NULL &&
       alias->order < d->template->order)
     {
       Deduction through = { d->c, alias, template_new_arguments (d->c, alias) };

@@ -1,7 +1,10 @@
-/* Gathers the functions that a call may mean, as C++ does, and ranks them as HLSL does: by the sum
- * of what their arguments' conversions cost. */
+/* Ranks the functions that a call may mean as HLSL does: by the sum of what their arguments'
+ * conversions cost. */
 
 #include "template.h"
+
+/* Of the overloads that do not fit, only the oldest are kept for a message. */
+#define MAX_MISFITS 32
 
 /* Ranking */
 
@@ -111,122 +114,51 @@ choose (Checker    *c,
 
 /* Gathering */
 
-/* Whether @type, a base of it or a type that it is made from is declared in the namespace @space. */
+/* Returns whether these make the other overloads of @symbol needless. */
 static gboolean
-belongs_to (const HlslType  *type,
-            const HlslScope *space,
-            guint           *patience)
+gather_alike (Checker          *c,
+              Candidates       *found,
+              const HlslSymbol *symbol,
+              const Call       *call)
 {
-  const HlslSpecimen *specimen = type->record != NULL ? type->record->specimen : NULL;
-  const HlslScope *home = type->record != NULL ? type->record->scope : NULL;
+  guint64 enough = overload_may_convert (symbol, call) ? 0 : CHECK_NO_CONVERSION - 1;
+  gboolean suffice = FALSE;
+  guint before = found->count;
 
-  if (*patience == 0)
-    return FALSE;
-  --*patience;
+  for (const HlslIndexEntry *entry = overload_find_alike (symbol, call); entry != NULL;
+       entry = hlsl_index_find_older (entry))
+    {
+      HlslFunction *each = entry->item;
+      Candidate candidate = { each, NULL, rate (each, call), NULL,
+                              overload_is_late (c, symbol, each->order, call) };
 
-  if (type->element != NULL)
-    return belongs_to (type->element, space, patience);
-  while (home != NULL && (home->owner != NULL || home->is_in_template))
-    home = home->parent;
+      suffice |= candidate.cost <= enough && !candidate.is_late;
+      if (candidate.cost != CHECK_NO_CONVERSION)
+        umber_arena_append (c->unit->arena, found->all, found->count, candidate);
+    }
 
-  for (guint i = 0; specimen != NULL && i < specimen->template->n_parameters; i++)
-    if (belongs_to (specimen->arguments[i].type, space, patience))
-      return TRUE;
-  return home == space || (home != NULL && type->record->base != NULL &&
-                           belongs_to (type->record->base, space, patience));
+  if (!suffice)
+    found->count = before;
+  return suffice;
 }
 
-static gboolean
-is_found_by_arguments (const HlslScope *space,
-                       const Call      *call)
+static void
+gather_overloads (Checker          *c,
+                  Candidates       *found,
+                  const HlslSymbol *symbol,
+                  const Call       *call)
 {
-  for (guint i = 0; i < call->n_arguments; i++)
-    if (belongs_to (call->arguments[i]->type, space, &(guint) { HLSL_MAX_TYPE_DEPTH }))
-      return TRUE;
-  return FALSE;
-}
+  guint n_older = overload_count (symbol);
 
-static gboolean
-search_imports (HlslScope       *scope,
-                const HlslScope *space)
-{
-  gboolean found = scope == space;
+  for (HlslFunction *each = symbol->overloads; each != NULL; each = each->next_overload)
+    {
+      guint64 cost = rate (each, call);
 
-  if (scope->is_being_searched)
-    return FALSE;
-
-  scope->is_being_searched = TRUE;
-  for (guint i = 0; !found && i < scope->n_imports; i++)
-    found = search_imports (scope->imports[i], space);
-  return found;
-}
-
-/* Whether @scope is @space, or has it through "using namespace". */
-static gboolean
-reaches (HlslScope       *scope,
-         const HlslScope *space)
-{
-  gboolean found = search_imports (scope, space);
-
-  check_end_search (scope);
-  return found;
-}
-
-/* The scope around the call in which the names of @space appear, or NULL. Those of a namespace
- * that is used appear in the nearest scope that holds both it and the call. */
-static const HlslScope *
-find_level (Checker         *c,
-            const HlslScope *space)
-{
-  gboolean is_visible = FALSE;
-
-  for (HlslScope *scope = c->scope; scope != NULL && !is_visible; scope = scope->parent)
-    is_visible = reaches (scope, space);
-
-  for (; is_visible && space != NULL; space = space->parent)
-    for (const HlslScope *scope = c->scope; scope != NULL; scope = scope->parent)
-      if (scope == space)
-        return scope;
-  return NULL;
-}
-
-/* Whether @other is in the same set of overloads as @found. */
-static gboolean
-joins (Checker          *c,
-       const HlslSymbol *other,
-       const HlslSymbol *found,
-       const Call       *call)
-{
-  const AstExpr *name = call->callee;
-  HlslScope *within;
-
-  if (found != NULL && other->scope == found->scope)
-    return TRUE;
-  if (other->scope->owner != NULL || (found != NULL && found->scope->owner != NULL))
-    return FALSE;
-  if (found == NULL || (name->left == NULL && name->op != HLSL_TOKEN_SCOPE))
-    return is_found_by_arguments (other->scope, call) ||
-           (found != NULL && find_level (c, other->scope) == find_level (c, found->scope));
-
-  within = name->left != NULL ? check_lookup_scope (c, name->left) : c->global;
-  return within != found->scope && reaches (within, other->scope);
-}
-
-/* A template sees what was declared before it, and what the types of the arguments bring along.
- * Vectors, matrices and resources bring the global namespace. */
-static gboolean
-is_late (Checker          *c,
-         const HlslSymbol *symbol,
-         guint             order,
-         const Call       *call)
-{
-  if (c->scope->horizon == 0 || order <= c->scope->horizon || symbol->scope->owner != NULL)
-    return FALSE;
-
-  for (guint i = 0; i < call->n_arguments && symbol->scope == c->global; i++)
-    if (hlsl_type_innermost (call->arguments[i]->type)->kind != HLSL_TYPE_SCALAR)
-      return FALSE;
-  return !is_found_by_arguments (symbol->scope, call);
+      if (n_older-- <= MAX_MISFITS || cost != CHECK_NO_CONVERSION)
+        umber_arena_append (c->unit->arena, found->all, found->count,
+                            { each, NULL, cost, NULL,
+                              overload_is_late (c, symbol, each->order, call) });
+    }
 }
 
 static void
@@ -235,11 +167,9 @@ gather (Checker          *c,
         const HlslSymbol *symbol,
         const Call       *call)
 {
-  for (HlslFunction *each = symbol->overloads; each != NULL; each = each->next_overload)
-    if (!call->callee->has_template_arguments)
-      umber_arena_append (c->unit->arena, found->all, found->count,
-                          { each, NULL, rate (each, call), NULL,
-                            is_late (c, symbol, each->order, call) });
+  if (!call->callee->has_template_arguments &&
+      (symbol->overload_index == NULL || !gather_alike (c, found, symbol, call)))
+    gather_overloads (c, found, symbol, call);
 
   for (HlslTemplate *each = symbol->templates; each != NULL; each = each->next)
     {
@@ -248,7 +178,7 @@ gather (Checker          *c,
 
       umber_arena_append (c->unit->arena, found->all, found->count,
                           { instance, each, rate (instance, call), fault,
-                            is_late (c, symbol, each->order, call) });
+                            overload_is_late (c, symbol, each->order, call) });
     }
 }
 
@@ -258,15 +188,14 @@ overload_resolve (Checker          *c,
                   const Call       *call)
 {
   static const Candidate none = { .cost = CHECK_NO_CONVERSION };
+  Joiners joiners = overload_find_joiners (c, symbol, call);
   Candidates found = { .best = &none };
 
   if (symbol != NULL && (symbol->overloads != NULL || symbol->templates != NULL))
     gather (c, &found, symbol, call);
 
-  if (symbol == NULL || symbol->scope->owner == NULL || symbol->scope->has_aliases)
-    for (const HlslSymbol *other = call->callee->name->symbol; other; other = other->namesake)
-      if (other != symbol && other->kind == HLSL_SYMBOL_FUNCTION && joins (c, other, symbol, call))
-        gather (c, &found, other, call);
+  for (guint i = 0; i < joiners.count; i++)
+    gather (c, &found, joiners.items[i], call);
 
   if (found.count > 0)
     choose (c, &found, call);

@@ -36,5 +36,22 @@ HlslExpr *overload_report (Checker *c, const Candidates *candidates, const Call 
 /* "it takes 2 arguments" */
 const char *overload_say_count (Checker *c, guint fewest, guint most);
 
+/* overload-sets.c */
+
+typedef struct
+{
+  const HlslSymbol **items;
+  guint count;
+} Joiners;
+
+/* The other functions that are in one set of overloads with @found, which may be NULL. */
+Joiners overload_find_joiners (Checker *c, const HlslSymbol *found, const Call *call);
+gboolean overload_is_late (Checker *c, const HlslSymbol *symbol, guint order, const Call *call);
+guint overload_count (const HlslSymbol *symbol);
+/* These two are for a symbol with an index. The first entry of the overloads that want no other
+ * conversions than among numbers; and whether any other overload may fit, at a cost above 0. */
+const HlslIndexEntry *overload_find_alike (const HlslSymbol *symbol, const Call *call);
+gboolean overload_may_convert (const HlslSymbol *symbol, const Call *call);
+
 /* explain-intrinsic.c. The same for the @rows of an intrinsic, of which none fits. */
 HlslExpr *overload_report_intrinsic (Checker *c, const HlslIntrinsic *rows, const Call *call);

@@ -1,9 +1,9 @@
-/* Symbols hang both on their scope and on their name, and a lookup walks whichever list is short. */
+/* Symbols hang both on their scope and on their name. A scope with many has an index too. */
 
 #include "checker.h"
 #include "intrinsics/intrinsic.h"
 
-#define FEW_SYMBOLS 6
+#define FEW_SYMBOLS 12
 
 HlslScope *
 check_new_scope (Checker *c)
@@ -37,12 +37,15 @@ check_find_here (HlslScope      *scope,
   if (symbol == NULL || symbol->scope == scope)
     return symbol;
 
-  if (scope->n_symbols <= FEW_SYMBOLS)
-    for (symbol = scope->symbols; symbol != NULL && symbol->name != name;)
-      symbol = symbol->sibling;
-  else
-    while (symbol != NULL && symbol->scope != scope)
-      symbol = symbol->namesake;
+  if (scope->by_name != NULL)
+    {
+      const HlslIndexEntry *entry = hlsl_index_find (scope->by_name, GPOINTER_TO_SIZE (name));
+
+      return entry != NULL ? entry->item : NULL;
+    }
+
+  for (symbol = scope->symbols; symbol != NULL && symbol->name != name;)
+    symbol = symbol->sibling;
   return symbol;
 }
 
@@ -83,6 +86,17 @@ check_find_member (HlslScope      *scope,
   return symbol;
 }
 
+/* Adds the @count newest from @symbol on, the oldest first. */
+static void
+index_symbols (Checker    *c,
+               HlslSymbol *symbol,
+               guint       count)
+{
+  if (count > 1)
+    index_symbols (c, symbol->sibling, count - 1);
+  hlsl_index_add (c->unit->arena, symbol->scope->by_name, GPOINTER_TO_SIZE (symbol->name), symbol);
+}
+
 HlslSymbol *
 check_add_symbol (Checker        *c,
                   HlslScope      *scope,
@@ -90,9 +104,15 @@ check_add_symbol (Checker        *c,
                   HlslName       *name,
                   HlslSpan        span)
 {
+  HlslSymbol *hidden = check_find_here (scope, name);
+
   scope->symbols = name->symbol = hlsl_new (c->unit, HlslSymbol, kind, name, span, scope,
-                                            name->symbol, scope->symbols, .order = c->n_declared);
-  scope->n_symbols++;
+                                            name->symbol, scope->symbols, hidden,
+                                            .order = c->n_declared);
+  if (scope->n_symbols++ == FEW_SYMBOLS)
+    scope->by_name = umber_arena_new0 (c->unit->arena, HlslIndex, 1);
+  if (scope->by_name != NULL)
+    index_symbols (c, scope->symbols, scope->n_symbols - scope->by_name->n_entries);
   return scope->symbols;
 }
 

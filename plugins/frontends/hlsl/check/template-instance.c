@@ -147,6 +147,9 @@ bind_type (Checker        *c,
 
   symbol->type = argument->type;
   symbol->templates = argument->template;
+  if (argument->template != NULL && argument->template->syntax->pattern->kind == AST_TYPEDEF)
+    hlsl_index_add (c->unit->arena, &c->alias_names, GPOINTER_TO_SIZE (parameter->name),
+                    argument->template);
   symbol->modifiers = argument->is_const ? HLSL_MODIFIER_CONST : 0;
 }
 
@@ -231,12 +234,12 @@ HlslSpecimen *
 template_find_specimen (const HlslTemplate *template,
                         const Argument     *arguments)
 {
-  HlslSpecimen *specimen = template->specimens;
-
-  while (specimen != NULL &&
-         !arguments_equal (specimen->arguments, arguments, template->n_parameters))
-    specimen = specimen->next;
-  return specimen;
+  HLSL_FOREACH_ENTRY (entry, &template->specimens_by_arguments,
+                      arguments_hash (arguments, template->n_parameters))
+    if (arguments_equal (((HlslSpecimen *) entry->item)->arguments, arguments,
+                         template->n_parameters))
+      return entry->item;
+  return NULL;
 }
 
 /* Counts one more instance. */
@@ -260,5 +263,7 @@ template_add_specimen (Checker        *c,
 
   template->specimens = hlsl_new (c->unit, HlslSpecimen, template, arguments,
                                   .next = template->specimens);
+  hlsl_index_add (c->unit->arena, &template->specimens_by_arguments,
+                  arguments_hash (arguments, template->n_parameters), template->specimens);
   return template->specimens;
 }

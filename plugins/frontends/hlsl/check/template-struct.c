@@ -24,6 +24,27 @@ fit (Checker            *c,
   return template_leave (c, &outside) && fits ? deduced : NULL;
 }
 
+/* Puts a specialization without parameters into the index, if its arguments can be read. */
+gboolean
+template_index_specialization (Checker      *c,
+                               HlslTemplate *template,
+                               HlslTemplate *specialization)
+{
+  const AstExpr *name = ast_named_by (specialization->syntax)->specialized;
+  Argument *spelled = template_new_arguments (c, template);
+  Outside outside = template_enter (c, TRUE);
+  gboolean is_read = template_bind (c, specialization, NULL, name->span) &&
+                     template_read_arguments (c, template, name, spelled) >= 0 &&
+                     template_bind (c, template, spelled, name->span);
+
+  if (!template_leave (c, &outside) || !is_read)
+    return FALSE;
+
+  hlsl_index_add (c->unit->arena, &template->explicit_specializations,
+                  arguments_hash (spelled, template->n_parameters), specialization);
+  return TRUE;
+}
+
 /* The specialization that defines @specimen, with its *@arguments; or else the template itself. */
 static const HlslTemplate *
 choose_definition (Checker             *c,
@@ -33,6 +54,19 @@ choose_definition (Checker             *c,
 {
   const HlslTemplate *best = specimen->template, **fitting = NULL;
   guint n_fitting = 0;
+
+  HLSL_FOREACH_ENTRY (entry, &best->explicit_specializations,
+                      arguments_hash (specimen->arguments, best->n_parameters))
+    {
+      const HlslTemplate *each = entry->item;
+      Argument *deduced = fit (c, each, ast_named_by (each->syntax)->specialized, specimen);
+
+      if (deduced != NULL)
+        {
+          *arguments = deduced;
+          return each;
+        }
+    }
 
   for (const HlslTemplate *each = best->specializations; each != NULL; each = each->next)
     {

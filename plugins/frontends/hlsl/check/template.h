@@ -38,7 +38,9 @@ struct HlslTemplate
   guint order;           /* as a function has */
   guint horizon;         /* as a scope has */
   HlslSpecimen *specimens;
+  HlslIndex specimens_by_arguments;
   HlslTemplate *specializations;
+  HlslIndex explicit_specializations; /* by their arguments; they are not in that list */
   HlslTemplate *members; /* that are defined outside the struct */
   HlslTemplate *next;
 };
@@ -73,6 +75,8 @@ HlslSpecimen *template_add_specimen (Checker *c, HlslTemplate *template, const A
                                      HlslSpan span);
 
 /* template-struct.c */
+gboolean template_index_specialization (Checker *c, HlslTemplate *template,
+                                        HlslTemplate *specialization);
 void template_define_member (Checker *c, const HlslTemplate *member, const HlslSpecimen *specimen);
 
 /* template-function.c */
@@ -90,6 +94,7 @@ gboolean deduce_from_call (Checker *c, const HlslTemplate *template, Argument *a
 void deduce_from_result (Checker *c, const HlslTemplate *template, Argument *arguments,
                          const HlslType *result);
 gboolean arguments_equal (const Argument *a, const Argument *b, guint count);
+gsize arguments_hash (const Argument *arguments, guint count);
 /* Whether @member, which is defined outside a struct template, is of this @definition of it. */
 gboolean template_is_member_of (const HlslTemplate *member, const HlslTemplate *definition);
 /* Whether each use of @b is one of @a too. */

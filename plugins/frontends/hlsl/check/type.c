@@ -1,5 +1,6 @@
 /* The table of numeric types, and what can be asked of any type. */
 
+#include "index.h"
 #include "tree.h"
 
 #define NUMERIC(kind, scalar, rows, columns) \
@@ -200,6 +201,15 @@ hlsl_type_equal (const HlslType *a,
     return FALSE;
   return a->length == b->length && a->object == b->object && a->is_row_major == b->is_row_major &&
          hlsl_type_equal (a->element, b->element);
+}
+
+gsize
+hlsl_type_hash (const HlslType *type)
+{
+  if (type == NULL || (type->kind != HLSL_TYPE_ARRAY && type->kind != HLSL_TYPE_OBJECT))
+    return GPOINTER_TO_SIZE (type);
+  return hlsl_mix_key (hlsl_type_hash (type->element),
+                       GPOINTER_TO_SIZE (type->object) + type->length);
 }
 
 const char *

@@ -164,6 +164,7 @@ HlslType *hlsl_object_type (HlslUnit *unit, const HlslObject *object, const Hlsl
 void hlsl_struct_add_field (HlslUnit *unit, HlslType *type, HlslVariable *field);
 
 gboolean hlsl_type_equal (const HlslType *a, const HlslType *b);
+gsize hlsl_type_hash (const HlslType *type);
 const char *hlsl_type_name (HlslUnit *unit, const HlslType *type);
 
 /* The rows of a matrix, the elements of an array, the fields of a struct, the lanes of a vector. */
