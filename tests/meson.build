@@ -34,6 +34,7 @@ foreach suite : [
   'glsl',
   'binary',
   'properties',
+  'fuzz',
   'codegen',
   'glsl-backend',
   'cpu',

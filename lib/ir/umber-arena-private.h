@@ -4,6 +4,16 @@
 
 #include "umber-arena.h"
 
+/* AddressSanitizer sees an overrun only if it is told of the blocks, and they have gaps between. */
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/asan_interface.h>
+#define UMBER_ARENA_GAP 16
+#else
+#define UMBER_ARENA_GAP 0
+#define ASAN_POISON_MEMORY_REGION(start, size)
+#define ASAN_UNPOISON_MEMORY_REGION(start, size)
+#endif
+
 typedef struct _UmberChunk UmberChunk;
 
 struct _UmberArena
@@ -21,11 +31,17 @@ static inline gpointer
 umber_arena_take (UmberArena *arena,
                   gsize       size)
 {
-  size = (size + 7) & ~(gsize) 7;
-  if (G_UNLIKELY (size > arena->room))
-    return umber_arena_take_from_new_chunk (arena, size);
+  gsize taken = (size + UMBER_ARENA_GAP + 7) & ~(gsize) 7;
+  gpointer block = arena->next;
 
-  arena->room -= size;
-  arena->next += size;
-  return arena->next - size;
+  if (G_UNLIKELY (taken > arena->room))
+    block = umber_arena_take_from_new_chunk (arena, taken);
+  else
+    {
+      arena->room -= taken;
+      arena->next += taken;
+    }
+
+  ASAN_UNPOISON_MEMORY_REGION (block, size);
+  return block;
 }

@@ -20,6 +20,7 @@ umber_arena_new (void)
   UmberArena *arena = g_malloc (sizeof *arena + FIRST_ROOM);
 
   *arena = (UmberArena) { (char *) (arena + 1), FIRST_ROOM };
+  ASAN_POISON_MEMORY_REGION (arena->next, FIRST_ROOM);
   return arena;
 }
 
@@ -43,6 +44,7 @@ umber_arena_take_from_new_chunk (UmberArena *arena,
   gboolean is_large = size > CHUNK_SIZE / 4;
   UmberChunk *chunk = g_malloc (sizeof (UmberChunk) + (is_large ? size : CHUNK_SIZE));
 
+  ASAN_POISON_MEMORY_REGION (chunk->data, is_large ? size : CHUNK_SIZE);
   chunk->older = arena->chunks;
   arena->chunks = chunk;
 
