@@ -49,9 +49,12 @@ umber_suggestion_consider (UmberSuggestion *suggestion,
                            const char      *candidate)
 {
   guint length = strnlen (suggestion->typed, MAX_LENGTH);
-  guint distance = measure_distance (suggestion->typed, length, candidate,
-                                     strnlen (candidate, MAX_LENGTH));
+  guint other_length = strnlen (candidate, MAX_LENGTH);
+  guint distance = (MAX (length, other_length) - MIN (length, other_length)) * EDIT;
 
+  /* Their lengths rule most candidates out. */
+  if (suggestion->nearest == NULL || distance < suggestion->distance)
+    distance = measure_distance (suggestion->typed, length, candidate, other_length);
   if (suggestion->nearest != NULL && distance >= suggestion->distance)
     return;
 

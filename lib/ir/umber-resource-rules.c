@@ -23,20 +23,25 @@ has_levels (const UmberTypeInfo *image)
          !has_flag (image, UMBER_IMAGE_STORAGE | UMBER_IMAGE_MULTISAMPLED);
 }
 
+UmberType
+umber_get_sparse_texel (UmberTypeCache *cache,
+                        UmberType       texel)
+{
+  UmberMember members[] = {
+    { "residency", UMBER_U32, UMBER_NO_OFFSET },
+    { "texel", texel, UMBER_NO_OFFSET },
+  };
+
+  return umber_type_cache_get_struct (cache, UMBER_SPARSE_TEXEL, members, 2, FALSE);
+}
+
 static void
 give_texel (UmberCandidate *it,
             guint           lanes)
 {
   it->type = UMBER_VECTOR (info_of (it, 0)->base, lanes);
   if (it->flags & UMBER_FLAG_SPARSE)
-    {
-      UmberMember members[] = {
-        { "residency", UMBER_U32, UMBER_NO_OFFSET },
-        { "texel", it->type, UMBER_NO_OFFSET },
-      };
-
-      it->type = umber_type_cache_get_struct (it->module->types, "SparseTexel", members, 2, FALSE);
-    }
+    it->type = umber_get_sparse_texel (it->module->types, it->type);
 }
 
 static const char *

@@ -40,6 +40,11 @@ get_twin (UmberModule     *module,
       return umber_type_cache_get_array (cache, twins[info->element], info->length, info->stride);
 
     case UMBER_KIND_STRUCT:
+      if (info->length == 2 && g_strcmp0 (info->name, UMBER_SPARSE_TEXEL) == 0 &&
+          info->members[1].type < UMBER_N_SHARED_TYPES &&
+          type == umber_get_sparse_texel (cache, info->members[1].type))
+        return type;
+
       members = g_new (UmberMember, info->length);
       for (guint i = 0; i < info->length; i++)
         {

@@ -27,6 +27,10 @@ extern const UmberTypeInfo umber_shared_types[UMBER_N_SHARED_TYPES];
 
 gboolean umber_is_possible_image (const UmberTypeInfo *image);
 
+/* What a sparse read gives. Its names are the IR's own, and part of those ops' type rule. */
+#define UMBER_SPARSE_TEXEL "SparseTexel"
+UmberType umber_get_sparse_texel (UmberTypeCache *cache, UmberType texel);
+
 /* A handle that the cache never gave out reads as void. */
 static inline const UmberTypeInfo *
 umber_type_info (UmberTypeCache *cache,

@@ -312,6 +312,8 @@ umber_manifest_read_axes (UmberManifestReader *reader,
   Axes axes = { reader, reader->plan->arena, rule };
   guint64 count = 1;
 
+  /* Loops add the count to this, which C forbids for a null pointer. */
+  rule->axes = umber_arena_new0 (axes.arena, UmberAxis, 0);
   if (!read_axes (&axes, shader, "defines") || !read_axes (&axes, shader, "specialize") ||
       !add_given_defines (&axes) || !read_exclusions (&axes, &reader->top) ||
       !read_exclusions (&axes, shader) ||

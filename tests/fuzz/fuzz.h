@@ -17,6 +17,8 @@ void fuzz_fail (const char *format, ...) G_GNUC_PRINTF (1, 2);
 /* targets.c. @target is hlsl, spirv, text, binary or json. Says whether the input gave code. */
 gboolean fuzz_run (const char *target, const char *data, gsize size);
 Body fuzz_get_body (const char *data, gsize size);
+/* Of the binary form: a changed file would never get past it. */
+void fuzz_mend_checksum (char *data, gsize size);
 
 /* descriptions.c */
 gboolean fuzz_description (Body json);

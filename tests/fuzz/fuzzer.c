@@ -123,12 +123,22 @@ mutate_bytes (GString *body)
   g_string_truncate (body, LLVMFuzzerMutate (body->str, size, body->len));
 }
 
+static void
+mutate_stored (GString       *body,
+               const GString *donor)
+{
+  fuzz_mend_checksum (body->str, body->len);
+  if (pick (random_numbers, 4) > 0 || !mutate_ir (random_numbers, body, target))
+    mutate_bits (random_numbers, body, donor);
+}
+
 /* libFuzzer offers either the input that ran last, or one of the corpus. */
 static Body
 choose_input (Body offered)
 {
   g_autoptr (GBytes) bytes = g_bytes_new_static (offered.data, offered.size);
   guint hash = g_bytes_hash (bytes);
+  GBytes *one, *other;
   Body sound;
 
   if (hash == last_hash && g_hash_table_contains (sound_hashes, GUINT_TO_POINTER (hash)))
@@ -138,7 +148,10 @@ choose_input (Body offered)
   if (sound_inputs->len == 0 || pick (random_numbers, 4) == 0)
     return offered;
 
-  sound.data = g_bytes_get_data (sound_inputs->pdata[pick (random_numbers, sound_inputs->len)],
+  /* The longer has more in it to go wrong. */
+  one = sound_inputs->pdata[pick (random_numbers, sound_inputs->len)];
+  other = sound_inputs->pdata[pick (random_numbers, sound_inputs->len)];
+  sound.data = g_bytes_get_data (g_bytes_get_size (one) > g_bytes_get_size (other) ? one : other,
                                  &sound.size);
   return sound;
 }
@@ -163,8 +176,9 @@ mutate (Body    whole,
   else if (g_str_equal (target, "spirv"))
     mutate_spirv (random_numbers, body, donor);
   else if (g_str_equal (target, "binary"))
-    mutate_bits (random_numbers, body, donor);
-  else
+    mutate_stored (body, donor);
+  else if (!g_str_equal (target, "text") || pick (random_numbers, 4) > 0 ||
+           !mutate_ir (random_numbers, body, target))
     mutate_text (random_numbers, body, donor);
 
   g_string_append_len (route, body->str, (gssize) body->len);

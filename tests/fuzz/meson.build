@@ -32,7 +32,7 @@ test('fuzz-findings',
 )
 
 # Only scripts/fuzz builds this, with Clang. What changes inputs should not steer the search.
-fuzzer = executable('fuzzer', 'fuzzer.c', 'mutate-binary.c', 'mutate-text.c',
+fuzzer = executable('fuzzer', 'fuzzer.c', 'mutate-binary.c', 'mutate-ir.c', 'mutate-text.c',
   c_args: cc.get_supported_arguments('-fno-sanitize=fuzzer-no-link'),
   link_args: '-fsanitize=fuzzer',
   link_with: fuzz_targets,

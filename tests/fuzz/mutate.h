@@ -13,6 +13,8 @@ void mutate_route (GRand *random, GString *route);
 void mutate_text (GRand *random, GString *text, const GString *donor);
 void mutate_spirv (GRand *random, GString *code, const GString *donor);
 void mutate_bits (GRand *random, GString *bits, const GString *donor);
+/* @format is a serializer, and the same at each call. FALSE if nothing valid came of it. */
+gboolean mutate_ir (GRand *random, GString *stored, const char *format);
 
 static inline guint
 pick (GRand *random,

@@ -93,7 +93,7 @@ def main():
         if lasted:
             break
         for path in re.findall(r"Test unit written to (.*)", text):
-            Path(path + ".txt").write_text(re.sub(r"(?s).*^#\d+\t[^\n]*\n", "", text, flags=re.M))
+            Path(path + ".txt").write_text(re.sub(r"(?m)^(#\d+\t|INFO).*\n", "", text))
 
     notes = sorted(findings.glob("*.txt"))
     for note in notes:

@@ -133,21 +133,34 @@ resolve_include (const char  *path,
   return take_first_file ((Body) { start, body->data + body->size - start });
 }
 
-/* A changed file would never get past its checksum. */
-static GBytes *
-mend_checksum (Body body)
+void
+fuzz_mend_checksum (char  *data,
+                    gsize  size)
 {
   g_autoptr (GChecksum) md5 = g_checksum_new (G_CHECKSUM_MD5);
-  guint8 *copy = g_memdup2 (body.data, body.size);
   gsize header = CHECKSUM_AT + CHECKSUM_SIZE;
   guint8 digest[16];
 
-  if (body.size >= header)
-    {
-      g_checksum_update (md5, copy + header, (gssize) (body.size - header));
-      g_checksum_get_digest (md5, digest, &(gsize) { sizeof digest });
-      memcpy (copy + CHECKSUM_AT, digest, CHECKSUM_SIZE);
-    }
+  if (size < header)
+    return;
+
+  g_checksum_update (md5, (guint8 *) data + header, (gssize) (size - header));
+  g_checksum_get_digest (md5, digest, &(gsize) { sizeof digest });
+  memcpy (data + CHECKSUM_AT, digest, CHECKSUM_SIZE);
+}
+
+static GBytes *
+take_source (const char *format,
+             Body        body)
+{
+  char *copy;
+
+  if (g_str_equal (format, "hlsl"))
+    return take_first_file (body);
+
+  copy = g_memdup2 (body.data, body.size);
+  if (g_str_equal (format, "binary"))
+    fuzz_mend_checksum (copy, body.size);
   return g_bytes_new_take (copy, body.size);
 }
 
@@ -170,12 +183,12 @@ check_round_trip (const char *serializer,
   g_autoptr (UmberRequest) request = umber_request_new_for_bytes (name_source (serializer), code);
   g_autoptr (GError) error = NULL;
   g_autoptr (UmberResult) again = umber_pipeline_compile (pipeline, request, NULL, &error);
-  g_autoptr (UmberDiagnostic) first = NULL;
 
   if (again == NULL)
     fuzz_fail ("%s does not read back: %s", serializer, error->message);
-  else if ((first = g_list_model_get_item (umber_result_get_diagnostics (again), 0)) != NULL)
-    fuzz_fail ("%s does not read back: %s", serializer, umber_diagnostic_get_message (first));
+  else if (!umber_result_get_succeeded (again))
+    fuzz_fail ("%s does not read back: %s", serializer,
+               umber_diagnostic_get_message (umber_result_get_diagnostic (again, 0)));
   else if (!g_bytes_equal (code, umber_result_get_code (again)))
     fuzz_fail ("%s reads back as another module", serializer);
 }
@@ -234,9 +247,7 @@ fuzz_source (const char *format,
              const char *line,
              Body        body)
 {
-  g_autoptr (GBytes) source = g_str_equal (format, "hlsl")     ? take_first_file (body)
-                              : g_str_equal (format, "binary") ? mend_checksum (body)
-                                                               : g_bytes_new (body.data, body.size);
+  g_autoptr (GBytes) source = take_source (format, body);
   g_autoptr (UmberRequest) request = umber_request_new_for_bytes (name_source (format), source);
   g_autoptr (GPtrArray) settings = g_ptr_array_new_null_terminated (1, NULL, TRUE);
   g_auto (GStrv) words = g_strsplit_set (line, " \n", -1);

@@ -2,7 +2,6 @@
 
 #include "fuzz.h"
 
-#include <gio/gio.h>
 #include <spirv-tools/libspirv.h>
 
 /* Most changes to an input leave its code as it was. */
@@ -30,13 +29,8 @@ fuzz_judge_result (UmberResult  *result,
   if (result == NULL)
     return;
 
-  for (guint i = 0; i < g_list_model_get_n_items (umber_result_get_diagnostics (result)); i++)
-    {
-      g_autoptr (UmberDiagnostic) each =
-        g_list_model_get_item (umber_result_get_diagnostics (result), i);
-
-      has_error |= judge_diagnostic (each);
-    }
+  for (guint i = 0; i < umber_result_get_n_diagnostics (result); i++)
+    has_error |= judge_diagnostic (umber_result_get_diagnostic (result, i));
   if (has_error == umber_result_get_succeeded (result))
     fuzz_fail ("a compile must give either code or an error");
 }

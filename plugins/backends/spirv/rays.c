@@ -26,9 +26,16 @@ static void
 require_flags (SpirvWriter *w,
                UmberValue   flags)
 {
-  if (umber_value_get_op (w->module, flags) == UMBER_OP_CONSTANT
-      && (umber_constant_get_bits (w->module, flags) & CULLING_FLAGS))
+  guint64 bits = umber_value_get_op (w->module, flags) == UMBER_OP_CONSTANT
+                   ? umber_constant_get_bits (w->module, flags) : 0;
+
+  if (bits & CULLING_FLAGS)
     spirv_require (w, SpvCapabilityRayTraversalPrimitiveCullingKHR);
+  if (bits & SpvRayFlagsForceOpacityMicromap2StateEXTMask)
+    {
+      spirv_declare_named_extension (w, "SPV_EXT_opacity_micromap");
+      spirv_require (w, SpvCapabilityRayTracingOpacityMicromapEXT);
+    }
 }
 
 static void

@@ -86,6 +86,7 @@ pack (HlslUnit  *unit,
 
       if (i > 0 && port->stream != ports[i - 1]->stream)
         stream_start = end;
+      port->is_packed = TRUE;
       port->location = find_room (port, used, stream_start, end);
       end = MAX (end, port->location + n);
       if (end > MAX_PACKED_LOCATIONS)

@@ -132,7 +132,7 @@ declare_builtin (Side *side,
     umber_value_set_attribute (l->module, port->variable, UMBER_ATTRIBUTE_INVARIANT, 1);
 }
 
-/* A bool travels as a word. A matrix cannot start at a component, but an array of rows can. */
+/* A bool travels as a word. A matrix has its locations to itself, but an array of rows shares. */
 static const HlslType *
 find_wire_type (HlslUnit       *unit,
                 const Port     *port,
@@ -140,7 +140,7 @@ find_wire_type (HlslUnit       *unit,
 {
   const HlslType *element;
 
-  if (type->kind == HLSL_TYPE_ARRAY || (hlsl_is_grid (type) && port->component > 0))
+  if (type->kind == HLSL_TYPE_ARRAY || (hlsl_is_grid (type) && port->is_packed))
     {
       element = find_wire_type (unit, port, hlsl_type_part (type, 0));
       return element == type->element ? type

@@ -25,6 +25,7 @@ typedef struct
   gboolean states_location;
   guint32 location;
   guint component;
+  gboolean is_packed;   /* others may have components of its locations */
   guint blend_index;
   const HlslType *wire_type; /* of the variable at that location */
 
