@@ -108,11 +108,23 @@ check_single (const UmberCandidate *it,
   return NULL;
 }
 
+/* Only the mode counts. A variable's attribute may come to light in any pass, as when a call is
+ * inlined, so that is for `legalize` to refuse. */
+static gboolean
+is_writable (const UmberCandidate *it,
+             guint                 operand)
+{
+  UmberMode mode = info_of (it, operand)->mode;
+
+  return mode == UMBER_MODE_STORAGE || mode == UMBER_MODE_PRIVATE ||
+         !umber_deref_is_read_only (it->module, it->operands[operand]);
+}
+
 static const char *
 check_target (const UmberCandidate *it,
               guint                 operand)
 {
-  REQUIRE (!umber_deref_is_read_only (it->module, it->operands[operand]), "its target is read-only");
+  REQUIRE (is_writable (it, operand), "its target is read-only");
   return check_single (it, operand);
 }
 
@@ -185,7 +197,7 @@ umber_rule_copy (UmberCandidate *it)
   UmberModule *module = it->module;
   UmberValue sides[2] = { it->operands[0], it->operands[1] };
 
-  REQUIRE (!umber_deref_is_read_only (module, sides[0]), "its target is read-only");
+  REQUIRE (is_writable (it, 0), "its target is read-only");
   REQUIRE (pointee_of (it, 0)->bare == pointee_of (it, 1)->bare, "its sides have different types");
   REQUIRE (!(pointee_of (it, 0)->traits & UMBER_TRAIT_UNSIZED), "its type has no size");
 

@@ -3,6 +3,10 @@
 
 #include "writer.h"
 
+#define SHARED_MODES                                                                   \
+  (1u << UMBER_MODE_WORKGROUP | 1u << UMBER_MODE_STORAGE | 1u << UMBER_MODE_RESOURCE \
+   | 1u << UMBER_MODE_DEVICE_ADDRESS | 1u << UMBER_MODE_TASK_PAYLOAD)
+
 typedef struct
 {
   const char *rest;
@@ -187,6 +191,32 @@ push_words (SpirvWriter *w,
 
 /* Clauses */
 
+/* For what says how memory is shared: that cannot be rewritten for another model. */
+static void
+require_own_memory_model (SpirvWriter *w)
+{
+  if (w->options->vulkan_memory_model
+      && !spirv_has_clause (spirv_get_text (w->module, w->entry.value, UMBER_ATTRIBUTE_SPIRV_REQUIRES),
+                            SpvCapabilityVulkanMemoryModel))
+    spirv_refuse (w, "this passes through from SPIR-V, and cannot be put in Vulkan's memory model");
+}
+
+static gboolean
+reaches_shared_memory (SpirvWriter            *w,
+                       const SpirvInstruction *in)
+{
+  for (guint i = 1; i < in->n_operands; i++)
+    {
+      const UmberTypeInfo *info = umber_value_describe_type (w->module, in->operands[i]);
+
+      if (info->image_flags & UMBER_IMAGE_STORAGE
+          || (info->kind == UMBER_KIND_POINTER && SHARED_MODES & 1u << info->mode))
+        return TRUE;
+    }
+
+  return FALSE;
+}
+
 static void
 write_decorations (SpirvWriter *w,
                    Cursor      *at,
@@ -197,6 +227,8 @@ write_decorations (SpirvWriter *w,
       gsize mark = spirv_mark (w);
       guint32 decoration = read_head (w, at);
 
+      if (decoration == SpvDecorationVolatile || decoration == SpvDecorationCoherent)
+        require_own_memory_model (w);
       spirv_push (w, id, decoration);
       push_words (w, at);
       if ((*spirv_memo (w, SpvOpDecorate, id, decoration, 0))++)
@@ -216,6 +248,9 @@ spirv_emit_verbatim (SpirvWriter            *w,
   gsize mark = spirv_mark (w);
   SpvOp op = read_head (w, &at) & SpvOpCodeMask;
   guint32 id = 0;
+
+  if (op == SpvOpControlBarrier || op == SpvOpMemoryBarrier || reaches_shared_memory (w, in))
+    require_own_memory_model (w);
 
   push_words (w, &at);
   if (op == SpvOpConstantNull && spirv_mark (w) == mark)

@@ -40,6 +40,7 @@ typedef struct
   guint8 n_resources; /* from @first on */
   guint8 first;
   guint8 offset;
+  guint8 writes; /* through operand @first */
 } Needs;
 
 static const Needs needs_by_op[] = {
@@ -48,10 +49,10 @@ static const Needs needs_by_op[] = {
   [UMBER_OP_DEREF_WILDCARD] = { 1 },
   [UMBER_OP_DEREF_CAST] = { 1 },
   [UMBER_OP_LOAD] = { 1 },
-  [UMBER_OP_STORE] = { 1 },
-  [UMBER_OP_COPY] = { 2 },
+  [UMBER_OP_STORE] = { 1, .writes = TRUE },
+  [UMBER_OP_COPY] = { 2, .writes = TRUE },
   [UMBER_OP_ARRAY_LENGTH] = { 1 },
-  [UMBER_OP_ATOMIC] = { 1, .first = 1 },
+  [UMBER_OP_ATOMIC] = { 1, .first = 1, .writes = TRUE },
   [UMBER_OP_SAMPLE] = { 2, .offset = 4 },
   [UMBER_OP_SAMPLE_LOD] = { 2, .offset = 4 },
   [UMBER_OP_SAMPLE_GRAD] = { 2, .offset = 4 },
@@ -124,6 +125,19 @@ is_resolved (UmberModule *module,
     }
 }
 
+/* Casts do not hide it. */
+static gboolean
+is_read_only (UmberModule *module,
+              UmberValue   pointer)
+{
+  UmberValue root = umber_deref_get_root (module, pointer);
+
+  while (umber_value_get_op (module, root) == UMBER_OP_DEREF_CAST)
+    root = umber_deref_get_root (module, umber_value_get_operand (module, root, 0));
+  return umber_value_get_op (module, root) == UMBER_OP_VARIABLE
+         && umber_deref_is_read_only (module, root);
+}
+
 /* What is wrong with an instruction's use of resources, or NULL. */
 static const char *
 check_use (UmberModule *module,
@@ -145,6 +159,8 @@ check_use (UmberModule *module,
       return "cannot tell at compile time which resource this uses";
     }
 
+  if (needs->writes && is_read_only (module, umber_value_get_operand (module, value, needs->first)))
+    return "this writes to a read-only variable";
   if (offset && !is_constant (module, offset))
     return "the offset must be known at compile time";
   return NULL;
