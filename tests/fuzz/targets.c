@@ -24,7 +24,7 @@ fuzz_get_body (const char *data,
                gsize       size)
 {
   const char *end = size > 0 ? memchr (data, '\n', size) : NULL;
-  gsize skipped = end != NULL ? end + 1 - data : size;
+  gsize skipped = end != NULL ? (gsize) (end + 1 - data) : size;
 
   return (Body) { data + skipped, size - skipped };
 }
