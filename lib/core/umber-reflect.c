@@ -15,7 +15,7 @@
 #include "umber-value.h"
 
 /* A struct is spelled out at each use, so a few nested ones could fill the memory. */
-#define MAX_MEMBERS 100000
+#define MAX_MEMBERS 50000
 
 typedef struct
 {

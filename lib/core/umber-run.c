@@ -9,6 +9,7 @@
 #include "umber-enum-types.h"
 #include "umber-files-private.h"
 #include "umber-frontend.h"
+#include "umber-limits-private.h"
 #include "umber-region.h"
 #include "umber-serializer.h"
 #include "umber-value.h"
@@ -245,12 +246,27 @@ read_source (const UmberRun *run)
          umber_run_watch (run, feature);
 }
 
+/* Back ends recurse along chains of derefs, which inlining and unrolling join end to end. */
+static gboolean
+check_chains (UmberContext *context)
+{
+  UmberModule *module = umber_context_get_module (context);
+  UmberValue culprit;
+  const char *excess = umber_module_find_long_chain (module, &culprit);
+
+  if (excess != NULL)
+    umber_context_report_literal (context, UMBER_SEVERITY_ERROR,
+                                  umber_value_get_location (module, culprit), 0, excess);
+  return excess == NULL;
+}
+
 static gboolean
 write_code (const UmberRun *run)
 {
   const UmberInstance *target = &run->pipeline->target;
 
-  if (target->feature->kind == UMBER_FEATURE_BACKEND && !umber_run_lower (run))
+  if (target->feature->kind == UMBER_FEATURE_BACKEND &&
+      !(check_chains (run->context) && umber_run_lower (run)))
     return FALSE;
 
   if (umber_context_has_untaken_specializations (run->context))

@@ -218,7 +218,7 @@ static const Repetition repetitions[] = {
   { "inclusions", "", "#include \"empty.h\"\n", 65537, "", "", "limit of 65536 inclusions" },
   { "guarded-inclusions", "", "#include \"guarded.h\"\n", 65537, "", "", "guarded" },
   { "input-size", "", "                                ", (1 << 21) + 1, "", "", "of 64 MiB" },
-  { "tokens", "", ";;;;;;;;;;;;;;;;", 1 << 19, "", "", "limit of 8388608 tokens" },
+  { "tokens", "", ";;;;;;;;;;;;;;;;", 1 << 17, "", "", "limit of 2097152 tokens" },
   { "parameters", "#define F(", "p%, ", 255, "last)", "", "limit of 255 parameters" },
   { "argument-nesting", "#define F(x) x\n", "F(", 257, "1", ")", "deeper than the limit of 256" },
   { "deepest-argument", "#define F(x) x\n", "F(", 256, "1", ")", "1" },

@@ -3,6 +3,8 @@
 
 #include "writer.h"
 
+#define MAX_RELAID 1000000
+
 typedef struct
 {
   SpvCapability dynamic;
@@ -158,6 +160,9 @@ spirv_change_layout (SpirvWriter *w,
     spirv_require_version (w, SPIRV_1_4, "a whole array of specialized length that enters or leaves "
                                          "a buffer needs");
   spirv_check_limit (w, source->length, G_MAXUINT16, "words in an instruction");
+  if ((w->n_relaid += source->length) > MAX_RELAID)
+    spirv_refuse (w, "before SPIR-V 1.4, arrays and structs enter and leave buffers part by part, "
+                     "and pass the limit of %d parts", MAX_RELAID);
 
   for (guint i = 0; i < source->length && !w->refused; i++)
     {

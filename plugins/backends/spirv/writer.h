@@ -202,6 +202,7 @@ typedef struct
 
   SpirvWords buffers[SPIRV_N_BUFFERS];
   guint32 id_bound;
+  guint64 n_relaid; /* parts that have changed their layout one by one */
   SpirvMemo *memos;
   guint n_memos;
   guint memo_mask;

@@ -2,6 +2,7 @@
  * becomes one for each part, and a choice between elements of one array a choice of index. */
 
 #include "legalize.h"
+#include "passes.h"
 #include "simplify.h"
 
 gboolean
@@ -201,7 +202,8 @@ build_choice (const Choice     *choice,
     return model;
 
   if (umber_module_describe (module, type)->kind == UMBER_KIND_STRUCT
-      && needs_resolving (module, type))
+      && needs_resolving (module, type)
+      && umber_module_get_value_bound (module) <= MAX_VALUES_FOR_SPLITTING)
     return choose_members (choice, values, type);
   if (!needs_resolving (module, type) || !differ_only_in_indices (choice, values))
     return add_result (choice, values);

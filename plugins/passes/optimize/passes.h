@@ -25,8 +25,12 @@ extern const UmberPassInfo optimize_unroll_pass;
 
 GType optimize_zero_initialize_get_type (void);
 
-/* These two touch only the variables whose types have all the @required traits. */
-void split_variables (UmberModule *module, UmberTraits required);
+/* Aggregates are not taken apart once a module has made so many values. */
+#define MAX_VALUES_FOR_SPLITTING 2500000
+
+/* These two touch only the variables whose types have all the @required traits. The first returns
+ * FALSE if it left one whole for that limit. */
+gboolean split_variables (UmberModule *module, UmberTraits required);
 void promote_variables (UmberModule *module, UmberTraits required);
 
 void simplify (UmberModule *module);

@@ -14,6 +14,7 @@ struct _Part
   UmberType type;
   const UmberTypeInfo *info;
   Part **parts; /* NULL until one is named */
+  guint n_moves; /* loads, stores and copies of all of it */
   gboolean stays_whole;
   gboolean is_split;
   UmberValue variable; /* if it is not split, but its parent is */
@@ -98,7 +99,10 @@ survey_uses (Splitter  *self,
         continue;
 
       if (op == UMBER_OP_LOAD || op == UMBER_OP_COPY || (op == UMBER_OP_STORE && i == 0))
-        part->stays_whole = (umber_value_get_flags (self->module, value) & UMBER_FLAG_VOLATILE) != 0;
+        {
+          part->stays_whole = umber_value_get_flags (self->module, value) & UMBER_FLAG_VOLATILE;
+          part->n_moves++;
+        }
       else if (get_direct_part (self->module, value, &index))
         note_map_set (&self->parts, value, get_part (self, part, index));
       else
@@ -118,6 +122,19 @@ is_worth_splitting (const Part *part)
          && (part->parts
              || (part->info->kind == UMBER_KIND_STRUCT && part->info->components <= MAX_PARTS
                  && (part->info->traits & UMBER_TRAIT_HOLDS_RESOURCE)));
+}
+
+/* How many values splitting would make, where @n_moves go through the parts around @part. */
+static guint64
+estimate_growth (Splitter *self,
+                 Part     *part,
+                 guint64   n_moves)
+{
+  guint64 growth = 1 + 2 * n_moves;
+
+  for (guint i = 0; i < part->info->length && is_worth_splitting (part); i++)
+    growth += estimate_growth (self, get_part (self, part, i), n_moves + part->n_moves);
+  return growth;
 }
 
 static void
@@ -258,13 +275,15 @@ survey_region (Splitter   *self,
     }
 }
 
-void
+gboolean
 split_variables (UmberModule *module,
                  UmberTraits  required)
 {
   g_autoptr (UmberArena) arena = umber_arena_new ();
   g_autoptr (UmberBuilder) builder = umber_builder_new (module);
   Splitter self = { module, arena, builder, required, note_map_new (arena) };
+  guint64 n_values = umber_module_get_value_bound (module);
+  gboolean is_complete = TRUE;
 
   /* A function may come before the globals that it uses. */
   UMBER_FOREACH_IN (value, module, umber_module_get_root (module))
@@ -277,9 +296,19 @@ split_variables (UmberModule *module,
     {
       UmberValue variable = self.variables.items[i];
       Part *whole = note_map_get (&self.parts, variable);
+      guint64 growth;
 
       if (!is_worth_splitting (whole))
         continue;
+
+      growth = estimate_growth (&self, whole, 0);
+      if (n_values + growth > MAX_VALUES_FOR_SPLITTING)
+        {
+          is_complete = FALSE;
+          continue;
+        }
+
+      n_values += growth;
       place_before (builder, variable);
       declare_parts (&self, whole, variable, umber_value_get_operand (module, variable, 0));
       umber_value_remove (module, variable);
@@ -287,6 +316,7 @@ split_variables (UmberModule *module,
 
   for (guint i = 0; i < self.accesses.length; i++)
     rewrite_access (&self, self.accesses.items[i]);
+  return is_complete;
 }
 
 static gboolean

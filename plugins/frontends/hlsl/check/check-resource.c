@@ -179,10 +179,11 @@ split_resources (Checker        *c,
 
   if (!type->holds_object || type->components > MAX_GROUP_SIZE)
     {
-      if (type->kind != HLSL_TYPE_ERROR)
-        hlsl_unsupported (c->unit, group->span,
-                          type->holds_object ? "global structs of so many resources"
-                                             : "global structs that mix resources and data");
+      if (type->holds_object)
+        hlsl_error (c->unit, group->span, "a global struct holds more than %d resources",
+                    MAX_GROUP_SIZE);
+      else if (type->kind != HLSL_TYPE_ERROR)
+        hlsl_unsupported (c->unit, group->span, "global structs that mix resources and data");
       return check_error (c, group->span);
     }
 

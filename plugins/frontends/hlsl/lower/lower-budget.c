@@ -4,7 +4,7 @@
 
 #define MAX_PARTS 500000
 #define MAX_FILLED (1 << 24)
-#define MAX_VALUES (1 << 22)
+#define MAX_VALUES (1 << 21)
 #define MAX_INSTANCES 1024
 
 static gboolean
