@@ -22,10 +22,10 @@ ELSEWHERE = [
 ]
 
 # Run by no test, since they take minutes, or need root, the network or a corpus. Their paths are
-# checked, and their flags against their --help.
+# checked, and a benchmark's flags against its --help.
 BY_HAND = [
     (ANY, r"(\S+=\S+ )*(build/)?tests/(benchmark/|batch/cluster.py)"),
-    (ANY, r"scripts/check-release|bash \.ci/run"),
+    (ANY, r"scripts/(check-release|fuzz)|bash \.ci/run"),
     ("docs/cpu.md", r"apt-get download"),
     ("docs/library.md", r".*LD_PRELOAD"),
     ("docs/playground.md", r".*screenshot\.py"),
@@ -71,6 +71,7 @@ SAMPLES = [
     ("docs/shadertoy.md", "glsl", "cp sample waves.glsl"),
     ("tests/execute/README.md", "hlsl", "cp tests/execute/cases/put.hlsli . && cp sample a.hlsl && "
      "build/tests/execute/test-execute -p /interpreter/O a.hlsl | grep ^ok"),
+    ("tests/fuzz/README.md", "hlsl", "build/tests/fuzz/replay hlsl sample"),
     (ANY, "c", "compile_c sample"),
     (ANY, "hlsl", "umber compile sample -T ps_6_0"),
     (ANY, "json", "umber compile blur.hlsl -T ps_6_0 --pipeline ./sample"),
