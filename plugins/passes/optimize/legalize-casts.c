@@ -1,6 +1,7 @@
 /* Takes away the casts of descriptors, which no target has. A cast of an image only hides its format
  * or its sampler, on which no op's type depends, so the ops get the image itself. A cast of a buffer,
- * or of a word in it, becomes a second variable on the same binding. */
+ * or of a word in it, becomes a second variable on the same binding. Any other cast stays, for
+ * the back end to refuse. */
 
 #include "legalize.h"
 #include "passes.h"
@@ -23,6 +24,54 @@ is_descriptor_cast (UmberModule *module,
          && umber_deref_get_mode (module, source) == umber_deref_get_mode (module, value)
          && umber_value_get_attribute (module, umber_deref_get_root (module, source),
                                        UMBER_ATTRIBUTE_BINDING, NULL);
+}
+
+/* Whether the ops that take what is @seen can take what is @held. */
+static gboolean
+hides_only_attributes (UmberModule         *module,
+                       const UmberTypeInfo *seen,
+                       const UmberTypeInfo *held)
+{
+  if (seen->kind != held->kind)
+    return FALSE;
+  if (seen->kind == UMBER_KIND_ARRAY)
+    return hides_only_attributes (module, umber_module_describe (module, seen->element),
+                                  umber_module_describe (module, held->element));
+  return seen->base == held->base && seen->dimension == held->dimension
+         && (seen->image_flags | (held->image_flags & UMBER_IMAGE_COMBINED)) == held->image_flags;
+}
+
+static gboolean
+is_resource_cast (UmberModule *module,
+                  UmberValue   value)
+{
+  return is_descriptor_cast (module, value)
+         && hides_only_attributes (module, describe_pointee (module, value),
+                                   describe_pointee (module, get_operands (module, value)[0]));
+}
+
+/* Whether @pointer is to the block of a buffer, and not to one that is nested in that. */
+static gboolean
+points_to_buffer (UmberModule *module,
+                  UmberValue   pointer)
+{
+  UmberValue parent = umber_value_get_op (module, pointer) == UMBER_OP_DEREF_ARRAY
+                        ? umber_value_get_operand (module, pointer, 0) : pointer;
+
+  return umber_value_get_op (module, parent) == UMBER_OP_VARIABLE
+         && points_to_block (module, pointer);
+}
+
+/* Whether a variable could hold what @cast points to. */
+static gboolean
+is_possible_view (UmberModule *module,
+                  UmberValue   cast)
+{
+  UmberType type = umber_value_get_type (module, cast);
+
+  return points_to_block (module, cast)
+         && umber_op_check (module, UMBER_OP_VARIABLE, &type, 0, &(UmberValue) { UMBER_NONE }, 1,
+                            NULL);
 }
 
 static UmberValue
@@ -73,7 +122,7 @@ build_word_index (Remover            *self,
   UmberValue start, index;
   guint32 stride;
 
-  if (points_to_block (module, deref))
+  if (points_to_buffer (module, deref))
     {
       *block = deref;
       return umber_constant_u32 (module, 0);
@@ -164,8 +213,8 @@ visit (Remover   *self,
   UmberOp op = umber_value_get_op (module, value);
   UmberValue first = umber_value_get_operand (module, value, 0), cast;
 
-  if (is_descriptor_cast (module, value) && points_to_block (module, value)
-      && points_to_block (module, first))
+  if (is_descriptor_cast (module, value) && is_possible_view (module, value)
+      && points_to_buffer (module, first))
     remove_block_cast (self, value);
   else if (is_descriptor_cast (module, value)
            && umber_deref_get_mode (module, first) == UMBER_MODE_STORAGE
@@ -173,7 +222,7 @@ visit (Remover   *self,
            && umber_deref_get_pointee (module, value) == UMBER_U32)
     remove_word_cast (self, value);
   else if (op == UMBER_OP_LOAD && umber_deref_get_mode (module, first) == UMBER_MODE_RESOURCE
-           && is_descriptor_cast (module, cast = umber_deref_get_root (module, first)))
+           && is_resource_cast (module, cast = umber_deref_get_root (module, first)))
     {
       place_before (self->builder, value);
       first = build_rerooted (self->builder, first, umber_value_get_operand (module, cast, 0));
