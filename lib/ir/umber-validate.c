@@ -13,6 +13,7 @@ typedef enum
   OPEN = 1 << 1,       /* a construct around the walk, or a function on the path of calls */
   CHECKED = 1 << 2,    /* a constant, or a function whose calls are known to end */
   IS_LABEL = 1 << 3,
+  HAS_WILDCARD = 1 << 4,
 } Marks;
 
 typedef struct
@@ -559,6 +560,31 @@ check_calls (Validator  *v,
   return TRUE;
 }
 
+/* Anywhere else a wildcard would be out of sight, until some pass brought it to a load. */
+static gboolean
+check_wildcards (Validator *v)
+{
+  UmberModule *module = v->module;
+
+  UMBER_FOREACH_BELOW (value, module, UMBER_ROOT_REGION)
+    {
+      UmberOp op = umber_op_of (module, value);
+      guint n_operands;
+      const UmberValue *operands = umber_value_get_operands (module, value, &n_operands);
+      gboolean has_wildcard = op == UMBER_OP_DEREF_WILDCARD;
+
+      for (guint i = 0; i < n_operands; i++)
+        has_wildcard |= (v->marks[operands[i]] & HAS_WILDCARD) != 0;
+
+      v->culprit = value;
+      if (has_wildcard && umber_op_has (op, UMBER_PROPERTY_DEREF))
+        v->marks[value] |= HAS_WILDCARD;
+      else
+        REQUIRE (!has_wildcard || op == UMBER_OP_COPY, "only a copy may go through a wildcard");
+    }
+  return TRUE;
+}
+
 static gboolean
 check_module (Validator *v)
 {
@@ -592,6 +618,9 @@ check_module (Validator *v)
 
   excess = umber_module_find_long_chain (module, &v->culprit);
   REQUIRE (excess == NULL, excess);
+
+  if (umber_module_count_at_most (module, UMBER_OP_DEREF_WILDCARD) > 0 && !check_wildcards (v))
+    return FALSE;
 
   if (umber_module_count_at_most (module, UMBER_OP_CALL) == 0)
     return TRUE;

@@ -59,6 +59,7 @@ write_file (const char *name,
   g_autofree char *folder = g_path_get_dirname (path);
 
   g_mkdir_with_parents (folder, 0700);
+  g_remove (path); /* GLib 2.74 would leave the end of a longer file */
   if (!g_file_set_contents_full (path, data, size, G_FILE_SET_CONTENTS_NONE, 0600, NULL))
     g_error ("cannot write %s", path);
   return path;

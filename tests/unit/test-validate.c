@@ -20,6 +20,8 @@ static const Fault faults[] = {
   { "func @f () -> f32 {\nreturn\n}", 2, "its value is not of the function's type" },
   { "func @f (%a: array<f32>) { return }", 1, "parameter: its type must match" },
   { BODY ("%r: array<f32, 1, stride: 4> = scope { unreachable }"), 2, "result: its type must match" },
+  { BODY ("%a: ptr<local, array<f32, 2>> = variable\n%w = deref_wildcard %a\n"
+          "%p = select true, %w, %w"), 4, "only a copy may go through a wildcard" },
 
   { BODY ("scope {\nexit 1\n}"), 3, "its values are not what its target receives" },
   { BODY ("%r: f32 = scope {\nexit 1\n}"), 3, "its values are not what its target receives" },

@@ -163,7 +163,8 @@ needs_clearing (Clearer    *self,
          && !umber_deref_is_read_only (module, value);
 }
 
-/* Loads an integer input, which is declared if the entry point lacks it. */
+/* Loads an integer input, which is declared if the entry point lacks it. One of another type is
+ * for the back end to refuse. */
 static UmberValue
 load_builtin (Clearer      *self,
               UmberBuiltin  builtin,
@@ -178,7 +179,8 @@ load_builtin (Clearer      *self,
 
   for (guint i = FIRST_INTERFACE_OPERAND; i < n_operands; i++)
     if (umber_value_get_attribute (module, operands[i], UMBER_ATTRIBUTE_BUILTIN, &number)
-        && number == builtin)
+        && number == builtin && describe_pointee (module, operands[i])->kind == UMBER_KIND_SCALAR
+        && describe_pointee (module, operands[i])->traits & UMBER_TRAIT_INTEGER)
       input = operands[i];
 
   if (!input)
@@ -234,6 +236,8 @@ is_cleared_output (Clearer    *self,
 
   return umber_deref_get_mode (module, variable) == UMBER_MODE_OUTPUT
          && self->stage != UMBER_STAGE_MESH
+         && (self->stage != UMBER_STAGE_TESS_CONTROL
+             || describe_pointee (module, variable)->kind == UMBER_KIND_ARRAY)
          && !umber_value_get_attribute (module, variable, UMBER_ATTRIBUTE_PATCH, NULL)
          && !umber_value_get_operand (module, variable, 0)
          && (value_map_get (&self->users, variable) == self->entry
