@@ -503,6 +503,16 @@ check_entry_point (Validator  *v,
   return TRUE;
 }
 
+static gboolean
+is_descriptor (UmberModule *module,
+               UmberValue   value)
+{
+  UmberMode mode = umber_deref_get_mode (module, value);
+
+  return umber_op_of (module, value) == UMBER_OP_VARIABLE &&
+         (mode == UMBER_MODE_UNIFORM || mode == UMBER_MODE_STORAGE || mode == UMBER_MODE_RESOURCE);
+}
+
 /* Everything in the root region but the bodies of functions and the entry points, which may use
  * what comes after them. */
 static gboolean
@@ -523,11 +533,13 @@ check_declaration (Validator  *v,
              umber_value_get_attribute (module, value, UMBER_ATTRIBUTE_SPEC_ID, NULL),
              "it must be a scalar with a spec-id");
   else if (op == UMBER_OP_DEREF_CAST)
-    REQUIRE (umber_op_of (module, umber_operand_of (module, value, 0)) == UMBER_OP_VARIABLE,
-             "outside a function, it must be a view of a variable");
+    REQUIRE (is_descriptor (module, umber_operand_of (module, value, 0)),
+             "outside a function, it must be a view of a variable that is a buffer or a resource");
   else if (op != UMBER_OP_FUNCTION)
     REQUIRE (umber_op_row (op)->info.effects == 0 && !umber_op_has (op, UMBER_PROPERTY_UNLISTED) &&
-             !(umber_info_of (module, value)->traits & UMBER_TRAIT_HOLDS_RESOURCE),
+             !(umber_info_of (module, value)->traits & UMBER_TRAIT_HOLDS_RESOURCE) &&
+             umber_info_of (module, umber_value_get_operand (module, value, 0))->kind !=
+               UMBER_KIND_POINTER,
              "it belongs in a function");
   return TRUE;
 }

@@ -20,6 +20,15 @@ typedef struct
   char last; /* the last bracket, comma or colon; or 'v' after a string, a number or a word */
 } Scan;
 
+/* Whether what follows a backslash is "ud", one of @digits, and two more. */
+static gboolean
+is_surrogate (const char *escape,
+              const char *digits)
+{
+  return escape[0] == 'u' && g_ascii_tolower (escape[1]) == 'd' && strspn (escape + 2, digits) > 0 &&
+         g_ascii_isxdigit (escape[3]) && g_ascii_isxdigit (escape[4]);
+}
+
 /* Each of these moves past a token, and returns what is wrong with it or NULL. */
 
 static const char *
@@ -38,6 +47,11 @@ scan_string (Scan *scan)
         return "a string has an unknown escape; write a backslash as \\\\, or in a path as /";
       if (strncmp (at, "u0000", 5) == 0)
         return "a string cannot hold \\u0000";
+
+      if (is_surrogate (at, "89abAB") && at[5] == '\\' && is_surrogate (at + 6, "cdefCDEF"))
+        at += 6;
+      else if (is_surrogate (at, "89abcdefABCDEF"))
+        return "a string has half of a surrogate pair";
     }
 }
 
@@ -115,7 +129,7 @@ scan_text (Scan *scan)
 {
   const char *fault = NULL;
 
-  while (*scan->at != '\0' && fault == NULL)
+  while (fault == NULL && *scan->at != '\0')
     {
       if (g_ascii_isspace (*scan->at))
         scan->line += *scan->at++ == '\n';

@@ -142,6 +142,7 @@ test_mistakes (void)
     { "{'extends': 'a\\", "<pipeline>:1: a string has an unknown escape; write a *" },
     { "{'extends': 'a\\fast.json'}", "*: $.extends: the path has a control character*" },
     { "{'extends': 'vulkan\\u0000'}", "<pipeline>:1: a string cannot hold \\u0000" },
+    { "{'extends': '\\ud83d\\ude00\\ud83d'}", "<pipeline>:1: a string has half of a surrogate pair" },
     { "{'set': {'probe.bias': -1.5e-3}}", "*: expected a whole number, not a fraction" },
     { "{'backend': 'probe'} {}", "<pipeline>:1: text follows the bracket that ends the document" },
     { "{\n// why\n}", "<pipeline>:2: JSON has no comments" },

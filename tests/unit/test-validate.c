@@ -20,6 +20,10 @@ static const Fault faults[] = {
   { "func @f () -> f32 {\nreturn\n}", 2, "its value is not of the function's type" },
   { "func @f (%a: array<f32>) { return }", 1, "parameter: its type must match" },
   { BODY ("%r: array<f32, 1, stride: 4> = scope { unreachable }"), 2, "result: its type must match" },
+  { "@v: ptr<private, f32> = variable\n@w: ptr<private, u32> = deref_cast @v, 0, 0", 2,
+    "a buffer or a resource" },
+  { "block $B { a: array<u32, stride: 4> [offset: 0] }\n@b: ptr<storage, $B> = variable\n"
+    "@n = array_length @b", 3, "it belongs in a function" },
   { BODY ("%a: ptr<local, array<f32, 2>> = variable\n%w = deref_wildcard %a\n"
           "%p = select true, %w, %w"), 4, "only a copy may go through a wildcard" },
 

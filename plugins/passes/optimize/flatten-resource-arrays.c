@@ -186,6 +186,10 @@ switch_on_index (Flattener  *self,
   UmberValue selector = index;
   UmberValue branch;
 
+  if (umber_value_get_effects (module, use) & (UMBER_EFFECT_TERMINATES | UMBER_EFFECT_DECLARES)
+      || umber_module_describe (module, type)->kind == UMBER_KIND_POINTER)
+    return refuse (self, use, "this hands on a resource with a computed index, which cannot be "
+                              "flattened until 'legalize' has resolved it");
   if (get_nesting (module, use) >= UMBER_MAX_NESTING)
     return refuse (self, use, "this is nested too deeply to pick among flattened resources");
   if (!spend (self, use, n_cases))

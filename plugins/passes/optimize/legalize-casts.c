@@ -11,6 +11,7 @@ typedef struct
   UmberModule *module;
   UmberBuilder *builder;
   ValueMap next_view; /* by variable: another on its binding, of another type */
+  ValueMap is_stepped; /* by cast: it gives its stride to a deref_pointer_as_array, so it stays */
 } Remover;
 
 static gboolean
@@ -213,6 +214,10 @@ visit (Remover   *self,
   UmberOp op = umber_value_get_op (module, value);
   UmberValue first = umber_value_get_operand (module, value, 0), cast;
 
+  if (value_map_get (&self->is_stepped,
+                     op == UMBER_OP_LOAD ? umber_deref_get_root (module, first) : value))
+    return;
+
   if (is_descriptor_cast (module, value) && is_possible_view (module, value)
       && points_to_buffer (module, first))
     remove_block_cast (self, value);
@@ -237,9 +242,14 @@ remove_descriptor_casts (UmberModule *module)
 {
   g_autoptr (UmberArena) arena = umber_arena_new ();
   g_autoptr (UmberBuilder) builder = umber_builder_new (module);
-  Remover self = { module, builder, { arena } };
+  Remover self = { module, builder, { arena }, { arena } };
   UmberRegion root = umber_module_get_root (module);
   gboolean has_any = FALSE;
+
+  if (umber_module_count_at_most (module, UMBER_OP_DEREF_POINTER_AS_ARRAY) > 0)
+    UMBER_FOREACH_BELOW (value, module, root)
+      if (umber_value_get_op (module, value) == UMBER_OP_DEREF_POINTER_AS_ARRAY)
+        value_map_set (&self.is_stepped, umber_value_get_operand (module, value, 0), value);
 
   UMBER_FOREACH_BELOW (value, module, root)
     {
