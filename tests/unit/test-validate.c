@@ -71,8 +71,8 @@ static const Fault faults[] = {
   { MAIN "entry_point @main [stage: vertex, interlock: pixel]", 2, "belongs elsewhere" },
   { MAIN "entry_point @main [stage: fragment, exported]", 2, "belongs elsewhere" },
   { "@v: ptr<output, array<f32, 3>> = variable [per-vertex]", 1, "belongs elsewhere" },
-  { "@v: ptr<private, f32> = variable\n@a: ptr<private, u32> = deref_cast @v, 0, 0\n"
-    "@b: ptr<private, i32> = deref_cast @a, 0, 0", 3, "a view of a variable" },
+  { "@v: ptr<resource, sampler> = variable\n@a: ptr<resource, sampler> = deref_cast @v, 0, 0\n"
+    "@b: ptr<resource, sampler> = deref_cast @a, 0, 0", 3, "a view of a variable" },
 };
 
 static UmberValue
