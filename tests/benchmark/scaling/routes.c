@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define BUFFER_SIZE (1 << 20)
+#define BUFFER_SIZE (1 << 17)
 #define HEADER "x = x * x + 1u;\n"
 
 typedef struct
@@ -206,13 +206,14 @@ make_request (const Route *route,
   return request;
 }
 
-/* These back ends do their work when the shader first runs. */
+/* These back ends do their work when the shader first runs. With zeros in its buffers, none of
+ * its loops goes round. */
 static void
 run (const Route  *route,
      UmberResult  *result,
+     UmberBuffer  *zeros,
      GError      **error)
 {
-  static UmberBuffer *zeros;
   gboolean refuses_llvm = g_str_equal (route->name, "cpu");
   g_autoptr (UmberExecutable) executable = umber_result_create_executable (result, NULL, error);
   g_autoptr (GError) refusal = NULL;
@@ -221,8 +222,6 @@ run (const Route  *route,
 
   if (executable == NULL)
     return;
-  if (zeros == NULL)
-    zeros = umber_buffer_new (NULL, BUFFER_SIZE);
 
   do
     g_snprintf (binding, sizeof binding, "0:%u", number++);
@@ -246,6 +245,7 @@ compile (const Route *route,
   g_autoptr (UmberRequest) request = make_request (route, axis, n);
   g_autofree char *input = g_strconcat ("from ", is_glsl ? "glsl" : route->frontend, NULL);
   g_autofree char *target = g_strconcat ("to ", route->backend, NULL);
+  g_autoptr (UmberBuffer) zeros = umber_buffer_new (NULL, BUFFER_SIZE);
   g_autoptr (UmberResult) result = NULL;
   GError *error = NULL;
   gboolean succeeded;
@@ -256,7 +256,7 @@ compile (const Route *route,
   if (succeeded && g_strv_contains (executors, route->backend))
     {
       meter_switch (meter_find_account (target));
-      run (route, result, &error);
+      run (route, result, zeros, &error);
     }
   else if (succeeded && g_str_equal (route->name, "spirv"))
     {
