@@ -39,6 +39,7 @@ foreach suite : [
   'glsl-backend',
   'cpu',
   'amdgpu',
+  'limits',
   'introspection',
   'playground',
   'command',

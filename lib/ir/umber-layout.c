@@ -251,8 +251,9 @@ claim (UmberTypeCache    *cache,
   if (size > 0 && info->kind == UMBER_KIND_STRUCT)
     {
       const UmberMember *last = &info->members[info->length - 1];
+      guint64 end = size - info->size + last->offset + claim (cache, last);
 
-      return MAX (size, size - info->size + last->offset + claim (cache, last));
+      return MAX (size, end);
     }
   return size;
 }

@@ -65,6 +65,13 @@ def branching_templates(depth: int, body: str = "") -> Source:
         template <int N, int M> float f(float x) {{ return A<N, M>::v; }}""")
 
 
+def overloaded_templates(n: int) -> Source:
+    """Past the limit, the innermost argument is wrong too, so that no instance is ever made."""
+    return hlsl(f"x = {'f<sizeof(' * n}{'x' if n < 20 else '1'}{')>()' * n};",
+                "template <int N> int f() { return N; }"
+                "template <int N> int f(int a) { return N; }")
+
+
 def function_copies(n: int) -> Source:
     """Each level calls the next with one more argument changed, and without."""
     parameters, same = chain("Texture2D a<i>[2]", n, ", "), chain("a<i>", n, ", ")
@@ -103,6 +110,14 @@ def ir_structs(n: int, members: str, leaf: str = "a: f32") -> Source:
               f"struct $S0 {{ {leaf}\n}}\n" + chain(f"struct $S<j> {{ {members}\n}}\n", n))
 
 
+def ir_buffer(n: int) -> Source:
+    types = chain("struct $S<j> { a: $S<i> [offset: 0]\n}\n", n)
+    return ir("%v = deref_member @b, 0\n%w = deref_member @b, 1\n%l = load %v\nstore %w, %l",
+              f"struct $S0 {{ a: f32 [offset: 0]\n}}\n{types}"
+              f"block $C {{ a: $S{n} [offset: 0]\nb: $S{n} [offset: 16]\n}}\n"
+              "@b: ptr<storage, $C> = variable [set: 0, binding: 1]")
+
+
 def ir_steps(n: int, n_functions: int = 1) -> Source:
     pointer = "ptr<device-address, f32>"
     casts = chain(f"%q<j>: {pointer} = deref_cast %q<i>, 4, 4\n", n)
@@ -139,6 +154,7 @@ def groups(n: int) -> Source:
 
 NESTS = "the code nests more than 400 levels"
 HIGH = "more than 1024 operators deep"
+REPEATED = "1000000 expressions, statements and declarations"
 PARTS = "500000 parts of arrays and structs"
 
 # These are passed with little work.
@@ -173,6 +189,12 @@ SHAPES = [
           lambda n: calls(n, "if (o[1]++ > 1)" * 20 + "x = f<i>(x); return x;"),
           25, 250, "more than 512 deep", is_deep=True),
     Limit("depth of a type", lambda n: structs(hlsl, n), 198, 5000, "nests more than 200"),
+    Limit("depth of a buffer",
+          lambda n: hlsl(f"S{n} s = b[i]; s{'.a[i]' * n}.m[0] += x; b[0] = s; r.Store(0, s);",
+                         "struct S0 { float3x3 m; bool z; };"
+                         + chain("struct S<j> { S<i> a[1]; };", n)
+                         + f"RWStructuredBuffer<S{n}> b; RWByteAddressBuffer r;"),
+          98, 300, "nests more than 200", is_deep=True),
     Limit("dimensions", lambda n: hlsl(f"float a{'[1]' * n}; a{'[i]' * n} = x; x = a{'[0]' * n};"),
           199, 300, "nests more than 200", is_deep=True),
     Limit("members", lambda n: structs(hlsl, n, "a, b"), 14, 100, "more than 65536 members"),
@@ -212,6 +234,7 @@ SHAPES = [
           510, 5000, "more than 512 deep", is_deep=True),
     Limit("IR: depth of a type", lambda n: ir_structs(n, "a: $S<i>"),
           250, 5000, "more than 512 deep"),
+    Limit("IR: depth of a buffer", ir_buffer, 250, 5000, "more than 512 deep", is_deep=True),
     Limit("IR: depth of calls",
           lambda n: ir(f"call @f{n}", "func @f0 () {\nreturn\n}\n"
                        + chain("func @f<j> () {\ncall @f<i>\nreturn\n}\n", n)),
@@ -247,11 +270,12 @@ AMOUNTS = [
 
     Limit("instances", branching_templates, 12, 90, "limit of 10000 instances"),
     Limit("large instances", lambda n: branching_templates(n, " + (1" + " + 1" * 500 + ")"),
-          9, 12, "1000000 expressions, statements and declarations"),
+          9, 12, REPEATED),
+    Limit("arguments read for each overload", overloaded_templates, 15, 50, REPEATED),
     Limit("uses of defaults", lambda n: defaults(n, "float a = f<i>(), float b = f<i>()"),
           15, 60, "limit of 1000000 expressions"),
     Limit("copies of a function", function_copies, 9, 30, "1024 copies of a function"),
-    Limit("instructions", library, 150, 5000, "limit of 2097152 instructions"),
+    Limit("instructions", library, 135, 5000, "limit of 2097152 instructions"),
     Limit("converted in a buffer",
           lambda n: hlsl("S s = b[0]; x = s.a[0];",
                          f"struct S {{ bool a[{n}]; }}; StructuredBuffer<S> b;"),
@@ -262,7 +286,8 @@ AMOUNTS = [
           240_000, 4_000_000, PARTS),
     Limit("cast", lambda n: hlsl(f"x = ((int[{n}]) a)[0];", f"groupshared float a[{n}];"),
           490_000, 4_000_000, PARTS),
-    Limit("copied resources", lambda n: hlsl(f"Texture2D l[{n}] = t; l[0] = t[1];", f"Texture2D t[{n}];"),
+    Limit("copied resources",
+          lambda n: hlsl(f"Texture2D l[{n}] = t; l[0] = t[1];", f"Texture2D t[{n}];"),
           100_000, 4_000_000, PARTS),
     Limit("ray queries", lambda n: hlsl(f"RayQuery<0> q[{n}];"), 100_000, 4_000_000, PARTS),
     Limit("zeros",
@@ -296,6 +321,10 @@ GLSL = [
                          + chain("#define M<j> Q<i>(M, <i>) Q<i>(M, <i>)\n"
                                  "#define Q<i>(a, b) a ## b\n", n)),
           10, 100, "2097152 tokens"),
+    Limit("GLSL: redefined macros",
+          lambda n: glsl("", ("#if 2 > 1\n" + chain("#undef M<i>\n#define M<i> M<j> M<j>\n", n)
+                              + f"#undef M{n}\n#define M{n}\nM0\n#endif\n") * 50),
+          12, 100, "2097152 tokens"),
     Limit("GLSL: macros in arguments", lambda n: nested_macros(glsl, n), 250, 5000, "limit of 256"),
     Limit("GLSL: parentheses", lambda n: glsl(f"x = {'sin(' * n}x{')' * n};"),
           250, 50_000, "limit of 256"),

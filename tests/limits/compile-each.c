@@ -16,7 +16,7 @@
 #if defined(__OPTIMIZE__) && !defined(__SANITIZE_ADDRESS__)
 #define STACK_SIZE ((gsize) 1 << 20)
 #else
-#define STACK_SIZE ((gsize) 8 << 20)
+#define STACK_SIZE ((gsize) 64 << 20)
 #endif
 #define GUARD_SIZE ((gsize) 1 << 20)
 

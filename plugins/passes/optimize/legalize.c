@@ -250,12 +250,14 @@ unroll_around_faults (const Survey *survey)
   unroll_loops (module, loops.items, loops.length);
 }
 
-static void
+/* Returns FALSE if the module has grown too large to go on. */
+static gboolean
 apply_means (const Survey *survey,
              Means         means)
 {
   UmberModule *module = survey->module;
   UmberTraits required = means == MEANS_RESOURCES ? UMBER_TRAIT_HOLDS_RESOURCE : 0;
+  gboolean is_split;
 
   if (means == MEANS_POINTERS)
     resolve_variable_pointers (module);
@@ -266,12 +268,14 @@ apply_means (const Survey *survey,
   else if (means == MEANS_INDICES)
     choose_by_index (module);
 
-  split_variables (module, required);
+  is_split = split_variables (module, required);
   promote_variables (module, required);
   if (means != MEANS_RESOURCES)
     simplify (module);
   fold_module (module, &resource_rules);
   remove_dead_code (module);
+  return (is_split || means != MEANS_RESOURCES)
+         && umber_module_get_value_bound (module) <= MAX_VALUES_FOR_SPLITTING;
 }
 
 /* A use says more to the author than a variable or a branch does. */
@@ -295,18 +299,27 @@ run_legalize (UmberContext *context)
   g_autoptr (UmberArena) arena = umber_arena_new ();
   Survey survey = { module, arena };
   Means means = MEANS_RESOURCES;
+  gboolean has_room = TRUE;
 
   for (guint round = 0; !survey_module (&survey); round++)
     {
       guint64 revision = umber_module_get_revision (module);
 
+      if (!has_room)
+        {
+          umber_context_report (context, UMBER_SEVERITY_ERROR,
+                                umber_value_get_location (module, survey.faults.items[0]), 0,
+                                "finding out which resources are used passes the limit of %d "
+                                "values", MAX_VALUES_FOR_SPLITTING);
+          return FALSE;
+        }
       if (means == N_MEANS || round == MAX_ROUNDS)
         {
           report_fault (context, &survey);
           return FALSE;
         }
 
-      apply_means (&survey, means);
+      has_room = apply_means (&survey, means);
       if (umber_module_get_revision (module) == revision)
         means++;
       else

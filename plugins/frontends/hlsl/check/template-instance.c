@@ -103,6 +103,9 @@ template_read_arguments (Checker            *c,
   const AstDecl *parameter = template->syntax->members;
   int count = 0;
 
+  if (!is_within_limits (c, name->span))
+    return -1;
+
   for (const AstExpr *each = name->arguments; each != NULL;
        each = each->next, parameter = parameter->next)
     {
