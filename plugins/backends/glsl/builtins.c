@@ -144,6 +144,10 @@ redeclare (GlslWriter      *w,
       glsl_put (w, section, "layout(origin_upper_left) in vec4 gl_FragCoord;");
     }
 
+  if (builtin == UMBER_BUILTIN_FRAG_DEPTH
+      && glsl_get (w, w->entry_point, UMBER_ATTRIBUTE_EARLY_FRAGMENT_TESTS, NULL))
+    glsl_require (w, GLSL_DESKTOP, "writing the depth after early tests");
+
   /* It is only a promise, so it may go where the version cannot make it. */
   if (builtin == UMBER_BUILTIN_FRAG_DEPTH && glsl_has (w, GLSL_DEPTH_BOUND)
       && glsl_get (w, w->entry_point, UMBER_ATTRIBUTE_DEPTH_BOUND, &bound))

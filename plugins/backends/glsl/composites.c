@@ -26,13 +26,26 @@ write_extract (GlslWriter            *w,
                     umber_value_get_immediate (w->module, in->value, 1));
 }
 
+/* A constant out of range is an error in GLSL, where in the IR it only gives what is undefined. */
+static const char *
+spell_lane (GlslWriter *w,
+            UmberValue  vector,
+            UmberValue  lane)
+{
+  if (glsl_op (w, lane) != UMBER_OP_CONSTANT)
+    return glsl_index (w, lane, FALSE);
+  return glsl_number (w, MIN (umber_constant_get_bits (w->module, lane),
+                              glsl_info_of (w, vector)->length - 1));
+}
+
 static GlslExpr
 write_extract_lane (GlslWriter            *w,
                     const GlslInstruction *in)
 {
   const char *vector = glsl_within (w, glsl_take (w, in->operands[0]), GLSL_PRIMARY);
+  const char *lane = spell_lane (w, in->operands[0], in->operands[1]);
 
-  return glsl_primary (glsl_join (w, vector, "[", glsl_index (w, in->operands[1], FALSE), "]"));
+  return glsl_primary (glsl_join (w, vector, "[", lane, "]"));
 }
 
 /* Changes a copy of the whole, or the whole itself if nothing needs that afterwards. */
@@ -46,7 +59,7 @@ write_insert (GlslWriter            *w,
   const char *lane = NULL;
 
   if (in->op == UMBER_OP_INSERT_LANE)
-    lane = glsl_index (w, in->operands[2], FALSE);
+    lane = spell_lane (w, whole, in->operands[2]);
 
   if (local != NULL)
     glsl_settle_all (w);

@@ -208,6 +208,9 @@ declare_plain (GlslWriter *w,
                                 : glsl_name (w, name_of (w, variable), "global");
   const char *storage = is_uniform ? "uniform " : mode == UMBER_MODE_WORKGROUP ? "shared " : NULL;
 
+  if (mode == UMBER_MODE_WORKGROUP && w->stage != UMBER_STAGE_COMPUTE)
+    glsl_require (w, GLSL_NEVER, "workgroup memory in a stage without workgroups");
+
   if (is_uniform)
     {
       umber_context_set_text_fact (w->context, variable, "name", name);
