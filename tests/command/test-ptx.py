@@ -51,6 +51,18 @@ groupshared uint few[2];
 }
 """
 
+TWINS = """\
+@word: ptr<workgroup, u32> = variable
+func @main () {
+  %0 = load @word
+  %1 = bit_insert %0, %0, 256u, 4294967295u
+  store.volatile @word, %1
+  return
+}
+entry_point @main, size_x: 1u, size_y: 1u, size_z: 1u [name: "twin", stage: compute]
+entry_point @main, size_x: 2u, size_y: 1u, size_z: 1u [name: "twin", stage: compute]
+"""
+
 
 def kernel(declarations, body="", size="1, 1, 1", name="main"):
     return (f"RWStructuredBuffer<float> data;\n{declarations}\n"
@@ -107,6 +119,12 @@ class PtxTest(CommandTest):
             code, facts = self.translate(kernel("", name=name), "-E", name)
             self.assertEqual(facts["name"], symbol)
             self.assertIn(f".entry {symbol} ()", code)
+
+    def test_what_ptxas_would_refuse(self):
+        self.write("a.uir", TWINS)
+        code = self.umber("compile", "a.uir", "--pipeline", "ptx", "-o", "-").stdout
+        self.assertEqual(re.findall(r"\.entry (\w+)", code), ["twin", "_kernel1"])
+        self.assertRegex(code, r"bfi\.b32 .*, 255, 255;")
 
     def test_refusals(self):
         self.refuse("float4 main() : SV_Target { return 1; }", "the stage 'fragment'", "ps_6_0")

@@ -169,6 +169,24 @@ reorder (UmberOp op,
   return op == UMBER_OP_BIT_INSERT && index < 2 ? 1 - index : index;
 }
 
+/* ptxas refuses a constant place or length of a bit field beyond a byte, where the IR only leaves
+ * the result undefined. */
+static Operand
+spell_source (Emitter    *e,
+              const Row  *row,
+              UmberValue  value,
+              guint       index)
+{
+  UmberValue source = umber_value_get_operand (e->module, value, index);
+
+  if (row->op >= UMBER_OP_SBIT_EXTRACT && row->op <= UMBER_OP_BIT_INSERT &&
+      index + 2 >= umber_op_describe (row->op)->n_operands &&
+      umber_value_get_op (e->module, source) == UMBER_OP_CONSTANT &&
+      umber_constant_get_bits (e->module, source) > G_MAXUINT8)
+    return "255";
+  return operand_of (e, value, index);
+}
+
 static void
 emit_row (Emitter    *e,
           const Row  *row,
@@ -179,7 +197,8 @@ emit_row (Emitter    *e,
   spell_mnemonic (e, line, row->mnemonic, value);
   g_string_append (g_string_append_c (line, ' '), define (e, value));
   for (guint i = 0; i < umber_op_describe (row->op)->n_operands; i++)
-    g_string_append (g_string_append (line, ", "), operand_of (e, value, reorder (row->op, i)));
+    g_string_append (g_string_append (line, ", "),
+                     spell_source (e, row, value, reorder (row->op, i)));
   emit (e, "%s", line->str);
 }
 

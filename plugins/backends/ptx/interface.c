@@ -12,18 +12,23 @@ is_plain_name (const char *name)
          name[strspn (name, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_")] == '\0';
 }
 
-/* No plain name starts with an underscore, so the others can go by number. */
+/* No plain name starts with an underscore, so the others, and repeats, can go by number. */
 static const char *
 name_kernel (UmberArena  *arena,
              UmberModule *module,
              UmberValue   entry_point)
 {
   const char *name = umber_value_get_name (module, entry_point);
+  gboolean is_usable = is_plain_name (name);
   guint number = 0;
 
   for (UmberValue other = entry_point; (other = umber_value_get_previous (module, other));)
-    number += umber_value_get_op (module, other) == UMBER_OP_ENTRY_POINT;
-  return is_plain_name (name) ? name : umber_arena_printf (arena, "_kernel%u", number);
+    if (umber_value_get_op (module, other) == UMBER_OP_ENTRY_POINT)
+      {
+        is_usable &= g_strcmp0 (umber_value_get_name (module, other), name) != 0;
+        number++;
+      }
+  return is_usable ? name : umber_arena_printf (arena, "_kernel%u", number);
 }
 
 static void

@@ -66,12 +66,18 @@ static guint32
 get_index (SpirvWriter *w,
            UmberValue   index)
 {
-  if (umber_value_get_op (w->module, index) != UMBER_OP_CONSTANT
-      || umber_constant_get_int (w->module, index) >= 0
-      || umber_constant_get_int (w->module, index) < G_MININT32)
+  UmberValue source = index;
+
+  while (umber_value_get_op (w->module, source) == UMBER_OP_NON_UNIFORM
+         || spirv_changes_sign (w, source))
+    source = umber_value_get_operand (w->module, source, 0);
+
+  if (umber_value_get_op (w->module, source) != UMBER_OP_CONSTANT
+      || umber_constant_get_int (w->module, source) >= 0
+      || umber_constant_get_int (w->module, source) < G_MININT32)
     return spirv_bits (w, index);
 
-  return spirv_u32 (w, (guint32) umber_constant_get_int (w->module, index));
+  return spirv_u32 (w, (guint32) umber_constant_get_int (w->module, source));
 }
 
 /* Pushes the variable and the indexes. Returns whether the descriptor is non-uniform. */
