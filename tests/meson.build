@@ -1,10 +1,5 @@
 # One folder a suite. A test that needs the command or a plugin takes `depends: test_depends`.
 
-if get_option('disabled-plugins').length() > 0
-  message('The tests are left out: they need every plugin')
-  subdir_done()
-endif
-
 test_variables = {
   'G_DEBUG': 'fatal-warnings',
   'G_SLICE': 'always-malloc',
@@ -48,6 +43,7 @@ foreach suite : [
   'batch',
   'abi',
   'benchmark',
+  'docs',
 ]
   subdir(suite)
 endforeach
