@@ -122,7 +122,7 @@ class PtxTest(CommandTest):
 
     def test_what_ptxas_would_refuse(self):
         self.write("a.uir", TWINS)
-        code = self.umber("compile", "a.uir", "--pipeline", "ptx", "-o", "-").stdout
+        code = self.umber("compile", "a.uir", "--pipeline", "ptx", "-o", "-").stdout.decode()
         self.assertEqual(re.findall(r"\.entry (\w+)", code), ["twin", "_kernel1"])
         self.assertRegex(code, r"bfi\.b32 .*, 255, 255;")
 
