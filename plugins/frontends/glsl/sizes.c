@@ -132,11 +132,13 @@ gboolean
 glsl_check_sizes (GlslUnit *unit,
                   GArray   *tokens)
 {
+  const GlslToken *token = &g_array_index (tokens, GlslToken, 1);
   gboolean is_specialized = FALSE;
 
-  for (const GlslToken *token = &g_array_index (tokens, GlslToken, 1); *token->text != '\0'; token++)
+  for (; *token->text != '\0'; token++)
     {
-      is_specialized = *token->text != ';' && (is_specialized || glsl_is_word (token, "constant_id"));
+      is_specialized |= glsl_is_word (token, "constant_id");
+      is_specialized &= *token->text != ';';
       if (glsl_is_word (token, "struct") && token[1].name != NULL && *token[2].text == '{' &&
           !measure_struct (unit, token + 1))
         return FALSE;

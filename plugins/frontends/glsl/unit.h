@@ -2,7 +2,8 @@
  * cannot:
  *
  *   assemble   the source, the defines and the includes become one text, which glslang preprocesses
- *   tokens     that text is split up, and what it declares is noted
+ *              once macros has counted what that would take
+ *   tokens     that text is split up, and what it declares is noted, and measured by sizes
  *   bridge     the tokens are written out as Vulkan GLSL, which glslang compiles
  *   place      the inputs, outputs and resources in its SPIR-V get the numbers that they lack
  *   relabel    its names and lines become the source's, for the SPIR-V front end to read

@@ -49,7 +49,7 @@ lower_may_add_instance (Lowerer            *l,
 {
   l->span = instance->function->result.span;
   return allow (l, instance->number, MAX_INSTANCES,
-                "copies of a function, one for each mix of memory and resources that it is given") &&
+                "copies of a function, one for each mix of memory and resources that it takes") &&
          allow (l, umber_module_get_value_bound (l->module), MAX_VALUES, "instructions");
 }
 
