@@ -19,7 +19,8 @@ NUMBERS = """0 0 0 1 1 1 2 2 3 3 4 5 7 8 16 31 32 33 63 64 65 255 256 1024 4096 
 # How often a route turns to each. Making native code takes a hundred times as long as the others.
 TARGETS = {"spirv": 30, "glsl": 12, "essl": 12, "ptx": 12, "amdgpu": 12, "interpreter": 10,
            "text": 6, "binary": 6, "cpu": 1}
-PROFILES = [f"{stage}_6_6" for stage in "vs ps cs gs hs ds as ms lib".split()] + ["ps_6_0", "cs_6_9"]
+STAGES = "vs ps cs gs hs ds as ms lib".split()
+PROFILES = [f"{stage}_6_6" for stage in STAGES] + ["ps_6_0", "cs_6_9"]
 LIST_ITEMS = {"binding-shifts": "t:10:all", "register-bindings": "t0:0:1:2", "warnings": "all",
               "heap-bindings": "resource:1:2", "extensions": "KHR", "entry-point-name": "other"}
 
@@ -85,7 +86,8 @@ def text_families():
     yield from ([name for name, _ in ops[start:start + 12]] for start in range(0, len(ops), 6))
 
     for header in ("umber-enums.h", "umber-attribute.h"):
-        for body in re.findall(r"enum[^{;]*\{(.*?)\}", (ROOT / "lib/ir" / header).read_text(), re.S):
+        text = (ROOT / "lib/ir" / header).read_text()
+        for body in re.findall(r"enum[^{;]*\{(.*?)\}", text, re.S):
             names = re.findall(r"^ +(UMBER_\w+)", body, re.M)
             prefix = re.match(r"(\w+_)\w*(?: \1\w*)*$", " ".join(names))[1]
             yield [name.removeprefix(prefix).lower().replace("_", "-") for name in names]

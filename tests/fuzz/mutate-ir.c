@@ -9,6 +9,7 @@
 #define MAX_TRIES 200
 #define MAX_OPERANDS 12
 #define HIGHEST_OP 512
+#define N_DATA_OPS (UMBER_OP_BITCAST + 1 - UMBER_OP_DEREF_MEMBER)
 
 typedef struct
 {
@@ -66,7 +67,7 @@ static UmberValue
 make_constant (const Site *site,
                UmberType   type)
 {
-  static const gint64 numbers[] = { 0, 1, 2, 3, -1, 31, 32, 64, G_MAXINT32, G_MININT32, G_MININT64 };
+  static const gint64 numbers[] = { 0, 1, 2, -1, 31, 32, 64, G_MAXINT32, G_MININT32, G_MININT64 };
 
   if (umber_module_describe (site->module, type)->kind > UMBER_KIND_VECTOR || pick (dice, 6) == 0)
     return umber_constant_undefined (site->module, type);
@@ -76,9 +77,11 @@ make_constant (const Site *site,
 static UmberValue
 pick_value (const Site *site)
 {
-  if (site->visible->len == 0 || pick (dice, 5) == 0)
+  guint count = site->visible->len;
+
+  if (count == 0 || pick (dice, 5) == 0)
     return make_constant (site, pick_numeric_type ());
-  return g_array_index (site->visible, UmberValue, pick (dice, 1 + pick (dice, site->visible->len)));
+  return g_array_index (site->visible, UmberValue, pick (dice, 1 + pick (dice, count)));
 }
 
 static UmberValue
@@ -119,8 +122,8 @@ change_operand (const Site *site)
 
   if (n_operands > 0)
     umber_value_set_operand (module, site->here, index,
-                             type != UMBER_NONE && pick (dice, 4) > 0 ? pick_value_of (site, type)
-                                                                      : pick_operand (site, op, index));
+                             type && pick (dice, 4) > 0 ? pick_value_of (site, type)
+                                                        : pick_operand (site, op, index));
 }
 
 /* Puts @value in place of a later operand of its type, or else it would soon be removed. */
@@ -158,12 +161,14 @@ try_op (const Site   *site,
   UmberValue operands[MAX_OPERANDS + 4];
 
   if (info == NULL || info->properties & (UMBER_PROPERTY_UNLISTED | UMBER_PROPERTY_CONSTRUCT) ||
-      info->effects & UMBER_EFFECT_TERMINATES || op == UMBER_OP_FUNCTION || op == UMBER_OP_ENTRY_POINT)
+      info->effects & UMBER_EFFECT_TERMINATES || op == UMBER_OP_FUNCTION ||
+      op == UMBER_OP_ENTRY_POINT)
     return UMBER_NONE;
 
   for (guint i = 0; i < MAX_TRIES; i++)
     {
-      guint n_operands = info->n_operands + (info->properties & UMBER_PROPERTY_VARIADIC ? i % 4 : 0);
+      guint n_more = info->properties & UMBER_PROPERTY_VARIADIC ? i % 4 : 0;
+      guint n_operands = info->n_operands + n_more;
       UmberType type = i % 2 ? pick_numeric_type ()
                              : umber_value_get_type (site->module, pick_value (site));
 
@@ -172,7 +177,8 @@ try_op (const Site   *site,
           operands[k] = k == 0 && first != UMBER_NONE ? first : pick_operand (site, op, k);
           if (k > 0 && operands[k - 1] && operands[k] && pick (dice, 2) &&
               umber_op_get_immediate_type (op, k) == G_TYPE_NONE)
-            operands[k] = pick_value_of (site, umber_value_get_type (site->module, operands[k - 1]));
+            operands[k] = pick_value_of (site,
+                                         umber_value_get_type (site->module, operands[k - 1]));
         }
       if (umber_op_check (site->module, op, &type, 0, operands, n_operands, NULL))
         return umber_build_verbatim (builder, op, type, 0, operands, n_operands);
@@ -190,7 +196,8 @@ add_instruction (const Site   *site,
   /* The ops on memory and on composites are few, and have the most cases. */
   for (guint i = 0; i < 20 && value == UMBER_NONE; i++)
     value = try_op (site, builder,
-                    pick (dice, 3) ? pick (dice, HIGHEST_OP) : UMBER_OP_DEREF_MEMBER + pick (dice, 31),
+                    pick (dice, 3) ? pick (dice, HIGHEST_OP)
+                                   : UMBER_OP_DEREF_MEMBER + pick (dice, N_DATA_OPS),
                     UMBER_NONE);
 
   for (guint i = 0; i < 6 && umber_value_get_type (module, value) && !use (site, value); i++)
@@ -227,10 +234,11 @@ add_exit (const Site   *site,
   op = umber_value_get_op (module, target) == UMBER_OP_FUNCTION                  ? UMBER_OP_RETURN
        : umber_value_get_op (module, target) == UMBER_OP_LOOP && pick (dice, 2) ? UMBER_OP_CONTINUE
                                                                                 : UMBER_OP_EXIT;
-  receivers = op == UMBER_OP_CONTINUE
-                ? umber_region_get_parameters (module, umber_construct_get_region (module, target, 1),
-                                               &n_receivers)
-                : umber_construct_get_results (module, target, &n_receivers);
+  if (op == UMBER_OP_CONTINUE)
+    receivers = umber_region_get_parameters (
+      module, umber_construct_get_region (module, target, UMBER_REGION_CONTINUING), &n_receivers);
+  else
+    receivers = umber_construct_get_results (module, target, &n_receivers);
   if (op == UMBER_OP_RETURN)
     target = umber_value_get_type (module, target)
                ? pick_value_of (site, umber_value_get_type (module, target)) : UMBER_NONE;

@@ -150,7 +150,7 @@ pick_lines (GRand         *random,
       char c = text->str[span.end++];
 
       depth += (c == '{') - (c == '}');
-      if (c == '\n' && depth <= 0 && text->str[span.end + strspn (text->str + span.end, " ")] != '{')
+      if (c == '\n' && depth <= 0 && text->str[span.end] != '{')
         break;
     }
   return span;
@@ -168,8 +168,9 @@ pick_neighbour (GRand         *random,
     {
       g_autofree char *word = copy (text, span);
 
-      if (g_ascii_isalpha (first) ? g_ascii_isalpha (word[0]) && !g_hash_table_contains (family_of, word)
-                                  : word[0] == first)
+      if (g_ascii_isalpha (first)
+            ? g_ascii_isalpha (word[0]) && !g_hash_table_contains (family_of, word)
+            : word[0] == first)
         break;
     }
   return copy (text, span);

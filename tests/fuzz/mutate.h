@@ -1,4 +1,4 @@
-/* Changes to inputs that know their grain, and so leave more of them well formed than libFuzzer's. */
+/* Changes to inputs that know their grain, and so leave more well formed than libFuzzer's own. */
 
 #pragma once
 

@@ -98,7 +98,8 @@ def main():
     notes = sorted(findings.glob("*.txt"))
     for note in notes:
         text = note.read_text()
-        print(f"{note.with_suffix('')}: {(re.search('SUMMARY.*', text) or re.match('.*', text))[0]}")
+        summary = re.search("SUMMARY.*", text) or re.match(".*", text)
+        print(f"{note.with_suffix('')}: {summary[0]}")
     return bool(notes) or not lasted
 
 

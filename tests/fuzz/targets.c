@@ -80,7 +80,7 @@ apply_setting (UmberPipelineBuilder *builder,
   return TRUE;
 }
 
-/* Or NULL, if the settings make none. Making one costs more than most compiles, so they are kept. */
+/* Or NULL, if the settings make none. Making one costs more than a compile, so they are kept. */
 static UmberPipeline *
 get_pipeline (char **settings)
 {
