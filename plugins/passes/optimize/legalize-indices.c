@@ -185,7 +185,8 @@ find_model (Indexer    *self,
                                                  senders.first_initial + senders.position));
       for (guint i = 0; i < senders.jumps.length; i++)
         value_list_add (&pending, self->arena,
-                        umber_value_get_operand (module, senders.jumps.items[i], senders.position + 1));
+                        umber_value_get_operand (module, senders.jumps.items[i],
+                                                 senders.position + 1));
       if (senders.construct)
         continue;
 
@@ -263,7 +264,8 @@ send_index (Indexer    *self,
             guint       to,
             ValueList  *pending)
 {
-  UmberValue index = get_index (self, umber_value_get_operand (self->module, sender, from), pending);
+  UmberValue element = umber_value_get_operand (self->module, sender, from);
+  UmberValue index = get_index (self, element, pending);
 
   umber_value_set_operand (self->module, sender, to, index);
 }

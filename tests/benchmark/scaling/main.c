@@ -25,7 +25,7 @@ typedef struct
 
 static char **wanted_axes, **wanted_features, **wanted_routes;
 static char *language, *callgrind_output;
-static int most_runs = 6, size_to_print = 2;
+static int most_runs = 4, size_to_print = 2;
 static gboolean only_own, only_checks, is_verbose;
 
 static const GOptionEntry options[] = {
@@ -144,7 +144,7 @@ print_cell (const Cell *cell,
   g_print (" at N = %u\n", GROWTH * route_get_size (cell->route, axis));
 }
 
-/* Noise only adds time. So after two runs, more are spent only where they may change the verdict. */
+/* Noise only adds time. After two runs, more are spent only where they may change the verdict. */
 static void
 measure_route (guint       route,
                const Axis *axis,
@@ -190,9 +190,10 @@ print_row (GPtrArray *axes,
   for (guint i = 0; i < axes->len; i++)
     {
       const Cell *cell = &cells[i][account];
-      g_autofree char *text = callgrind_output != NULL
-                                ? g_strdup_printf ("%.1f", cell->time)
-                                : g_strdup_printf ("%.0f/%.0f", ceil (cell->time), ceil (cell->memory));
+      g_autofree char *text =
+        callgrind_output != NULL
+          ? g_strdup_printf ("%.1f", cell->time)
+          : g_strdup_printf ("%.0f/%.0f", ceil (cell->time), ceil (cell->memory));
 
       g_print (" %6s%c", cell->time > 0 ? text : "-", get_worse_ratio (cell) > LIMIT ? '!' : ' ');
     }

@@ -81,15 +81,18 @@ read_callgrind (void)
 }
 
 static double
-read_clock (void)
+read_seconds (clockid_t clock)
 {
   struct timespec now;
 
-  if (dump_prefix != NULL)
-    return read_callgrind ();
-
-  clock_gettime (CLOCK_THREAD_CPUTIME_ID, &now);
+  clock_gettime (clock, &now);
   return (double) now.tv_sec + (double) now.tv_nsec * 1e-9;
+}
+
+static double
+read_clock (void)
+{
+  return dump_prefix != NULL ? read_callgrind () : read_seconds (CLOCK_THREAD_CPUTIME_ID);
 }
 
 void
@@ -170,7 +173,9 @@ charge_run (gpointer       feature,
             UmberContext  *context,
             GError       **error)
 {
-  return charge (get_original (feature)->pass, get_original (feature)->run, feature, context, error);
+  const Original *original = get_original (feature);
+
+  return charge (original->pass, original->run, feature, context, error);
 }
 
 static gboolean
@@ -242,16 +247,34 @@ meter_install (const char *callgrind_output)
 
 /* glslang */
 
-#define CHARGE_GLSLANG(function)                                 \
-  gpointer __real_##function (gpointer unit, gpointer text);     \
-  gpointer __wrap_##function (gpointer unit, gpointer text);     \
-  gpointer __wrap_##function (gpointer unit, gpointer text)      \
-  {                                                              \
-    guint caller = meter_switch (meter_find_account ("glslang")); \
-    gpointer result = __real_##function (unit, text);            \
-                                                                 \
-    meter_switch (caller);                                       \
-    return result;                                               \
+static double
+read_other_threads (void)
+{
+  return read_seconds (CLOCK_PROCESS_CPUTIME_ID) - read_seconds (CLOCK_THREAD_CPUTIME_ID);
+}
+
+/* It has a thread of its own. */
+static gpointer
+charge_glslang (gpointer (*function) (gpointer, gpointer),
+                gpointer unit,
+                gpointer text)
+{
+  guint account = meter_find_account ("glslang"), caller = meter_switch (account);
+  double before = read_other_threads ();
+  gpointer result = function (unit, text);
+
+  if (dump_prefix == NULL)
+    meter.costs[account].seconds += read_other_threads () - before;
+  meter_switch (caller);
+  return result;
+}
+
+#define CHARGE_GLSLANG(function)                             \
+  gpointer __real_##function (gpointer unit, gpointer text); \
+  gpointer __wrap_##function (gpointer unit, gpointer text); \
+  gpointer __wrap_##function (gpointer unit, gpointer text)  \
+  {                                                          \
+    return charge_glslang (__real_##function, unit, text);   \
   }
 
 CHARGE_GLSLANG (glsl_preprocess)
@@ -285,7 +308,9 @@ LLVMOrcCreateLLJIT (gpointer jit,
   return refuses_llvm ? create_error ("refused by the meter") : create_jit (jit, builder);
 }
 
-/* The heap */
+/* The heap. The names that glibc gives its parameters are reserved. */
+
+/* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name) */
 
 gpointer __libc_malloc (gsize size);
 gpointer __libc_calloc (gsize count, gsize size);
@@ -344,3 +369,5 @@ free (gpointer block)
   heap -= (gssize) malloc_usable_size (block);
   __libc_free (block);
 }
+
+/* NOLINTEND(readability-inconsistent-declaration-parameter-name) */

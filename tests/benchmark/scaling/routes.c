@@ -269,8 +269,9 @@ compile (const Route *route,
     return g_bytes_ref (umber_result_get_code (result));
 
   g_printerr ("%s at N = %u, on the route %s: %s\n", axis->name, n, route->name,
-              error != NULL ? error->message
-                            : umber_diagnostic_get_message (umber_result_get_diagnostic (result, 0)));
+              error != NULL
+                ? error->message
+                : umber_diagnostic_get_message (umber_result_get_diagnostic (result, 0)));
   exit (2);
 }
 
@@ -302,5 +303,6 @@ void
 routes_forget_products (void)
 {
   g_clear_pointer (&products, g_hash_table_unref);
-  products = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) g_bytes_unref);
+  products = g_hash_table_new_full (g_str_hash, g_str_equal, g_free,
+                                    (GDestroyNotify) g_bytes_unref);
 }
