@@ -112,7 +112,8 @@ is_writable (const Atomic *self)
   UmberValue zero = umber_constant_zero (module, self->bits), operands[8];
   guint n_operands = list_operands (self, UMBER_COMBINER_OR, zero, UMBER_NONE, operands);
 
-  return umber_op_check (module, self->op, &(UmberType) { 0 }, 0, operands, n_operands, NULL);
+  return umber_op_check (module, self->op, &(UmberType) { 0 }, 0, operands, n_operands, NULL) &&
+         (self->op != UMBER_OP_ATOMIC || !umber_deref_is_read_only (module, self->place[0]));
 }
 
 /* Instructions */
