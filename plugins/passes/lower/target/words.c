@@ -141,6 +141,19 @@ move (Fitter     *self,
               task->n_operands);
 }
 
+/* Not b ^ (c & (a ^ b)): the side that is not chosen may be undefined, and then need not cancel. */
+static UmberValue
+select_by_logic (Fitter     *self,
+                 UmberValue  condition,
+                 UmberValue  a,
+                 UmberValue  b)
+{
+  UmberValue first = fit_binary (self, UMBER_OP_AND, condition, a);
+  UmberValue otherwise = FIT (self, UMBER_OP_NOT, UMBER_BOOL, condition);
+
+  return fit_binary (self, UMBER_OP_OR, first, fit_binary (self, UMBER_OP_AND, otherwise, b));
+}
+
 UmberValue
 expand_move (Fitter     *self,
              const Task *task)
@@ -152,9 +165,7 @@ expand_move (Fitter     *self,
   UmberValue a_words[2], b_words[2], *parts;
 
   if (is_select && task->type == UMBER_BOOL)
-    return fit_binary (self, UMBER_OP_XOR, b,
-                       fit_binary (self, UMBER_OP_AND, task->operands[0],
-                                   fit_binary (self, UMBER_OP_XOR, a, b)));
+    return select_by_logic (self, task->operands[0], a, b);
 
   if (info->kind == UMBER_KIND_SCALAR)
     {
