@@ -26,10 +26,17 @@ namespace many
 struct Derived : many::S3 {};
 enum Kind { KIND };
 
+namespace many
+{
+  int pick(S2 s, out Kind kind) { kind = KIND; return 13; }
+  int pick(S2 s, out float x) { x = 0; return 14; }
+}
+
 template <int N, typename T = int> struct Tag { static const int value = -1; };
 EIGHT(SPECIALIZE)
 template <int N> struct Tag<N, float> { static const int value = -2; };
 template <> struct Tag<2, float> { static const int value = -3; };
+template <> struct Tag<2, float>;
 
 [numthreads(1, 1, 1)]
 void main()
@@ -44,6 +51,7 @@ void main()
   put(pick(first, 1.0f));                                            //= 105
   put(int3(pick(derived), many::pick(pair), many::pick(KIND)));      //= 3 10 12
   put(int2(many::pick(1), early::pick(1)));                          //= 12 9
+  put(pick((many::S2) 0, pair[0]));                                  //= 13
   put(int3(Tag<3>::value, Tag<4 + 4, int>::value, Tag<9>::value));   //= 30 80 -1
   put(int2(Tag<1, float>::value, Tag<2, float>::value));             //= -2 -3
 }

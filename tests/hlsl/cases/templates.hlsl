@@ -72,3 +72,8 @@ static_assert(std::is_same<int, int32_t>::value);
 static_assert(std::is_same<int, uint>::value, "signs"); // error: the assertion fails: signs
 //--- static_assert is only a name before 202x: ps_6_0
 float4 main() : SV_Target { float static_assert = 1; return static_assert; }
+//--- a specialization twice: ps_6_0
+template <typename T, int N = 1> struct S {};
+template <> struct S<float>;
+template <> struct S<float> { int a; };
+template <> struct S<float, 1> { int b; }; // error: this specialization of 'S' is already defined

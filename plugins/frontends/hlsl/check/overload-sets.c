@@ -13,6 +13,7 @@ struct HlslOverloadIndex
   HlslIndex by_key;
   guint count;
   gboolean takes_look_alikes;
+  gboolean gives_enums; /* through an `out` parameter, so that a number may be its argument */
 };
 
 static const HlslType *
@@ -53,6 +54,8 @@ index_overload (Checker           *c,
       key = extend_key (key, type);
       hlsl_index_add (c->unit->arena, &index->by_key, key, function);
       index->takes_look_alikes |= may_be_look_alike (type);
+      index->gives_enums |= function->parameters[i]->modifiers & HLSL_MODIFIER_OUT &&
+                            hlsl_is_numeric (type) && type->record != NULL;
     }
 }
 
@@ -143,7 +146,7 @@ overload_may_convert (const HlslSymbol *symbol,
                                     symbol->overload_index->takes_look_alikes)))
         return TRUE;
     }
-  return FALSE;
+  return symbol->overload_index->gives_enums;
 }
 
 /* The symbols of one name */

@@ -24,6 +24,22 @@ fit (Checker            *c,
   return template_leave (c, &outside) && fits ? deduced : NULL;
 }
 
+/* The newest specialization without parameters that is for @specimen, or NULL. */
+static const HlslTemplate *
+find_explicit (Checker            *c,
+               const HlslSpecimen *specimen)
+{
+  HLSL_FOREACH_ENTRY (entry, &specimen->template->explicit_specializations,
+                      arguments_hash (specimen->arguments, specimen->template->n_parameters))
+    {
+      const HlslTemplate *each = entry->item;
+
+      if (fit (c, each, ast_named_by (each->syntax)->specialized, specimen) != NULL)
+        return each;
+    }
+  return NULL;
+}
+
 /* Puts a specialization without parameters into the index, if its arguments can be read. */
 gboolean
 template_index_specialization (Checker      *c,
@@ -36,12 +52,19 @@ template_index_specialization (Checker      *c,
   gboolean is_read = template_bind (c, specialization, NULL, name->span) &&
                      template_read_arguments (c, template, name, spelled) >= 0 &&
                      template_bind (c, template, spelled, name->span);
+  const HlslTemplate *older;
 
   if (!template_leave (c, &outside) || !is_read)
     return FALSE;
 
-  hlsl_index_add (c->unit->arena, &template->explicit_specializations,
-                  arguments_hash (spelled, template->n_parameters), specialization);
+  /* A mere declaration must not hide the definition. */
+  older = find_explicit (c, &(HlslSpecimen) { template, spelled });
+  if (older == NULL || !ast_named_by (older->syntax)->has_members)
+    hlsl_index_add (c->unit->arena, &template->explicit_specializations,
+                    arguments_hash (spelled, template->n_parameters), specialization);
+  else if (ast_named_by (specialization->syntax)->has_members)
+    hlsl_error (c->unit, name->span, "this specialization of '%s' is already defined",
+                name->name->text);
   return TRUE;
 }
 
@@ -53,20 +76,11 @@ choose_definition (Checker             *c,
                    HlslSpan             span)
 {
   const HlslTemplate *best = specimen->template, **fitting = NULL;
+  const HlslTemplate *exact = find_explicit (c, specimen);
   guint n_fitting = 0;
 
-  HLSL_FOREACH_ENTRY (entry, &best->explicit_specializations,
-                      arguments_hash (specimen->arguments, best->n_parameters))
-    {
-      const HlslTemplate *each = entry->item;
-      Argument *deduced = fit (c, each, ast_named_by (each->syntax)->specialized, specimen);
-
-      if (deduced != NULL)
-        {
-          *arguments = deduced;
-          return each;
-        }
-    }
+  if (exact != NULL)
+    return exact;
 
   for (const HlslTemplate *each = best->specializations; each != NULL; each = each->next)
     {
