@@ -253,8 +253,8 @@ make_divisor (Generator  *g,
   return apply (g, "$ | #", make_expression (g, type, depth), make_number (g, type, 1));
 }
 
-/* Those that are converted to @scalar when they meet it. Whether an unsigned one that meets a wider
- * signed one is among them, DXC does not document. */
+/* Those that are converted to @scalar when they meet it. Unlike in C, an unsigned one makes even a
+ * wider one unsigned. */
 guint
 get_lesser_scalars (Scalar scalar)
 {
@@ -311,6 +311,10 @@ make_operation (Generator  *g,
   for (guint i = 0; i < n; i++)
     operands[i] = make_argument (g, i == exact ? 'x' : letters[i], common, depth - 1);
 
+  /* Operands meet from the left, and a bool and a bare number would meet in 32 bits. */
+  if (exact == 2 && letters[0] == 'v' && scalar_infos[SCALAR_OF (common)].bits == 16 &&
+      operands[0]->is_implicit && operands[1]->is_implicit)
+    return operate (g, operation, common, (Node *[]) { operands[2], operands[1], operands[0] });
   return operate (g, operation, common, operands);
 }
 
