@@ -312,7 +312,7 @@ make_operation (Generator  *g,
     operands[i] = make_argument (g, i == exact ? 'x' : letters[i], common, depth - 1);
 
   /* Operands meet from the left, and a bool and a bare number would meet in 32 bits. */
-  if (exact == 2 && letters[0] == 'v' && scalar_infos[SCALAR_OF (common)].bits == 16 &&
+  if (n == 3 && exact == 2 && letters[0] == 'v' && scalar_infos[SCALAR_OF (common)].bits == 16 &&
       operands[0]->is_implicit && operands[1]->is_implicit)
     return operate (g, operation, common, (Node *[]) { operands[2], operands[1], operands[0] });
   return operate (g, operation, common, operands);
