@@ -20,6 +20,8 @@ static const Fault faults[] = {
   { "func @f () -> f32 {\nreturn\n}", 2, "its value is not of the function's type" },
   { "func @f (%a: array<f32>) { return }", 1, "parameter: its type must match" },
   { BODY ("%r: array<f32, 1, stride: 4> = scope { unreachable }"), 2, "result: its type must match" },
+  { "@v: ptr<private, f32> = variable [spec-id: 0]", 1, "an attribute that belongs elsewhere" },
+  { "@n = spec_constant 1 [spec-id: 0, binding: 0]", 1, "an attribute that belongs elsewhere" },
   { "@v: ptr<private, f32> = variable\n@w: ptr<private, u32> = deref_cast @v, 0, 0", 2,
     "a buffer or a resource" },
   { "block $B { a: array<u32, stride: 4> [offset: 0] }\n@b: ptr<storage, $B> = variable\n"
