@@ -6,6 +6,7 @@ import re
 import xml.etree.ElementTree as ElementTree
 
 from c_surface import output_of
+from json_surfaces import accepted_keys, written_keys
 
 
 def umber(*arguments):
@@ -66,7 +67,7 @@ def properties(gir):
 
 def read(files):
     """Asks the command, and reads those of the installed files that list something."""
-    lines = {*flags(), *features()}
+    lines = {*flags(), *features(), *accepted_keys(), *written_keys()}
     for path in files:
         if path.name.endswith(".schema.json"):
             lines.update(schema_keys(json.loads(path.read_text()), path.name.partition(".")[0]))
