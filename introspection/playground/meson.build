@@ -25,6 +25,7 @@ playground_dir = get_option('datadir') / api_name / 'playground'
 playground_bindir = prefix / get_option('bindir')
 
 install_subdir('umber_playground', install_dir: playground_dir, exclude_directories: '__pycache__')
+install_man('umber-playground.1')
 install_data('org.umber.Playground.desktop', install_dir: get_option('datadir') / 'applications')
 install_data('umber_playground/icons/org.umber.Playground.svg',
   install_dir: get_option('datadir') / 'icons/hicolor/scalable/apps',

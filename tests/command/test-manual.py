@@ -18,11 +18,14 @@ def words(text):
 
 
 class Manual(CommandTest):
+    def format(self, page):
+        done = self.run_program("groff", "-man", "-ww", "-Tascii", "-P-cbou", "-rLL=2000n", page)
+        self.assertEqual(done.stderr, "")
+        return done.stdout.decode()
+
     def setUp(self):
         super().setUp()
-        done = self.run_program("groff", "-man", "-ww", "-Tascii", "-P-cbou", "-rLL=2000n", PAGE)
-        self.assertEqual(done.stderr, "")
-        self.text = done.stdout.decode()
+        self.text = self.format(PAGE)
 
     def test_each_command_has_its_help(self):
         commands = re.findall(r"(?m)^  ([a-z-]+)  +(.*)", self.umber("--help").stdout.decode())
@@ -33,6 +36,14 @@ class Manual(CommandTest):
                 continue
             text = self.umber(command, "--help").stdout.decode().removeprefix("Usage:")
             self.assertEqual(words(sections[command]), words(f"{summary}. {text}"))
+
+    def test_the_playground_has_a_page_with_its_shortcuts(self):
+        folder = SOURCE_ROOT / "introspection/playground"
+        source = (folder / "umber_playground/application.py").read_text()
+        keys = [each.replace("<Control>", "ctrl+").replace("<Shift>", "shift+")
+                for each in re.findall(r'"(<Control>.*)"', source)]
+        text = self.format(folder / "umber-playground.1").lower()
+        self.assertCountEqual(re.findall(r"ctrl\+\S+", text), keys)
 
     def test_each_variable_is_named(self):
         sources = [path for part in ("lib", "tools") for path in (SOURCE_ROOT / part).rglob("*.c")]
