@@ -6,6 +6,9 @@ subdir('delay')
 subdir('ir')
 subdir('util')
 subdir('core')
+subdir('reflection')
+subdir('execution')
+subdir('checked')
 subdir('codegen')
 
 # Installed files find one another by relative paths, so that the tree can be moved.
@@ -27,7 +30,9 @@ config.set_quoted('UMBER_BUILD_PIPELINE_DIR', '../data/pipelines')
 configure_file(output: 'umber-config.h', configuration: config)
 
 headers_dep = declare_dependency(
-  include_directories: include_directories('.', 'ir', 'core', 'service'),
+  include_directories: include_directories('.', 'ir', 'core', 'reflection', 'execution', 'checked',
+    'service', 'service/batch', 'service/cache', 'service/server',
+  ),
   sources: [ir_generated_headers, core_enums[1]],
   dependencies: [gio_dep.partial_dependency(compile_args: true, includes: true), gobject_dep],
 )
@@ -62,8 +67,10 @@ foreach plugin : static_plugins
   )
 endforeach
 
-libumber = shared_library(api_name, ir_sources, core_sources, core_enums[0], bundled_plugin_table,
-  bundled_pipeline_table, codegen_sources, static_plugin_objects,
+# What a plain compile never runs comes last, and so lies on pages that it never touches.
+libumber = shared_library(api_name, static_plugin_objects, bundled_plugin_table,
+  bundled_pipeline_table, core_enums[0], ir_sources, core_sources, reflection_sources,
+  execution_sources, checked_sources, codegen_sources,
   link_whole: service_library,
   dependencies: [headers_dep, util_dep, delayed_dep, math_dep, dl_dep, static_plugin_deps],
   gnu_symbol_visibility: 'hidden',
@@ -75,7 +82,8 @@ libumber = shared_library(api_name, ir_sources, core_sources, core_enums[0], bun
 umber_dep = declare_dependency(link_with: libumber, dependencies: [headers_dep, gio_dep])
 
 install_headers('umber.h', 'umber-codegen.h', 'umber-plugin.h', 'umber-version.h', ir_headers,
-  core_headers, core_c_headers, service_headers,
+  core_headers, core_c_headers, reflection_headers, execution_headers, execution_c_headers,
+  checked_headers, service_headers,
   subdir: api_name,
 )
 

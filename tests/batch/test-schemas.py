@@ -31,7 +31,7 @@ def read_keys(path, table):
 
 class Schemas(BatchTest):
     def test_they_have_the_keys_of_the_readers(self):
-        reader = "lib/service/umber-manifest.c"
+        reader = "lib/service/batch/umber-manifest.c"
         shader = MANIFEST["definitions"]["shader"]
         for schema, keys in [(MANIFEST, read_keys(reader, "manifest_fields")),
                              (shader, read_keys(reader, "shader_fields")),

@@ -1,6 +1,6 @@
 /* What DXC's flags mean for the request and the pipeline. Later flags win over earlier ones. */
 
-#include "dxc-flags.h"
+#include "flags.h"
 
 typedef struct
 {

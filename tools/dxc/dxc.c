@@ -1,7 +1,7 @@
 /* umber dxc: picks the source and the outputs from DXC's command line, and runs the job. As in DXC,
  * every failure has status 1. */
 
-#include "dxc-flags.h"
+#include "flags.h"
 #include "header.h"
 #include "response-file.h"
 #include "umber-file.h"

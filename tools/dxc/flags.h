@@ -81,13 +81,13 @@ typedef struct
   const char *after_p;    /* the one of those that follows -P */
 } CommandLine;
 
-/* dxc-flags.c */
+/* flags.c */
 /* The flag with the longest name that @name, a word without its dash, can be. */
 const Flag *dxc_find_flag (const char *name);
 Status dxc_refuse_flag (const char *word, const Flag *flag);
 Status dxc_print_help (void);
 
-/* dxc-words.c */
+/* words.c */
 /* @line points into @words, and is to be cleared even after a failure. */
 Status command_line_read (CommandLine *line, char **words);
 void command_line_clear (CommandLine *line);
@@ -103,6 +103,6 @@ command_line_has (const CommandLine *line,
   return command_line_find (line, action) != NULL;
 }
 
-/* dxc-options.c */
+/* options.c */
 /* Fills in the job's request, and builds its pipeline. */
 Status dxc_configure (Job *job, const CommandLine *line);

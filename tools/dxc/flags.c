@@ -1,7 +1,7 @@
 /* All of DXC's flags. Each is honoured, ignored where that cannot change what a shader means, or
  * refused by name. docs/dxc.md says the same, and a test holds the two together. */
 
-#include "dxc-flags.h"
+#include "flags.h"
 #include "umber-suggestion.h"
 
 static const char usage[] =

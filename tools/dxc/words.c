@@ -1,6 +1,6 @@
 /* Sorts the words of DXC's command line into flags with their values, and files. */
 
-#include "dxc-flags.h"
+#include "flags.h"
 
 /* A slash starts a flag too. "/Data/a.hlsl" is a path if there is a "/Data", and else a define. */
 static gboolean
