@@ -142,14 +142,6 @@ job_build_pipelines (Job                   *job,
   return job->pipeline != NULL;
 }
 
-static void
-add_diagnostics (Job         *job,
-                 UmberResult *result)
-{
-  for (guint i = 0; i < umber_result_get_n_diagnostics (result); i++)
-    append_diagnostic (job->messages, umber_result_get_diagnostic (result, i));
-}
-
 static UmberResult *
 compile (const Job             *job,
          UmberPipeline         *pipeline,
@@ -230,7 +222,7 @@ job_compile (Job *job)
     {
       if (job->shows_includes)
         show_includes (job, umber_result_get_dependencies (result));
-      add_diagnostics (job, result);
+      append_diagnostics (job->messages, result);
       add_dependencies (job, umber_result_get_dependencies (result));
       job->succeeded = umber_result_get_succeeded (result);
     }

@@ -157,6 +157,23 @@ append_diagnostic (GString         *messages,
 }
 
 void
+append_diagnostics (GString     *messages,
+                    UmberResult *result)
+{
+  for (guint i = 0; i < umber_result_get_n_diagnostics (result); i++)
+    append_diagnostic (messages, umber_result_get_diagnostic (result, i));
+}
+
+void
+print_diagnostics (UmberResult *result)
+{
+  g_autoptr (GString) messages = g_string_new (NULL);
+
+  append_diagnostics (messages, result);
+  fputs (messages->str, stderr);
+}
+
+void
 append_message (GString       *messages,
                 UmberSeverity  severity,
                 const char    *file,

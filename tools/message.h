@@ -18,6 +18,9 @@ void set_message_place (PlaceStyle style);
 void set_message_colour (gboolean coloured);
 
 void append_diagnostic (GString *messages, UmberDiagnostic *diagnostic);
+void append_diagnostics (GString *messages, UmberResult *result);
+void print_diagnostics (UmberResult *result);
+
 /* For what has no place in a source. @file may be NULL. */
 void append_message (GString *messages, UmberSeverity severity, const char *file, const char *text);
 void print_message (UmberSeverity severity, const char *text);

@@ -162,16 +162,6 @@ typedef struct
 } Survey;
 
 static void
-tell_diagnostics (UmberResult *result)
-{
-  g_autoptr (GString) messages = g_string_new (NULL);
-
-  for (guint i = 0; i < umber_result_get_n_diagnostics (result); i++)
-    append_diagnostic (messages, umber_result_get_diagnostic (result, i));
-  fputs (messages->str, stderr);
-}
-
-static void
 add_inputs (Survey            *survey,
             const char *const *paths)
 {
@@ -197,7 +187,7 @@ measure_shader (const char    *output,
   add_inputs (survey, umber_result_get_dependencies (result));
   if (!umber_result_get_succeeded (result))
     {
-      tell_diagnostics (result);
+      print_diagnostics (result);
       json_object_set_null_member (survey->run, shader);
       survey->n_failed++;
       return;

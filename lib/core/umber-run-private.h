@@ -16,19 +16,12 @@ typedef struct
   gpointer trace_data;
 } UmberRun;
 
-/* What each interface's working function looks like. */
-typedef gboolean (*UmberWork) (gpointer object, UmberContext *context, GError **error);
-
 gboolean umber_run_pipeline (const UmberRun *run);
 
-/* Has a feature do its work, on the right thread, and holds it to the rules of failing. */
-gboolean umber_run_work (const UmberRun *run, const UmberInstance *instance, UmberWork work,
-                         UmberRights rights);
 /* The work of a front end or a serializer, and that of a back end or a serializer. */
 gboolean umber_run_read (const UmberRun *run, const UmberInstance *input);
 gboolean umber_run_write (const UmberRun *run, const UmberInstance *target);
 gboolean umber_run_pass (const UmberRun *run, const UmberInstance *pass);
-gboolean umber_run_steps (const UmberRun *run, GPtrArray *steps);
 
 /* umber-run-lower.c: brings the module within what the back end accepts, or refuses it. */
 gboolean umber_run_lower (const UmberRun *run);

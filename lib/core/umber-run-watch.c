@@ -3,8 +3,6 @@
 
 #include "umber-run-private.h"
 
-#include <stdio.h>
-
 #include "umber-context-private.h"
 #include "umber-debug-private.h"
 

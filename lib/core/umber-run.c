@@ -20,6 +20,9 @@
 #define GET_IFACE(Kind, instance) \
   ((Umber##Kind##Interface *) umber_feature_get_iface ((instance)->feature, (instance)->object))
 
+/* What each interface's working function looks like. */
+typedef gboolean (*UmberWork) (gpointer object, UmberContext *context, GError **error);
+
 typedef struct
 {
   const UmberRun *run;
@@ -53,11 +56,12 @@ is_cancelled (const UmberRun *run)
   return cancellable != NULL && g_cancellable_set_error_if_cancelled (cancellable, run->error);
 }
 
-gboolean
-umber_run_work (const UmberRun      *run,
-                const UmberInstance *instance,
-                UmberWork            work,
-                UmberRights          rights)
+/* Has a feature do its work, on the right thread, and holds it to the rules of failing. */
+static gboolean
+run_work (const UmberRun      *run,
+          const UmberInstance *instance,
+          UmberWork            work,
+          UmberRights          rights)
 {
   gint64 start = umber_debug_is_on (UMBER_DEBUG_TIME) ? g_get_monotonic_time () : 0;
   UmberRequest *request = umber_context_get_request (run->context);
@@ -93,7 +97,7 @@ umber_run_pass (const UmberRun      *run,
   if (umber_debug_skips (pass->feature->name))
     return TRUE;
 
-  return umber_run_work (run, pass, (UmberWork) GET_IFACE (Pass, pass)->run, UMBER_RIGHTS_EDIT) &&
+  return run_work (run, pass, (UmberWork) GET_IFACE (Pass, pass)->run, UMBER_RIGHTS_EDIT) &&
          umber_run_validate (run, pass->feature) && umber_run_watch (run, pass->feature);
 }
 
@@ -127,9 +131,9 @@ run_step (const UmberRun  *run,
                                 : umber_run_pass (run, &step->pass);
 }
 
-gboolean
-umber_run_steps (const UmberRun *run,
-                 GPtrArray      *steps)
+static gboolean
+run_steps (const UmberRun *run,
+           GPtrArray      *steps)
 {
   for (guint i = 0; i < steps->len; i++)
     if (!run_step (run, steps->pdata[i]))
@@ -207,12 +211,12 @@ umber_run_read (const UmberRun      *run,
   const UmberSerializerInterface *iface;
 
   if (input->feature->kind == UMBER_FEATURE_FRONTEND)
-    return umber_run_work (run, input, (UmberWork) GET_IFACE (Frontend, input)->translate,
-                           UMBER_RIGHTS_EDIT) &&
+    return run_work (run, input, (UmberWork) GET_IFACE (Frontend, input)->translate,
+                     UMBER_RIGHTS_EDIT) &&
            umber_run_validate (run, input->feature);
 
   iface = GET_IFACE (Serializer, input);
-  return umber_run_work (run, input, (UmberWork) iface->read, UMBER_RIGHTS_EDIT) &&
+  return run_work (run, input, (UmberWork) iface->read, UMBER_RIGHTS_EDIT) &&
          (iface->validates || check_stored_ir (run->context));
 }
 
@@ -224,7 +228,7 @@ umber_run_write (const UmberRun      *run,
                       ? (UmberWork) GET_IFACE (Serializer, target)->write
                       : (UmberWork) GET_IFACE (Backend, target)->emit;
 
-  return umber_run_work (run, target, write, UMBER_RIGHTS_READ) &&
+  return run_work (run, target, write, UMBER_RIGHTS_READ) &&
          (umber_context_get_code (run->context) != NULL || blame (run, target->feature, "gave no code"));
 }
 
@@ -283,5 +287,5 @@ umber_run_pipeline (const UmberRun *run)
     return FALSE;
 
   return umber_context_get_code (run->context) != NULL ||
-         (umber_run_steps (run, run->pipeline->steps) && write_code (run));
+         (run_steps (run, run->pipeline->steps) && write_code (run));
 }

@@ -45,3 +45,20 @@ umber_arena_take (UmberArena *arena,
   ASAN_UNPOISON_MEMORY_REGION (block, size);
   return block;
 }
+
+static inline gpointer
+umber_arena_take_zeroed (UmberArena *arena,
+                         gsize       size)
+{
+  return memset (umber_arena_take (arena, size), 0, size);
+}
+
+static inline gpointer
+umber_arena_take_copy (UmberArena    *arena,
+                       gconstpointer  data,
+                       gsize          size)
+{
+  gpointer copy = umber_arena_take (arena, size);
+
+  return size > 0 ? memcpy (copy, data, size) : copy;
+}

@@ -61,7 +61,7 @@ gpointer
 umber_arena_alloc (UmberArena *arena,
                    gsize       size)
 {
-  return memset (umber_arena_take (arena, size), 0, size);
+  return umber_arena_take_zeroed (arena, size);
 }
 
 gpointer
@@ -69,9 +69,7 @@ umber_arena_memdup (UmberArena    *arena,
                     gconstpointer  data,
                     gsize          size)
 {
-  gpointer copy = umber_arena_take (arena, size);
-
-  return size > 0 ? memcpy (copy, data, size) : copy;
+  return umber_arena_take_copy (arena, data, size);
 }
 
 char *

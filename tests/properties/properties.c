@@ -2,8 +2,6 @@
 
 #include "properties.h"
 
-#include <glib/gstdio.h>
-
 #define MAX_SHUFFLED 8
 
 /* What a pass may need before it. */

@@ -104,16 +104,6 @@ make_pipeline (const Options *options,
   return umber_pipeline_builder_build (builder, error);
 }
 
-static void
-print_diagnostics (UmberResult *result)
-{
-  g_autoptr (GString) messages = g_string_new (NULL);
-
-  for (guint i = 0; i < umber_result_get_n_diagnostics (result); i++)
-    append_diagnostic (messages, umber_result_get_diagnostic (result, i));
-  fputs (messages->str, stderr);
-}
-
 /* Running */
 
 static Status

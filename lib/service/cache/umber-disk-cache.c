@@ -12,7 +12,6 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-#include "umber-error.h"
 #include "umber-file.h"
 
 #define MIB (G_GUINT64_CONSTANT (1) << 20)

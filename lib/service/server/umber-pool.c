@@ -6,7 +6,6 @@
 #include "umber-pool-private.h"
 
 #include <dlfcn.h>
-#include <errno.h>
 #include <poll.h>
 #include <sys/socket.h>
 #include <unistd.h>

@@ -139,7 +139,7 @@ multiply_add (Selector *self,
   return compute (self, UMBER_OP_IADD, multiply (self, small, G_MAXUINT32, factor), addend);
 }
 
-void
+static void
 add_wide (Selector      *self,
           UmberOp        op,
           const Operand *a,

@@ -167,7 +167,7 @@ is_beside (const Place *a,
          (space_of (a) == SPACE_LDS || (a->offset >= 0 && b->offset >= 0));
 }
 
-guint
+static guint
 alignment_of (Selector    *self,
               const Place *place)
 {

@@ -43,7 +43,6 @@ Place find_place (Selector *self, UmberValue access, const UmberTypeInfo *type);
 /* Whether two places differ only in their offsets. */
 gboolean is_beside (const Place *a, const Place *b);
 Space space_of (const Place *place);
-guint alignment_of (Selector *self, const Place *place);
 gboolean is_for_scalar_unit (Selector *self, const Place *place);
 
 /* Of the @size bytes at an address, which is a pair of words. */

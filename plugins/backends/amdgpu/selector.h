@@ -200,7 +200,6 @@ Operand compute (Selector *self, UmberOp op, Operand a, Operand b);
 Operand extract_bits (Selector *self, Operand word, guint offset, guint count, gboolean is_signed);
 Operand multiply (Selector *self, Operand word, guint32 bound, guint32 factor);
 Operand multiply_add (Selector *self, Operand small, guint32 factor, Operand addend);
-void add_wide (Selector *self, UmberOp op, const Operand *a, const Operand *b, Operand sum[2]);
 
 /* casts.c */
 gboolean can_select_cast (UmberOp op);

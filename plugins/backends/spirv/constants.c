@@ -46,7 +46,7 @@ declare_scalar (SpirvWriter *w,
   return id;
 }
 
-guint32
+static guint32
 spirv_scalar (SpirvWriter *w,
               UmberBase    base,
               guint64      bits)
@@ -161,6 +161,16 @@ spirv_is_zero (SpirvWriter *w,
   return TRUE;
 }
 
+static guint32
+declare_undefined (SpirvWriter *w,
+                   UmberType    type)
+{
+  if (umber_module_describe (w->module, type)->traits & UMBER_TRAIT_HOLDS_RESOURCE)
+    spirv_refuse (w, "this uses a resource that was never set");
+
+  return declare_composite (w, SpvOpUndef, type, NULL, 0);
+}
+
 guint32
 spirv_declare_string (SpirvWriter *w,
                       const char  *text)
@@ -186,21 +196,11 @@ declare_value (SpirvWriter *w,
   if (op == UMBER_OP_STRING)
     return spirv_declare_string (w, umber_value_get_name (w->module, value));
   if (op == UMBER_OP_UNDEFINED)
-    return spirv_undefined (w, umber_value_get_type (w->module, value));
+    return declare_undefined (w, umber_value_get_type (w->module, value));
 
   spirv_refuse (w, "SPIR-V cannot use the result of '%s' here", umber_op_describe (op)->name);
 
   return spirv_new_id (w);
-}
-
-guint32
-spirv_undefined (SpirvWriter *w,
-                 UmberType    type)
-{
-  if (umber_module_describe (w->module, type)->traits & UMBER_TRAIT_HOLDS_RESOURCE)
-    spirv_refuse (w, "this uses a resource that was never set");
-
-  return declare_composite (w, SpvOpUndef, type, NULL, 0);
 }
 
 guint32

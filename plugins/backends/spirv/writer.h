@@ -399,7 +399,6 @@ spirv_get_part (const UmberTypeInfo *info,
 /* The id of any operand but a pointer. */
 guint32 spirv_value (SpirvWriter *w, UmberValue value);
 void spirv_push_values (SpirvWriter *w, const UmberValue *values, guint n_values);
-guint32 spirv_scalar (SpirvWriter *w, UmberBase base, guint64 bits);
 guint32 spirv_u32 (SpirvWriter *w, guint32 number);
 /* A scalar or a vector whose lanes all have @bits. */
 guint32 spirv_splat (SpirvWriter *w, UmberType type, guint64 bits);
@@ -407,7 +406,6 @@ guint32 spirv_splat (SpirvWriter *w, UmberType type, guint64 bits);
 void spirv_push_literal (SpirvWriter *w, UmberValue constant);
 guint32 spirv_declare_string (SpirvWriter *w, const char *text);
 guint32 spirv_null (SpirvWriter *w, UmberType type);
-guint32 spirv_undefined (SpirvWriter *w, UmberType type);
 /* Whether @value is a constant without a set bit. */
 gboolean spirv_is_zero (SpirvWriter *w, UmberValue value);
 void spirv_declare_specializations (SpirvWriter *w);

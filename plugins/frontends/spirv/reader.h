@@ -446,10 +446,7 @@ UmberType spv_type_with_sign (SpvReader *r, UmberType type, gboolean is_signed);
 UmberValue spv_with_sign (SpvReader *r, UmberValue value, gboolean is_signed);
 UmberValue spv_with_sign_of (SpvReader *r, UmberValue value, UmberType type);
 
-/* Gives @entry its value, which must be of @type but for signedness. */
-void spv_bind (SpvReader *r, SpvEntry *entry, SpvType *type, UmberValue value);
-
-/* The same for the result of the instruction at hand. */
+/* Gives the instruction at hand its value, which must be of its type but for signedness. */
 void spv_define (SpvReader *r, UmberValue value);
 
 /* A struct of two, as the result. */

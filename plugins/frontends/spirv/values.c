@@ -103,7 +103,8 @@ spv_with_sign_of (SpvReader  *r,
 
 /* Results */
 
-void
+/* Gives @entry its value, which must be of @type but for signedness. */
+static void
 spv_bind (SpvReader  *r,
           SpvEntry   *entry,
           SpvType    *type,

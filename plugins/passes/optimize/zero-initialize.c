@@ -24,7 +24,6 @@ struct _OptimizeZeroInitialize
 typedef struct
 {
   UmberModule *module;
-  UmberArena *arena;
   UmberBuilder *builder;
   gboolean clears_workgroup;
 
@@ -331,7 +330,7 @@ run_zero_initialize (UmberPass     *pass,
   UmberModule *module = umber_context_get_module (context);
   g_autoptr (UmberArena) arena = umber_arena_new ();
   g_autoptr (UmberBuilder) builder = umber_builder_new (module);
-  Clearer self = { module, arena, builder, OPTIMIZE_ZERO_INITIALIZE (pass)->clears_workgroup,
+  Clearer self = { module, builder, OPTIMIZE_ZERO_INITIALIZE (pass)->clears_workgroup,
                    .users = { arena } };
 
   UMBER_FOREACH_IN (value, module, umber_module_get_root (module))
