@@ -25,6 +25,13 @@ gboolean umber_run_pass (const UmberRun *run, const UmberInstance *pass);
 
 /* umber-run-lower.c: brings the module within what the back end accepts, or refuses it. */
 gboolean umber_run_lower (const UmberRun *run);
+
+/* umber-run-survey.c. Adds the passes for the ops that the back end lacks, and says whether there
+ * are any. If it lacks none, sets @accepted to the module's revision, to spare the check a walk. */
+gboolean umber_run_find_lowerings (const UmberRun *run, GPtrArray *lowerings, guint64 *accepted);
+gboolean umber_run_check_accepted (const UmberRun *run, guint64 accepted);
+
+/* umber-signature.c */
 gboolean umber_backend_accepts (UmberBackend *backend, UmberModule *module, UmberOp op,
                                 UmberType result, UmberType operand);
 

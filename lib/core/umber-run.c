@@ -229,7 +229,8 @@ umber_run_write (const UmberRun      *run,
                       : (UmberWork) GET_IFACE (Backend, target)->emit;
 
   return run_work (run, target, write, UMBER_RIGHTS_READ) &&
-         (umber_context_get_code (run->context) != NULL || blame (run, target->feature, "gave no code"));
+         (umber_context_get_code (run->context) != NULL ||
+          blame (run, target->feature, "gave no code"));
 }
 
 static gboolean
