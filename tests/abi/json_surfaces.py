@@ -11,10 +11,10 @@ SAMPLES = Path(__file__).parent / "samples"
 LIB = Path(__file__).resolve().parents[2] / "lib"
 
 TABLES = {
-    "plugin-manifest": ("core/umber-plugin.c", "manifest_fields"),
-    "plugin-manifest.features": ("core/umber-plugin.c", "feature_fields"),
-    "call.request": ("service/umber-call.c", "request_keys"),
-    "call.options": ("service/umber-call.c", "option_keys"),
+    "plugin-manifest": ("umber-plugin.c", "manifest_fields"),
+    "plugin-manifest.features": ("umber-plugin.c", "feature_fields"),
+    "call.request": ("umber-call.c", "request_keys"),
+    "call.options": ("umber-call.c", "option_keys"),
 }
 # A type has the same keys wherever it stands.
 TYPES = ("type", "element")
@@ -24,7 +24,8 @@ OPEN = ("defines",)
 
 def accepted_keys():
     for title, (file, table) in TABLES.items():
-        [rows] = re.findall(rf"(?s) {table}\[\] = (.*?);", (LIB / file).read_text())
+        [source] = LIB.rglob(file)
+        [rows] = re.findall(rf"(?s) {table}\[\] = (.*?);", source.read_text())
         yield from (f"key {title}.{key}" for key in re.findall(r'\{ "([\w-]+)",', rows))
 
 
