@@ -68,7 +68,7 @@ UmberRule umber_rule_array_length, umber_rule_atomic, umber_rule_bitcast, umber_
   umber_rule_select, umber_rule_shuffle, umber_rule_store, umber_rule_transpose,
   umber_rule_variable, umber_rule_vector_times_matrix, umber_rule_wave_combine,
   umber_rule_call_shader, umber_rule_launch_meshes, umber_rule_query, umber_rule_query_get,
-  umber_rule_sampler_of, umber_rule_trace_ray;
+  umber_rule_sampler_of, umber_rule_trace_ray, umber_rule_quad_swap;
 
 UmberRule umber_rule_access_at_address, umber_rule_atomic_at_address, umber_rule_atomic_at_offset,
   umber_rule_buffer_size, umber_rule_load_at_offset, umber_rule_resource_at_index,

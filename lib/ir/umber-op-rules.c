@@ -405,6 +405,13 @@ umber_rule_inverse (UmberCandidate *it)
 /* Waves */
 
 const char *
+umber_rule_quad_swap (UmberCandidate *it)
+{
+  REQUIRE (immediate_of (it, 1) <= 2, "a quad has only the directions 0, 1 and 2");
+  return NULL;
+}
+
+const char *
 umber_rule_wave_combine (UmberCandidate *it)
 {
   UmberCombiner combiner = immediate_of (it, 0);

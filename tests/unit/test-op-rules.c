@@ -72,6 +72,7 @@ static const char *const faults[][2] = {
   { "load %each", "only a copy may go through a wildcard" },
   { "store %each, %x", "only a copy may go through a wildcard" },
   { "load %list", "its type has no size" },
+  { "quad_swap 1u, 3", "only the directions 0, 1 and 2" },
   { "store @in, 1u", "its target is read-only" },
   { "copy @in, %word", "its target is read-only" },
   { "copy %two, %three", "its sides have different types" },

@@ -88,9 +88,6 @@ guint32
 spirv_emit_wave (SpirvWriter            *w,
                  const SpirvInstruction *in)
 {
-  if (in->op == UMBER_OP_QUAD_SWAP && umber_value_get_immediate (w->module, in->value, 1) > 2)
-    spirv_refuse (w, "a quad has only the directions 0, 1 and 2");
-
   return write_with_operands (w, in, in->code);
 }
 
