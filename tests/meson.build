@@ -3,6 +3,8 @@
 test_variables = {
   'G_DEBUG': 'fatal-warnings',
   'G_SLICE': 'always-malloc',
+  # GCC 12's runtime misreads a module's thread-local block at some addresses, and then crashes.
+  'LSAN_OPTIONS': 'intercept_tls_get_addr=0',
   'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1',
   'UMBER_DEBUG': 'validate',
   'UMBER_PLUGIN_PATH': '',

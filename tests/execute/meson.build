@@ -77,7 +77,8 @@ subdir('random')
 
 foreach engine : ['vulkan1.0', 'vulkan1.3', 'lowered'] + executors
   foreach mode : ['O0', 'O', 'folded']
-    is_again = engine == 'vulkan1.0' or mode == 'folded' or (mode == 'O0' and engine != 'interpreter')
+    is_again = engine.startswith('vulkan') or mode == 'folded' or (
+      mode == 'O0' and engine != 'interpreter')
     test('execute-@0@-@1@'.format(engine, mode), execute_runner,
       args: ['--keep-going', '-p', '/@0@/@1@'.format(engine, mode)],
       depends: test_depends,
