@@ -57,5 +57,5 @@ UmberOp umber_feature_get_acted_on_op (UmberFeature *self, guint index);
  * for a call that could not be made. */
 gboolean umber_feature_invoke (UmberFeature *self, GSourceFunc function, gpointer data,
                                GError **error);
-/* umber-interfaces.c. @object is a new one of the feature's class. */
-gboolean umber_feature_set_up (UmberFeature *self, GObject *object, GError **error);
+/* umber-interfaces.c. @object is a new one of a feature's class. */
+gboolean umber_feature_set_up (GObject *object, GError **error);

@@ -62,24 +62,18 @@ umber_serializer_default_init (UmberSerializerInterface *iface)
 {
 }
 
-#define SET_UP(KIND)                                     \
-  (UMBER_##KIND##_GET_IFACE (object)->set_up == NULL ||  \
-   UMBER_##KIND##_GET_IFACE (object)->set_up (UMBER_##KIND (object), error))
+#define TRY_SET_UP(KIND)                                                             \
+  if (UMBER_IS_##KIND (object) && UMBER_##KIND##_GET_IFACE (object)->set_up != NULL) \
+    return UMBER_##KIND##_GET_IFACE (object)->set_up (UMBER_##KIND (object), error)
 
+/* Where two interfaces have a function of one name, a binding may fill in only one of them. */
 gboolean
-umber_feature_set_up (UmberFeature  *self,
-                      GObject       *object,
-                      GError       **error)
+umber_feature_set_up (GObject  *object,
+                      GError  **error)
 {
-  switch (self->kind)
-    {
-    case UMBER_FEATURE_FRONTEND:
-      return SET_UP (FRONTEND);
-    case UMBER_FEATURE_PASS:
-      return SET_UP (PASS);
-    case UMBER_FEATURE_BACKEND:
-      return SET_UP (BACKEND);
-    default:
-      return SET_UP (SERIALIZER);
-    }
+  TRY_SET_UP (FRONTEND);
+  TRY_SET_UP (PASS);
+  TRY_SET_UP (BACKEND);
+  TRY_SET_UP (SERIALIZER);
+  return TRUE;
 }

@@ -151,7 +151,7 @@ construct (gpointer data)
   object = g_object_new_with_properties (c->type, names->len, (const char **) names->pdata,
                                          (gpointer) values->data);
   /* A script's constructor may throw. */
-  if (object == NULL || !umber_feature_set_up (c->instance->feature, object, c->error))
+  if (object == NULL || !umber_feature_set_up (object, c->error))
     return FALSE;
 
   c->instance->object = g_steal_pointer (&object);

@@ -56,6 +56,13 @@ class Returns : Object, Umber.Backend {
 
 class Breaker : Object, Umber.Pass {
     public bool twice { get; set; }
+    public bool thrice { get; set; }
+
+    public bool set_up () throws Error {
+        if (thrice)
+            throw new IOError.INVALID_ARGUMENT ("twice is enough");
+        return true;
+    }
 
     public bool run (Umber.Context context) throws Error {
         var load = context.get_module ().find ("load")[0];
@@ -85,6 +92,13 @@ void test_failing () {
         } catch (Error error) {
             assert_true (twice ? error is Umber.Error.INVALID_HANDLE : error is Umber.Error.INVALID_IR);
         }
+    }
+
+    try {
+        compile ("""{"passes": [{"name": "break", "thrice": true}], "backend": "text"}""");
+        assert_not_reached ();
+    } catch (Error error) {
+        assert_cmpstr (error.message, EQ, "<pipeline>: $.passes[0].thrice: twice is enough");
     }
 }
 
