@@ -399,6 +399,8 @@ read_module (UmberModule  *module,
   if (setjmp (reader.failure) != 0)
     return 0;
 
+  /* An empty constant points into the stack too. */
+  list_grow (&reader, &reader.operands);
   read_header (&reader, bytes);
   read_root (&reader);
   if (reader.position + 8 <= reader.end)
