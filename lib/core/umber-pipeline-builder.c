@@ -260,7 +260,7 @@ enclose (UmberPipelineBuilder *self,
   if (self->changes == NULL)
     self->changes = umber_arena_new ();
 
-  item.key = key != NULL ? umber_arena_strdup (self->changes, key) : NULL;
+  item.key = umber_arena_strdup (self->changes, key);
   if (item.type == UMBER_JSON_STRING)
     item.string = umber_arena_strdup (self->changes, item.string);
   return (UmberJsonLiteral) {

@@ -115,6 +115,19 @@ hlsl_error (HlslUnit   *unit,
 }
 
 void
+hlsl_error_aloud (HlslUnit   *unit,
+                  HlslSpan    span,
+                  const char *format,
+                  ...)
+{
+  gboolean was_quiet = unit->is_quiet;
+
+  unit->is_quiet = FALSE;
+  REPORT (UMBER_SEVERITY_ERROR, NULL);
+  unit->is_quiet = was_quiet;
+}
+
+void
 hlsl_warn_as (HlslUnit   *unit,
               const char *name,
               HlslSpan    span,

@@ -51,6 +51,9 @@ typedef struct
 
 HLSL_RARE void hlsl_error (HlslUnit *unit, HlslSpan span, const char *format, ...)
   G_GNUC_PRINTF (3, 4);
+/* The same, but even while a template is tried. It is for limits, which no trial may hide. */
+HLSL_RARE void hlsl_error_aloud (HlslUnit *unit, HlslSpan span, const char *format, ...)
+  G_GNUC_PRINTF (3, 4);
 /* @name is what -Wno-NAME takes. docs/diagnostics.md lists them all. */
 HLSL_RARE void hlsl_warn_as (HlslUnit *unit, const char *name, HlslSpan span, const char *format,
                              ...) G_GNUC_PRINTF (4, 5);

@@ -15,15 +15,9 @@ allow (Checker    *c,
        guint       limit,
        const char *what)
 {
-  gboolean was_quiet = c->unit->is_quiet;
-
-  if (amount <= limit)
-    return TRUE;
-
-  c->unit->is_quiet = FALSE;
-  hlsl_error (c->unit, span, "templates pass the limit of %u %s", limit, what);
-  c->unit->is_quiet = was_quiet;
-  return FALSE;
+  if (amount > limit)
+    hlsl_error_aloud (c->unit, span, "templates pass the limit of %u %s", limit, what);
+  return amount <= limit;
 }
 
 /* A limit is reported once, and even in a trial. No instance is made after that. */

@@ -15,12 +15,7 @@ allow (Lowerer    *l,
 {
   if (amount > limit && !l->is_over_budget)
     {
-      /* The evaluator also works while a template is tried. */
-      gboolean was_quiet = l->unit->is_quiet;
-
-      l->unit->is_quiet = FALSE;
-      hlsl_error (l->unit, l->span, "the shader passes the limit of %u %s", limit, what);
-      l->unit->is_quiet = was_quiet;
+      hlsl_error_aloud (l->unit, l->span, "the shader passes the limit of %u %s", limit, what);
       l->is_over_budget = TRUE;
     }
   return !l->is_over_budget;

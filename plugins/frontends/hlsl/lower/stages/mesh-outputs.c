@@ -121,7 +121,7 @@ mesh_load (Lowerer     *l,
            const Place *place)
 {
   hlsl_error (l->unit, l->span, "a mesh shader cannot read its outputs");
-  return umber_constant_undefined (l->module, lower_type (l, place->type));
+  return lower_undefined (l, place->type);
 }
 
 /* Storing. It follows the path from a vertex down to the place, whose last Part is followed by

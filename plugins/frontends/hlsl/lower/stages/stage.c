@@ -73,7 +73,7 @@ pass (Lowerer            *l,
   if (argument->reads != NULL)
     value = ports_read (argument->reads);
   else if (value == UMBER_NONE)
-    value = umber_constant_undefined (l->module, lower_type (l, parameter->type));
+    value = lower_undefined (l, parameter->type);
   return parameter->modifiers & HLSL_MODIFIER_OUT ? lower_spill (l, value, parameter->name) : value;
 }
 
