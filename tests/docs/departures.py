@@ -21,14 +21,44 @@ ELSEWHERE = [
     (ANY, r"meson install -C build$", "tests/command/test-installed.py", 'MESON, "install", "-C"'),
 ]
 
-# Run by no test, since they take minutes, or need root, the network or a corpus. Their paths are
-# checked, and a benchmark's flags against its --help.
-BY_HAND = [
-    (ANY, r"(\S+=\S+ )*(build/)?tests/(benchmark/|batch/cluster.py)"),
+# Run by no test: these are the tests themselves, or need the network. Their paths are checked.
+NOT_RUN = [
     (ANY, r"scripts/(check-release|fuzz)|bash \.ci/run"),
     ("docs/cpu.md", r"apt-get download"),
-    ("docs/library.md", r".*LD_PRELOAD"),
-    ("docs/playground.md", r".*screenshot\.py"),
+]
+
+# Run only with --long. They need a sanitized build, root, and conda-forge's SPIRV-Tools.
+LONG = [
+    (ANY, r".*LD_PRELOAD"),
+    (ANY, r"tests/batch/cluster.py"),
+    (ANY, r"tests/benchmark/optimizer.py"),
+]
+
+# What the pattern matches is run with these arguments in place of the page's, and must print a line
+# like the last, in which # is a number. No time is judged. shell.sh has the functions.
+UMBER = "--umber build/tools/umber"
+BENCHMARKS = [
+    (ANY, r"tests/benchmark/benchmark.py", f"$(corpus) glslc {UMBER} --repetitions 1",
+     "^a process each, CPU time +ms a shader +# +# +#$"),
+    (ANY, r"tests/benchmark/optimizer.py", f"$(corpus) $(optimizer) {UMBER} --repetitions 1",
+     "^CPU time, ms a module +# +# +#$"),
+    (ANY, r"tests/benchmark/batch.py", f"{UMBER} --permutations 1 --repetitions 1 --no-scaling",
+     "^1 cold, two threads +# +# +#$"),
+    (ANY, r"tests/batch/cluster.py \S+ --slurm", f"{UMBER} --permutations 10 --repetitions 1",
+     "^The same bytes .* on Slurm"),
+    (ANY, r"tests/benchmark/glsl_corpus.py", "$(corpus) --targets glsl:460", " 2 HLSL accepted$"),
+    (ANY, r"tests/benchmark/limits.py", "--only pragmas", "^the most( +#){6}$"),
+    (ANY, r"tests/benchmark/aco/benchmark.py", "$(corpus) --only a.comp.hlsl --rounds 1",
+     "^total of 1( +#){9}$"),
+    (ANY, r"tests/benchmark/cpu/benchmark.py .*(?= --peer SwiftShader)",
+     "--only histogram --rounds 1", "^histogram( +#){4}x$"),
+    (ANY, r".* tests/benchmark/bindings.py",
+     "--peer build/tests/benchmark/benchmark-library --compiles 500 || missed_a_bound",
+     "^resident MB in 100 compiles as an editor.* growth -?#%$"),
+    (ANY, r"\S+/benchmark-binary", "$(corpus) --repetitions 1", "# times as fast$"),
+    (ANY, r"\S+/benchmark-server \S+", "--requests 100", r"^\| text \| yes( \| -?# ms){3}"),
+    (ANY, r"\S+/benchmark-scaling", "--axis macros --route raw --runs 1 || missed_a_bound",
+     "^# of [1-9][0-9]* cells are above"),
 ]
 
 # Run in a shorter form: all that the pattern matches is replaced. shell.sh has the functions.
@@ -44,6 +74,11 @@ CUT_DOWN = [
     (ANY, r"(umber run .*)--target ptx", r"\1--target interpreter"),  # that needs a GPU
     (ANY, r"umber serve --socket (\S+) &$", r"\g<0> wait_for_server \1"),
     (ANY, r"-m umber_playground$", r"\g<0> --help"),
+    (ANY, r"\[--cache-dir DIR\]", "--cache-dir cache"),
+    (ANY, r"(umber inspect) FEATURE", r"\1 spirv"),
+    (ANY, r"(fuzz/replay) TARGET FILE\.\.\.", r"\1 hlsl blur.hlsl"),
+    (ANY, r"(umber-playground) \[FILE\.\.\.\]", r"\1 --help"),
+    (ANY, r"lvp_icd\.x86_64", "lvp_icd.$(uname -m)"),
 ]
 
 # What a page takes for granted.
@@ -53,7 +88,10 @@ GIVEN = {
     "data/templates/pass/README.md": "umber new-plugin acme --kind pass && cd acme",
     "docs/amdgpu.md": "cp sum.hlsl blur.hlsl",
     "docs/checking-backends.md": "export UMBER_PLUGIN_PATH=build/tests/templates",
+    "docs/cpu.md": ": ${VK_DRIVER_FILES:=/usr/share/vulkan/icd.d/lvp_icd.$(uname -m).json}",
     "docs/glsl-backend.md": "umber compile blur.hlsl -T ps_6_0 -o blur.spv",
+    "docs/library.md": 'ln -s "$SOURCE_ROOT/build-sanitized"',
+    "docs/playground.md": "mkdir docs && export GIO_USE_VFS=local GSK_RENDERER=cairo",
     "docs/spirv-frontend.md": "umber compile blur.hlsl -T ps_6_0 -o in.spv",
 }
 

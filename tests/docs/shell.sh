@@ -42,6 +42,31 @@ wait_for_server () {
   done
 }
 
+# Makes a folder with two shaders and a module of SPIR-V, and names it.
+corpus () {
+  mkdir -p corpus
+  cp a.comp.hlsl corpus
+  cp blur.hlsl corpus/blur.frag.hlsl
+  umber compile a.comp.hlsl -o corpus/b.comp.spv
+  echo corpus
+}
+
+optimizer () {
+  realpath "$(dirname "$(command -v spirv-opt)")/../lib/libSPIRV-Tools-opt.so"
+}
+
+# The status with which a benchmark judges its figures, after it has printed them all.
+missed_a_bound () {
+  [ $? -eq 1 ]
+}
+
+# prints PATTERN, in which # is a number
+prints () {
+  local output
+  output=$(cat)
+  grep -E "${1//#/[0-9.]+}" <<< "$output"
+}
+
 # Each key of the first JSON file is in the second.
 has_keys () {
   local key

@@ -1,6 +1,6 @@
 """Runs each page's commands and samples in order, in one shell and a scratch folder of its own.
 
-Usage: test-docs.py BUILD_DIR [PAGE...]
+Usage: test-docs.py BUILD_DIR [--long] [PAGE...]
 
 The folder looks like a checkout with a build, and has the files of samples/. An installed Umber is
 on PATH, and the session bus is private. departures.py lists all that is not run as it is typed.
@@ -24,6 +24,8 @@ HERE = Path(__file__).resolve().parent
 SOURCE_ROOT = HERE.parents[1]
 BUILD_ROOT = Path(sys.argv[1]).resolve()
 PAGES = pages.read_all(SOURCE_ROOT)
+IS_LONG = "--long" in sys.argv
+CHOSEN = [word for word in sys.argv[2:] if word != "--long"]
 
 PLACEHOLDER = re.compile(r"(?<= )(\[.*\]|[A-Z]{3,}(\.\.\.|…)?)(?= |$)")
 PROGRAM = re.compile(r"(\S+=\S+ )*(\S*\bumber [a-z-]+|\S+)")
@@ -31,7 +33,7 @@ PATH = re.compile(r"(?:(?<= )|^)(?:\.\./)?((?:build|scripts|tests|examples|\.ci)
 
 
 def check_only(command):
-    """For what is not run."""
+    """For what is not run as it is typed."""
     checks = [f"test -e {path}" for path in PATH.findall(command)]
     program = PROGRAM.match(command)
     flags = re.findall(r"(?<=[ \[])--?[A-Za-z][\w-]*", command[program.end():])
@@ -43,8 +45,9 @@ def check_only(command):
 class Script:
     """Turns a page into shell commands, and notes which departures that takes."""
 
-    def __init__(self, page):
+    def __init__(self, page, is_long=IS_LONG):
         self.page = page
+        self.is_long = is_long
         self.used = set()
         lines = [(HERE / "shell.sh").read_text(), "set -x", departures.GIVEN.get(page, "")]
         self.text = "\n".join(lines + [self.translate(step) for step in PAGES[page]])
@@ -72,15 +75,23 @@ class Script:
             return f"cat > sample <<'END OF SAMPLE'\n{step.text}END OF SAMPLE\n{strict(row[2])}"
 
         names_no_file = step.is_inline and re.match(r"umber[^.]*$", step.text)
-        is_synopsis = names_no_file or PLACEHOLDER.search(step.text)
-        if self.find(departures.BY_HAND, step.text) or is_synopsis:
+        is_left_out = self.find(departures.LONG, step.text) and not self.is_long
+        command = self.cut_down(step.text)
+        if self.find(departures.NOT_RUN, step.text) or is_left_out:
             return check_only(step.text)
+        if row := self.find(departures.BENCHMARKS, command):
+            command = f"({re.match(row[1], command)[0]} {row[2]}) | prints {shlex.quote(row[3])}"
+        elif not PLACEHOLDER.search(step.text):
+            return check_only(step.text) if names_no_file else strict(command)
 
-        command = step.text
+        assert row or not PLACEHOLDER.search(command), f"departures.py does not fill in {command}"
+        return f"{check_only(step.text)}\n{strict(command)}"
+
+    def cut_down(self, command):
         for row in self.rows(departures.CUT_DOWN):
             command, count = re.subn(row[1], row[2], command)
             self.used.update([row] * count)
-        return strict(command)
+        return command
 
 
 def strict(command):
@@ -136,15 +147,16 @@ class Docs(unittest.TestCase):
             return status, "\n".join(log.read().decode(errors="replace").splitlines()[-20:])
 
     def test_pages(self):
-        for page in sys.argv[2:] or PAGES:
+        for page in CHOSEN or PAGES:
             if PAGES[page]:
                 with self.subTest(page):
                     status, log = self.run_script(Script(page).text)
                     self.assertEqual(status, 0, f"see tests/docs/departures.py\n{log}")
 
     def test_each_departure_is_needed(self):
-        used = set().union(*(Script(page).used for page in PAGES))
-        rows = departures.ELSEWHERE + departures.BY_HAND + departures.CUT_DOWN + departures.SAMPLES
+        used = set().union(*(Script(page, is_long=True).used for page in PAGES))
+        rows = (departures.ELSEWHERE + departures.NOT_RUN + departures.LONG +
+                departures.BENCHMARKS + departures.CUT_DOWN + departures.SAMPLES)
         self.assertEqual([row for row in rows if row not in used], [])
         self.assertLessEqual(set(departures.GIVEN), set(PAGES))
 
@@ -154,8 +166,9 @@ class Docs(unittest.TestCase):
             "    unheard-of blur.hlsl",
             "    umber compile absent.frag && true",
             "    $ umber compile blur.frag --absent\n    done",
-            "    umber cache [--cache DIR]",
+            "    umber cache [--cache-dir DIR] --absent",
             "    tests/benchmark/absent.py",
+            "    tests/benchmark/limits.py [--absent]",
             "    scripts/test --suite absent",
             "See `umber batch --absent`.",
             '```json\n{"extends": "absent"}\n```',
@@ -166,4 +179,4 @@ class Docs(unittest.TestCase):
 
 
 if __name__ == "__main__":
-    unittest.main(argv=sys.argv[:1], defaultTest="Docs.test_pages" if sys.argv[2:] else None)
+    unittest.main(argv=sys.argv[:1], defaultTest="Docs.test_pages" if CHOSEN else None)
