@@ -10,7 +10,7 @@ from typing import Any
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
 
-from tests.limits.cases import AMOUNTS, BUDGETS, GLSL, SHAPES, Limit  # noqa: E402
+from tests.limits.cases import AMOUNTS, BUDGETS, GLSL, SHAPES, SIZES, Limit  # noqa: E402
 from tests.limits.runner import DEFAULT, OTHER_TARGETS, Outcome, Runner  # noqa: E402
 from tests.limits.sources import Source  # noqa: E402
 
@@ -55,7 +55,7 @@ def main() -> int:
     all_inside, all_past, n_faults = [], [], 0
 
     print(f"{'':32}{'just inside':>19}{'far past':>19}\n{'':32}" + "      s    MB   KiB" * 2)
-    for limit in SHAPES + AMOUNTS + GLSL:
+    for limit in SHAPES + AMOUNTS + GLSL + SIZES:
         if options.only not in limit.name:
             continue
         pipelines = [DEFAULT, *(OTHER_TARGETS.values() if limit.is_deep else [])]

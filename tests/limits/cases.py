@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from .sources import Source, chain, glsl, hlsl, ir, spirv
+from .sources import Source, binary, chain, glsl, hlsl, ir, spirv
 
 Wrap = Callable[..., Source]
 MIB = 1 << 20
@@ -93,6 +93,46 @@ def resource_choices(n: int) -> Source:
                         + chain("struct S<j> { S<i> a, b; };", 14)), settings={"optimize": False})
 
 
+def group(n: int) -> Source:
+    return Source({"shader.comp.hlsl": f"[numthreads({n}, 1, 1)] void main() {{}}"})
+
+
+def patches(n_in: int, n_out: int) -> Source:
+    return Source({"shader.hlsl": f"""
+        struct V {{ float4 p : P; }};
+        struct F {{ float edges[3] : SV_TessFactor; float inside : SV_InsideTessFactor; }};
+        F factors(OutputPatch<V, {n_out}> made) {{ return (F) made[0].p.x; }}
+        [domain("tri")] [partitioning("integer")] [outputtopology("triangle_cw")]
+        [outputcontrolpoints({n_out})] [patchconstantfunc("factors")]
+        V main(InputPatch<V, {n_in}> given, uint i : SV_OutputControlPointID) {{ return given[i]; }}
+    """}, profile="hs_6_0")
+
+
+def doubled_spelling(n: int, operation: str) -> Source:
+    return hlsl("", f"#define G(a) {operation}\n#define F(a) G(a)\n#define NOTHING(a)\n"
+                    f"#define DROP(a) NOTHING(a)\nDROP({'F(' * n}x{')' * n})")
+
+
+def preprocessed_text(mib: int) -> Source:
+    return replace(hlsl("M " * mib, "#define M " + "x" * MIB),
+                   settings={"frontend": {"name": "hlsl", "preprocess-only": True}})
+
+
+def padded(source: Source, name: str, mib: int) -> Source:
+    """The file ends in spaces. One that will not be read is only as long."""
+    text = source.files[name]
+    assert isinstance(text, str)
+    return replace(source, files=source.files | {
+        name: text.ljust(mib * MIB) if mib <= 256 else mib * MIB})
+
+
+def moved_whole(length: int, n_moves: int, pipeline: str) -> Source:
+    """No GLSL block has an array of float3 with a stride of 12."""
+    return replace(hlsl(chain("b[i + <j>] = b[i * <j>];", n_moves),
+                        f"struct S {{ float3 a[{length}]; }}; RWStructuredBuffer<S> b;"),
+                   settings={"extends": pipeline, "frontend": {"name": "hlsl", "layout": "dx"}})
+
+
 def pixel_inputs(n: int) -> Source:
     return Source({"shader.frag.hlsl": f"float4 main({chain('float a<i> : A<i>', n, ', ')})"
                                        " : SV_Target { return a0; }"})
@@ -118,6 +158,12 @@ def ir_buffer(n: int) -> Source:
               "@b: ptr<storage, $C> = variable [set: 0, binding: 1]")
 
 
+def ir_far_exits(n: int) -> Source:
+    """An if that is left from another one gets a scope around it."""
+    return ir(chain("if ^a<i> %c {\n%l<i> = load.volatile %p\n%c<i> = flt %l<i>, 2.0\n"
+                    "if %c<i> {\nexit ^a<i>\n}\n", n) + "store %p, 1.0\nexit if\n}\n" * n)
+
+
 def ir_steps(n: int, n_functions: int = 1) -> Source:
     pointer = "ptr<device-address, f32>"
     casts = chain(f"%q<j>: {pointer} = deref_cast %q<i>, 4, 4\n", n)
@@ -131,6 +177,11 @@ def spirv_ifs(n: int) -> Source:
     merges = "".join(f"Branch %m{i}; Label %m{i};" for i in reversed(range(n)))
     return spirv(chain("SelectionMerge %m<i> 0; BranchConditional %c %b<i> %m<i>; Label %b<i>;", n)
                  + merges)
+
+
+def spirv_groups(n: int) -> Source:
+    return spirv(before="Decorate %group 24;" * n + "DecorationGroup %group;"
+                 + "GroupDecorate %group %c;" * n)
 
 
 def spirv_null(n: int) -> Source:
@@ -156,6 +207,9 @@ NESTS = "the code nests more than 400 levels"
 HIGH = "more than 1024 operators deep"
 REPEATED = "1000000 expressions, statements and declarations"
 PARTS = "500000 parts of arrays and structs"
+LOWERED = "moved whole have more than 500000 parts"
+RELAID = "limit of 262144 parts"
+TOO_LARGE = "larger than the limit of 256 MiB"
 
 # These are passed with little work.
 SHAPES = [
@@ -205,6 +259,9 @@ SHAPES = [
     Limit("resources in a struct", lambda n: hlsl("", f"struct S {{ Texture2D t; }}; S s[{n}];"),
           2000, 2_000_000, "more than 4096"),
     Limit("inputs", pixel_inputs, 1024, 5000, "at most 1024 inputs"),
+    Limit("threads in a group", group, 1024, 2_000_000_000, "1 to 1024 threads"),
+    Limit("points into a patch", lambda n: patches(n, 3), 32, 500_000, "at most 32 points"),
+    Limit("points out of a patch", lambda n: patches(3, n), 32, 500_000, "32 points"),
     Limit("depth of templates", lambda n: countdown(n, "A<N - 1>::v + 1"),
           95, 50_000, "100 instances within one another"),
     Limit("templates completed late",
@@ -232,6 +289,8 @@ SHAPES = [
     Limit("IR: loops", lambda n: ir("loop {\nstore %p, %x\nif %c {\nexit loop\n}\n" * n
                                     + "continue\n} continuing {\nrepeat\n}\n" * n),
           510, 5000, "more than 512 deep", is_deep=True),
+    Limit("IR: ifs after lowering exits", ir_far_exits, 250, 500, "once its exits are lowered",
+          is_deep=True),
     Limit("IR: depth of a type", lambda n: ir_structs(n, "a: $S<i>"),
           250, 5000, "more than 512 deep"),
     Limit("IR: depth of a buffer", ir_buffer, 250, 5000, "more than 512 deep", is_deep=True),
@@ -246,12 +305,19 @@ SHAPES = [
     Limit("IR: derefs", ir_steps, 1020, 5000, "more than 1024 derefs"),
     Limit("IR: derefs after inlining", lambda n: ir_steps(500, n), 2, 10, "more than 1024 derefs"),
 
+    Limit("binary: scopes", lambda n: binary("83/2 0/0 " * n + "6/2 0/0 " * n),
+          510, 50_000, "more than 512 deep", is_deep=True),
+    Limit("binary: depth of a type",
+          lambda n: binary(before=f"1/2 0 1/1 {'001 0/1 ' * n} 1 0/0 00 {'1 1/3 0 ' * n} 0"),
+          510, 50_000, "more than 512 deep"),
+
     Limit("SPIR-V: ifs", spirv_ifs, 500, 5000, "more than 500 deep", is_deep=True),
     Limit("SPIR-V: depth of a type", lambda n: spirv(before=chain("TypeStruct %t<j> %t<i>;", n)),
           255, 5000, "more than 255 deep"),
     Limit("SPIR-V: members", lambda n: spirv(before=chain("TypeStruct %t<j> %t<i> %t<i>;", n)),
           16, 100, "more than 262144 members"),
     Limit("SPIR-V: nulls", spirv_null, 1_000_000, 2_000_000_000, "limit of 1048576 operands"),
+    Limit("SPIR-V: groups", spirv_groups, 300, 20_000, "limit of 1048576 operands"),
     Limit("SPIR-V: ids", lambda n: spirv(bound=n), 4_194_303, 4_000_000_000, "limit of 4194303"),
 
     Limit("pipelines that extend others", extensions, 16, 100, "limit of 16"),
@@ -265,6 +331,8 @@ AMOUNTS = [
     Limit("expansion", lambda n: doubling_macros(hlsl, n, ""), 21, 100, "limit of 16777216 tokens"),
     Limit("copied arguments", lambda n: hlsl(f"x = {'F(' * n}1{')' * n};", "#define F(a) a"),
           250, 50_000, "limit of 16777216 tokens"),
+    Limit("pasting", lambda n: doubled_spelling(n, "a ## a"), 21, 100, "limit of 16777216 tokens"),
+    Limit("quoting", lambda n: doubled_spelling(n, "#a"), 21, 100, "limit of 16777216 tokens"),
     Limit("tokens", lambda n: doubling_macros(hlsl, n, "x = sin(x);" * 64),
           12, 100, "limit of 2097152 tokens"),
 
@@ -302,10 +370,28 @@ AMOUNTS = [
                                  "RWStructuredBuffer<S> b;"),
                             settings={"backend": {"target-env": "vulkan1.0"}}),
           8, 500, "limit of 1000000 parts"),
+    Limit("parts in lowerings", lambda n: moved_whole(n, 1, "ptx"), 60_000, 1_300_000, LOWERED),
+    Limit("moves in lowerings", lambda n: moved_whole(6000, n, "ptx"), 10, 5000, LOWERED),
+    Limit("parts in another layout", lambda n: moved_whole(n, 1, "gl"), 32_000, 1_300_000, RELAID),
+    Limit("moves in another layout", lambda n: moved_whole(3200, n, "gl"), 10, 5000, RELAID),
+    Limit("flattened resources",
+          lambda n: replace(hlsl("x = t[i][0];", f"Buffer<float> t[{n}];"),
+                            settings={"passes": ["flatten-resource-arrays"]}),
+          16_000, 4_000_000, "limit of 65536 elements"),
     Limit("constants as text",
           lambda n: replace(hlsl("a[i][i] = x;", f"static float a[{n}][1024];"),
                             settings={"extends": None, "backend": "text"}),
           1000, 4000, "limit of 1048576 parts"),
+]
+
+# These write or read hundreds of megabytes, and are left to the benchmark.
+SIZES = [
+    Limit("size of stored IR", lambda n: padded(ir(""), "shader.uir", n), 256, 5000, TOO_LARGE),
+    Limit("size of a pipeline", lambda n: padded(extensions(2), "0.json", n), 256, 5000, TOO_LARGE),
+    Limit("size of an include", lambda n: padded(includes(hlsl, 1), "0.h", n), 63, 5000, TOO_LARGE),
+    Limit("size of HLSL", lambda n: padded(hlsl(""), "shader.comp.hlsl", n), 63, 256, "64 MiB"),
+    Limit("size of GLSL", lambda n: padded(glsl(""), "shader.comp", n), 63, 256, "64 MiB"),
+    Limit("size of preprocessed text", preprocessed_text, 250, 5000, "limit of 256 MiB"),
 ]
 
 GLSL = [
@@ -354,6 +440,8 @@ GLSL = [
 # Past its budget, an optimization is left out. These compile.
 BUDGETS = {
     "unrolling": hlsl(chain("[unroll] for (int j<i> = 0; j<i> < 2; j<i>++)", 60) + "x += o[j0];"),
+    "trips": hlsl("[unroll] for (int j = 0; j < 2000000000; j++) x += o[j];"),
+    "a long loop": hlsl("[unroll] for (int j = 0; j < 1000; j++) {" + "x += o[j]++;" * 2000 + "}"),
     "splitting": whole_copies(20_000),
     "reflection": hlsl("", "struct S0 { float a; };" + chain("struct S<j> { S<i> a, b; };", 14)
                        + chain("ConstantBuffer<S14> s<i>;", 1000)),

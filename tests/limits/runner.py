@@ -44,7 +44,11 @@ class Runner:
         assert self.process.stdin and self.process.stdout
         for name, data in source.files.items():
             path = Path(self.folder.name, name)
-            path.write_bytes(data.encode() if isinstance(data, str) else data)
+            with path.open("wb") as file:
+                if isinstance(data, int):
+                    file.truncate(data)
+                else:
+                    file.write(data.encode() if isinstance(data, str) else data)
 
         keys = {key: value for key, value in (pipeline | source.settings).items()
                 if value is not None}

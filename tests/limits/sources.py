@@ -1,5 +1,6 @@
 """Wraps code into whole compute shaders, which every back end takes."""
 
+import hashlib
 import struct
 from dataclasses import dataclass, field
 from typing import Any
@@ -7,9 +8,9 @@ from typing import Any
 
 @dataclass(frozen=True)
 class Source:
-    """The first file is compiled."""
+    """The first file is compiled. A number stands for so many zero bytes, which take no room."""
 
-    files: dict[str, str | bytes]
+    files: dict[str, str | bytes | int]
     settings: dict[str, Any] = field(default_factory=dict)  # for the pipeline
     profile: str = ""
 
@@ -54,8 +55,9 @@ OPCODES = {
     "MemoryModel": 14, "EntryPoint": 15, "ExecutionMode": 16, "Capability": 17, "TypeVoid": 19,
     "TypeBool": 20, "TypeInt": 21, "TypeArray": 28, "TypeStruct": 30, "TypePointer": 32,
     "TypeFunction": 33, "Constant": 43, "ConstantNull": 46, "SpecConstantTrue": 48, "Function": 54,
-    "FunctionEnd": 56, "Variable": 59, "Store": 62, "Decorate": 71, "SelectionMerge": 247,
-    "Label": 248, "Branch": 249, "BranchConditional": 250, "Return": 253,
+    "FunctionEnd": 56, "Variable": 59, "Store": 62, "Decorate": 71, "DecorationGroup": 73,
+    "GroupDecorate": 74, "SelectionMerge": 247, "Label": 248, "Branch": 249,
+    "BranchConditional": 250, "Return": 253,
 }
 
 
@@ -74,3 +76,24 @@ def spirv(body: str = "", before: str = "", bound: int = 0) -> Source:
                   for each in operands]
     words = [0x07230203, 0x10000, 0, bound or len(ids) + 1, 0, *words]
     return Source({"shader.spv": struct.pack(f"<{len(words)}I", *words)})
+
+
+def spell_bits(word: str) -> str:
+    if word.startswith("'"):
+        return "".join(f"{ord(letter):08b}"[::-1] for letter in word[1:])
+    if "/" not in word:
+        return word
+    number, order = map(int, word.split("/"))
+    digits = f"{number + (1 << order):b}"
+    return "0" * (len(digits) - 1 - order) + "1" + digits[:0:-1]
+
+
+def binary(body: str = "", before: str = "") -> Source:
+    """In the notation of the example in docs/binary-format.md. `before` is one global or none."""
+    count, main = (3, "01 0") if before else (2, "01")
+    size = "1 0001 0 1 2/0 00 2/2 "
+    text = f"""{count}/3  14/2 0 000 0/0  15/2 1  {before}
+        0/0 0/1 {main} {size * 3} 1 0 4/3 'main 15/0 6/1 0/0  {body} 13/2 0"""
+    bits = "".join(map(spell_bits, text.split()))
+    data = int(bits[::-1], 2).to_bytes(-(-len(bits) // 8), "little")
+    return Source({"shader.uib": b"\x89UIB\x01" + hashlib.md5(data).digest()[:4] + data})

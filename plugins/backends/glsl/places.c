@@ -2,8 +2,8 @@
 
 #include "writer.h"
 
-/* So much at most is moved part by part in one load or store. */
-#define MAX_COMPONENTS 65536
+/* Of all the loads and stores that go part by part, since each of them is one instruction. */
+#define MAX_PARTS 262144
 
 static const char lane_names[][2] = { "x", "y", "z", "w" };
 
@@ -318,15 +318,23 @@ glsl_place (GlslWriter *w,
 /* Loads and stores */
 
 static gboolean
-check_size (GlslWriter *w,
+take_apart (GlslWriter *w,
             GlslPlace   place)
 {
-  if (glsl_info (w, place.type)->components <= MAX_COMPONENTS)
+  const UmberTypeInfo *info = glsl_info (w, place.type);
+
+  if (info->kind == UMBER_KIND_SCALAR)
     return TRUE;
 
-  glsl_refuse (w, "this has another layout in GLSL, and at most %d scalars are moved one by one",
-               MAX_COMPONENTS);
-  return FALSE;
+  if (MAX (info->components, info->length) > MAX_PARTS - w->n_parts_moved)
+    {
+      glsl_refuse (w, "what has another layout in GLSL is moved part by part, and that passes the "
+                      "limit of %d parts", MAX_PARTS);
+      return FALSE;
+    }
+
+  w->n_parts_moved += info->length;
+  return TRUE;
 }
 
 GlslExpr
@@ -339,7 +347,7 @@ glsl_load (GlslWriter *w,
   if (place.form == GLSL_PLACE_WHOLE && place.stored)
     return glsl_cast (w, glsl_primary (place.text),
                       UMBER_VECTOR (glsl_info (w, place.stored)->base, info->length), info->base);
-  if (place.form == GLSL_PLACE_WHOLE || !check_size (w, place))
+  if (place.form == GLSL_PLACE_WHOLE || !take_apart (w, place))
     return glsl_primary (place.text);
   if (info->kind == UMBER_KIND_SCALAR)
     return load_raw_scalar (w, place);
@@ -388,7 +396,7 @@ glsl_store (GlslWriter *w,
     {
       store_raw_scalar (w, place, value);
     }
-  else if (check_size (w, place))
+  else if (take_apart (w, place))
     {
       value = glsl_pin (w, value, info->bare);
       for (guint i = 0; i < info->length; i++)

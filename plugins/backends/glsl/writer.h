@@ -300,6 +300,7 @@ typedef struct
   UmberValue at; /* what a refusal points to */
   gboolean refused;
   GHashTable *refusals;
+  guint n_parts_moved;
   gboolean extensions[GLSL_N_FEATURES];
   gboolean demotes;
   gboolean has_non_uniform;
