@@ -237,8 +237,12 @@ render_list (GString         *text,
   UmberJson list = umber_json_member (object, key);
 
   for (guint i = 0; i < umber_json_length (&list); i++)
-    g_string_append_printf (text, "%s%s", i == 0 ? before : between,
-                            json_node_get_string (umber_json_element (&list, i).node));
+    {
+      UmberJson item = umber_json_element (&list, i);
+
+      g_string_append_printf (text, "%s%s", i == 0 ? before : between,
+                              umber_json_as_string (&item));
+    }
 }
 
 static void
@@ -246,7 +250,8 @@ render_option (GString         *text,
                const UmberJson *option)
 {
   UmberJson initial = umber_json_member (option, "default");
-  g_autofree char *shown = initial.node != NULL ? json_to_string (initial.node, FALSE) : NULL;
+  g_autofree char *shown = umber_json_exists (&initial) ? json_to_string (initial.node, FALSE)
+                                                        : NULL;
 
   g_string_append_printf (text, "\n  %s: %s", umber_json_get_string (option, "name"),
                           umber_json_get_string (option, "type"));

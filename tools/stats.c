@@ -253,7 +253,7 @@ check_counts (const UmberJson *counts,
       UmberJson count = umber_json_member (counts, link->data);
 
       if (!umber_json_is (&count, UMBER_JSON_INTEGER) ||
-          (guint64) json_node_get_int (count.node) > MAX_COUNT)
+          (guint64) umber_json_as_integer (&count) > MAX_COUNT)
         return umber_json_fail (&count, error, "this is no count");
     }
   return umber_json_check (counts, UMBER_JSON_OBJECT | UMBER_JSON_NULL, error);
@@ -271,9 +271,9 @@ load_run (const char *path,
   UmberJson run = umber_json_member (&json, "statistics");
   g_autoptr (GList) shaders = umber_json_keys (&run);
 
-  if (root != NULL && run.node == NULL)
+  if (root != NULL && !umber_json_exists (&run))
     umber_json_fail (&json, error, "--diff takes files that 'umber stats -o' wrote");
-  if (run.node == NULL || !umber_json_check_object (&json, fields, error))
+  if (!umber_json_exists (&run) || !umber_json_check_object (&json, fields, error))
     return NULL;
 
   for (const GList *link = shaders; link != NULL; link = link->next)

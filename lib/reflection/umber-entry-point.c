@@ -102,7 +102,7 @@ umber_entry_point_get_workgroup_size (UmberEntryPoint *self,
     return 0;
 
   size = umber_json_element (&sizes, axis);
-  return umber_json_is (&size, UMBER_JSON_INTEGER) ? (guint) json_node_get_int (size.node) : 0;
+  return umber_json_is (&size, UMBER_JSON_INTEGER) ? (guint) umber_json_as_integer (&size) : 0;
 }
 
 /**

@@ -118,12 +118,13 @@ check_document (const UmberJson  *root,
                 GError          **error)
 {
   UmberJson version = umber_json_member (root, "version");
+  UmberJson entry_points = umber_json_member (root, "entry-points");
 
-  if (umber_json_is (&version, UMBER_JSON_INTEGER) && json_node_get_int (version.node) != 1)
+  if (umber_json_is (&version, UMBER_JSON_INTEGER) && umber_json_as_integer (&version) != 1)
     return umber_json_fail (&version, error, "this release of Umber reads only version 1");
   if (!check_item (root, error))
     return FALSE;
-  return umber_json_member (root, "entry-points").node != NULL ||
+  return umber_json_exists (&entry_points) ||
          umber_json_fail (root, error, "the key 'entry-points' is missing");
 }
 

@@ -192,7 +192,7 @@ get_number (const UmberJson *object,
 {
   UmberJson member = umber_json_member (object, key);
 
-  return member.node != NULL ? CLAMP (json_node_get_int (member.node), 0, G_MAXUINT) : 0;
+  return umber_json_exists (&member) ? CLAMP (umber_json_as_integer (&member), 0, G_MAXUINT) : 0;
 }
 
 static UmberDiagnostic *
@@ -251,9 +251,9 @@ merge_problem (UmberBatchReport  *self,
       UmberJson number = umber_json_element (&numbers, i);
 
       if (!umber_json_is (&number, UMBER_JSON_INTEGER) ||
-          (guint64) json_node_get_int (number.node) >= self->plan->n_shaders)
+          (guint64) umber_json_as_integer (&number) >= self->plan->n_shaders)
         return umber_json_fail (&number, error, "the manifest has no such shader");
-      shaders[i] = json_node_get_int (number.node);
+      shaders[i] = umber_json_as_integer (&number);
     }
 
   if (umber_diagnostic_get_severity (group->pdata[0]) == UMBER_SEVERITY_ERROR)
@@ -312,7 +312,11 @@ merge_file (const Merge  *merge,
   self->n_reused += get_number (&json, "reused");
   self->n_changed += get_number (&json, "changed");
   for (guint i = 0; i < umber_json_length (&inputs); i++)
-    g_hash_table_add (self->inputs, json_node_dup_string (umber_json_element (&inputs, i).node));
+    {
+      UmberJson input = umber_json_element (&inputs, i);
+
+      g_hash_table_add (self->inputs, g_strdup (umber_json_as_string (&input)));
+    }
 
   for (guint i = 0; i < umber_json_length (&problems); i++)
     {
