@@ -1,7 +1,8 @@
 """What a folder of headers promises, a line for each thing, as abidw reads it.
 
 The library itself may have no debug information, and would show its private types if it had. So
-abidw reads a probe instead: a small object with a pointer to each function and type of the headers.
+abidw reads a probe instead: a small object with a pointer to each type of the headers. Signatures
+come from the headers' text, since abidw takes two for one if only their typedefs' names differ.
 """
 
 import re
@@ -20,7 +21,22 @@ def output_of(*command, text_in=None):
                           text=True).stdout
 
 
-def write_probe(functions, types, macros):
+def tighten(type_name):
+    return re.sub(r"\b(extern|static|inline) | (?=\*)", "", type_name).strip()
+
+
+def describe_functions(code):
+    for declaration in re.split(r"[;{}]", " ".join(code.split())):
+        bare = re.sub(r"__attribute__ ?\(\(([^()]|\([^()]*\))*\)\)", "", declaration)
+        if match := re.fullmatch(r"([\w *]+?)\b(umber_\w+) ?\((.*)\) *", bare):
+            result, name, parameters = match.groups()
+            nameless = re.sub(r"(?<=[\w*]) ?\b\w+(?=[,)\[]|$)", "", parameters)
+            if result.strip() not in ("", "return"):
+                kind = "inline" if "static inline" in result else "function"
+                yield f"{kind} {name}: {tighten(result)} ({tighten(nameless)})"
+
+
+def write_probe(types, macros):
     numbers = {name: name for name, body in macros.items()
                if re.match(r" (\d|G_MAX|UMBER_SCALAR)", body)
                and not re.fullmatch(r"UMBER_M[A-Z]+_VERSION", name)}
@@ -28,7 +44,6 @@ def write_probe(functions, types, macros):
     numbers["UMBER_NUMERIC_F32_2_3"] = "UMBER_NUMERIC (UMBER_BASE_F32, 2, 3)"
     return "\n".join([
         INCLUDES,
-        *(f"__typeof__ ({name}) *function_{name};" for name in functions),
         *(f"{name} *type_{name};" for name in types),
         "enum {", *(f"value_of_{name} = {value}," for name, value in numbers.items()), "} numbers;",
     ])
@@ -87,14 +102,11 @@ class Corpus:
             if name not in GROWING:
                 yield f"size {name}: {int(node.get('size-in-bits')) // 8}"
 
-    def describe(self, inline):
+    def describe(self):
         for variable in self.root.iterfind("abi-instr/var-decl"):
             kind, _, name = variable.get("name").partition("_")
             node = self.type_of(variable)
-            if kind == "function":
-                signature = self.spell(self.type_of(node))
-                yield f"{'inline' if name in inline else 'function'} {name}: {signature}"
-            elif kind == "type":
+            if kind == "type":
                 yield from self.describe_type(name, self.type_of(self.type_of(node)))
             else:
                 for each in node.iterfind("enumerator"):
@@ -107,12 +119,10 @@ def read(compiler, folder):
     text = output_of(*command, "-E", "-dD", "-P", "-xc", "-", text_in=INCLUDES)
     macros = dict(re.findall(r"^#define (UMBER_\w+|umber_\w+)(.*)", text, re.M))
     code = re.sub(r"(?m)^#.*", "", text)
-    functions = set(re.findall(r"\b(umber_\w+) ?\(", code))
-    inline = set(re.findall(r"static inline [\w\s*]*?\b(umber_\w+) ?\(", code))
     types = set(re.findall(r"\bUmber[A-Za-z0-9]+\b", code))
 
     probe = folder / "probe.so"
     output_of(*command, "-g", "-shared", "-nostdlib", "-o", probe, "-xc", "-",
-              text_in=write_probe(sorted(functions), sorted(types), macros))
-    return {*Corpus(output_of("abidw", probe)).describe(inline),
+              text_in=write_probe(sorted(types), macros))
+    return {*Corpus(output_of("abidw", probe)).describe(), *describe_functions(code),
             *(f"macro {name}" for name in macros)}

@@ -93,6 +93,7 @@ class Promises(unittest.TestCase):
     def test_each_kind_of_break_is_told_and_growth_is_none(self):
         edited = read_headers(
             ("umber-arena.h", "gsize size)", "guint size)"),
+            ("umber-value.h", "UmberType umber_value_get_type", "UmberValue umber_value_get_type"),
             ("umber-text.h", "umber_decode_text", "umber_decode"),
             ("umber-suggestion.h", "const char *likely;", "int more[4]; const char *likely;"),
             ("umber-diagnostic.h", "  UMBER_SEVERITY_ERROR,", "  UMBER_SEVERITY_ERROR = 7,"),
@@ -108,6 +109,7 @@ class Promises(unittest.TestCase):
             "function umber_arena_alloc",
             "function umber_arena_memdup",
             "function umber_decode_text",
+            "function umber_value_get_type",
             "member UmberSuggestion.distance",
             "member UmberSuggestion.likely",
             "size UmberSuggestion",
