@@ -3,6 +3,7 @@
 #include <getopt.h>
 
 #include "job.h"
+#include "umber-target.h"
 
 static const char usage[] =
   "Usage: umber compile FILE [OPTION...]\n"
@@ -199,12 +200,13 @@ describe_pipeline (const Job        *job,
                    GError          **error)
 {
   g_autoptr (UmberPipelineBuilder) builder = umber_pipeline_builder_new (NULL);
-  const char *target = arguments->target != NULL ? arguments->target : job_guess_target (job);
 
   if (!umber_pipeline_builder_load (builder, arguments->pipeline, error))
     return NULL;
-  if (target != NULL)
-    umber_pipeline_builder_set_target (builder, target);
+  if (arguments->target != NULL)
+    umber_pipeline_builder_set_target (builder, arguments->target);
+  else if (job->output != NULL)
+    umber_set_target_for_output (builder, umber_registry_get_default (), job->output);
   if (arguments->level != NULL)
     umber_pipeline_builder_set_optimize (builder, arguments->level[0] != '0');
 

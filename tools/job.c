@@ -42,21 +42,6 @@ request_add_define_word (UmberRequest *request,
   umber_request_add_define (request, name, equals != NULL ? equals + 1 : NULL);
 }
 
-const char *
-job_guess_target (const Job *job)
-{
-  UmberRegistry *registry = umber_registry_get_default ();
-  UmberFeature *target;
-
-  if (job->output == NULL)
-    return NULL;
-
-  target = umber_registry_find_for_file (registry, UMBER_FEATURE_SERIALIZER, job->output);
-  if (target == NULL)
-    target = umber_registry_find_for_file (registry, UMBER_FEATURE_BACKEND, job->output);
-  return target != NULL ? umber_feature_get_name (target) : NULL;
-}
-
 static char *
 resolve_path (const char *path)
 {

@@ -45,9 +45,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Job, job_clear)
 /* Takes "NAME" or "NAME=VALUE". */
 void request_add_define_word (UmberRequest *request, const char *word);
 
-/* The target whose extension the output has, or NULL. */
-const char *job_guess_target (const Job *job);
 gboolean job_outputs_collide (const Job *job);
+
 /* The passes that a command's own words add to any pipeline. */
 typedef enum
 {

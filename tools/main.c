@@ -62,7 +62,9 @@ run (int    argc,
       fputs (usage, stderr);
       return STATUS_BAD_USAGE;
     }
-  if (g_str_equal (argv[1], "--help") || g_str_equal (argv[1], "-h"))
+  if (g_str_equal (argv[1], "help") && argc > 2)
+    return run (3, (char *[]) { argv[0], argv[2], (char[]) { "--help" }, NULL });
+  if (g_strv_contains ((const char *[]) { "--help", "-h", "help", NULL }, argv[1]))
     return print (usage);
   if (g_str_equal (argv[1], "--version"))
     return print_version ();

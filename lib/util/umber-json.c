@@ -303,6 +303,7 @@ umber_json_read_nick (const UmberJson  *json,
   const GFlagsClass *flags = klass;
   UmberSuggestion suggestion = { 0 };
   g_autofree char *digits = NULL;
+  g_autoptr (GString) nicks = NULL;
   guint n_values = choices != NULL ? choices->n_values : flags->n_values;
 
   if (!umber_json_is (json, UMBER_JSON_INTEGER) &&
@@ -323,7 +324,14 @@ umber_json_read_nick (const UmberJson  *json,
 
   for (guint i = 0; i < n_values; i++)
     umber_suggestion_consider (&suggestion, get_nick (klass, i));
-  return umber_json_fail_unknown (json, error, "value", &suggestion);
+  if (suggestion.likely != NULL)
+    return umber_json_fail_unknown (json, error, "value", &suggestion);
+
+  nicks = g_string_new (NULL);
+  for (guint i = 0; i < n_values; i++)
+    g_string_append_printf (nicks, "%s %s", i > 0 ? "," : "", get_nick (klass, i));
+  return umber_json_fail (json, error, "unknown value '%s'; it is one of%s", suggestion.typed,
+                          nicks->str);
 }
 
 char *

@@ -47,6 +47,13 @@ class Manifest(BatchTest):
         self.assertEqual(self.read("m/out/b.d"),
                          b"m/out/src/b.frag.spv: m/src/b.frag m/inc/gain.h\n")
 
+    def test_a_target_keeps_an_extension_that_it_shares(self):
+        self.write("m.json", {"shaders": [
+            {**SHADER, "pipeline": ["gl", "gles"], "output": "{pipeline}.glsl"}]})
+        self.umber("batch", "m.json")
+        self.assertEqual(self.read("gl.glsl"), self.compile("--pipeline", "gl"))
+        self.assertEqual(self.read("gles.glsl"), self.compile("--pipeline", "gles"))
+
     def test_defines_keep_their_type(self):
         self.write("a.hlsl", "float4 main() : SV_Target { return float4(A / 2, B / 2, C, D); }")
         self.write("m.json", {"defines": {"A": 1.0, "B": 9}, "shaders": [

@@ -75,6 +75,18 @@ class Flags(CommandTest):
         self.assertEqual(self.read("a.other"), self.compile("--target", "text"))
         self.assertEqual(self.read("b.spv"), self.read("a.other"))
 
+    def test_a_target_keeps_an_extension_that_it_shares(self):
+        for pipeline, output, version in [
+            ("gles", "a.glsl", b"320 es"), ("gles", "b.GLSL", b"320 es"),
+            ("gl", "c.essl", b"320 es"), ("vulkan", "d.glsl", b"450 core"),
+        ]:
+            self.compile("--pipeline", pipeline, "-o", output)
+            self.assertEqual(self.read(output).splitlines()[0], b"#version " + version)
+
+    def test_help_is_a_word_too(self):
+        self.assertEqual(self.umber("help").stdout, self.umber("--help").stdout)
+        self.assertEqual(self.umber("help", "batch").stdout, self.umber("batch", "--help").stdout)
+
     def test_bad_usage(self):
         for words, message in [
             ([], "Usage:"),
@@ -110,6 +122,7 @@ class Flags(CommandTest):
             ([*COMPILE, "--pipeline", "vulcan"], "did you mean 'vulkan'?"),
             ([*COMPILE, "--target", "spriv"], "did you mean 'spirv'?"),
             ([*COMPILE, "--set", "spirv.targetenv=1"], "did you mean 'target-env'?"),
+            ([*COMPILE, "--set", "hlsl.layout=std430"], "it is one of vulkan, gl, dx, scalar"),
         ]:
             with self.subTest(words):
                 self.assert_refused([*words, "-o", "out"], message)

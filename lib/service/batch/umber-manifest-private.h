@@ -16,7 +16,6 @@ typedef struct
   UmberJson top;
   guint64 n_permutations; /* so far, with those that are excluded */
   GHashTable *recipes;    /* by a description */
-  GHashTable *targets;    /* an output's extension → the name of the target that claims it, or NULL */
   GHashTable *excluded;   /* the JsonNodes of the values in "exclude" that some shader has */
   GError **error;
 } UmberManifestReader;

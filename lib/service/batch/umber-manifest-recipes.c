@@ -3,7 +3,7 @@
 #include "umber-manifest-private.h"
 
 #include "umber-file.h"
-#include "umber-pipeline-builder.h"
+#include "umber-target.h"
 
 #define DEFAULT_PIPELINE "vulkan"
 
@@ -15,7 +15,7 @@ typedef struct
   const UmberManifestReader *reader;
   const UmberJson *shader;
   const UmberJson *pipeline;
-  const char *guessed_target; /* or NULL */
+  const char *output; /* its template, or "" */
   gboolean reflects;
   gboolean specializes;
 } Wish;
@@ -119,40 +119,20 @@ fill_recipe (const Wish  *wish,
   g_autoptr (UmberPipelineBuilder) builder = umber_pipeline_builder_new (reader->plan->registry);
   UmberJson target = umber_manifest_inherit (reader, wish->shader, "target");
   UmberJson optimize = umber_manifest_inherit (reader, wish->shader, "optimize");
-  const char *target_name = target.node != NULL ? json_node_get_string (target.node)
-                                                : wish->guessed_target;
 
   if (!load_pipeline (wish, builder) || !set_options (reader, &reader->top, builder) ||
       !set_options (reader, wish->shader, builder) || !set_given_options (reader, builder))
     return FALSE;
 
-  if (target_name != NULL)
-    umber_pipeline_builder_set_target (builder, target_name);
+  if (target.node != NULL)
+    umber_pipeline_builder_set_target (builder, json_node_get_string (target.node));
+  else
+    umber_set_target_for_output (builder, reader->plan->registry, wish->output);
   if (optimize.node != NULL)
     umber_pipeline_builder_set_optimize (builder, json_node_get_boolean (optimize.node));
 
   return build_pipelines (wish, builder, recipe, reader->error) ||
          umber_json_locate_error (target.node != NULL ? &target : wish->shader, reader->error);
-}
-
-static const char *
-guess_target (const UmberManifestReader *reader,
-              const char                *output)
-{
-  UmberRegistry *registry = reader->plan->registry;
-  const char *extension = umber_path_get_extension (output);
-  UmberFeature *target;
-  const char *name;
-
-  if (g_hash_table_lookup_extended (reader->targets, extension, NULL, (gpointer *) &name))
-    return name;
-
-  target = umber_registry_find_for_file (registry, UMBER_FEATURE_SERIALIZER, output);
-  if (target == NULL)
-    target = umber_registry_find_for_file (registry, UMBER_FEATURE_BACKEND, output);
-  name = target != NULL ? umber_feature_get_name (target) : NULL;
-  g_hash_table_insert (reader->targets, (char *) extension, (char *) name);
-  return name;
 }
 
 static char *
@@ -162,7 +142,7 @@ describe (const Wish *wish)
 
   g_string_append_c (description, '\n');
   g_string_append_c (description, '0' + wish->reflects + 2 * wish->specializes);
-  g_string_append (description, wish->guessed_target != NULL ? wish->guessed_target : "");
+  g_string_append (description, umber_path_get_extension (wish->output));
   for (guint i = 0; i < G_N_ELEMENTS (recipe_keys); i++)
     {
       JsonNode *node = umber_json_member (wish->shader, recipe_keys[i]).node;
@@ -186,8 +166,7 @@ umber_manifest_find_recipe (const UmberManifestReader *reader,
 {
   const char *output = rule->templates[UMBER_OUTPUT_CODE];
   Wish wish = {
-    reader, shader, pipeline, output != NULL ? guess_target (reader, output) : NULL,
-    rule->makes[UMBER_OUTPUT_REFLECTION],
+    reader, shader, pipeline, output != NULL ? output : "", rule->makes[UMBER_OUTPUT_REFLECTION],
   };
   g_autofree char *description = NULL;
   UmberRecipe *recipe;

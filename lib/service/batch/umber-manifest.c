@@ -354,7 +354,6 @@ umber_plan_new (const UmberBatchSettings  *settings,
 {
   g_autoptr (UmberPlan) plan = umber_plan_new_empty ();
   g_autoptr (GHashTable) recipes = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
-  g_autoptr (GHashTable) targets = g_hash_table_new (g_str_hash, g_str_equal);
   g_autoptr (GHashTable) excluded = g_hash_table_new (NULL, NULL);
   g_autoptr (JsonNode) root = NULL;
   const UmberPlace *place = umber_snapshot_look (snapshot, settings->manifest);
@@ -368,8 +367,8 @@ umber_plan_new (const UmberBatchSettings  *settings,
   plan->registry = g_object_ref (settings->registry != NULL ? settings->registry
                                                             : umber_registry_get_default ());
   if (!read_manifest (&(UmberManifestReader) {
-        plan, settings, { root, plan->manifest, UMBER_ERROR_INVALID_DATA }, 0, recipes, targets,
-        excluded, error,
+        plan, settings, { root, plan->manifest, UMBER_ERROR_INVALID_DATA }, 0, recipes, excluded,
+        error,
       }))
     return NULL;
   return g_steal_pointer (&plan);
