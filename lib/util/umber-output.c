@@ -45,15 +45,6 @@ is_standard_output (const char *path)
 }
 
 static gboolean
-is_new (const UmberOutput *output)
-{
-  struct stat status;
-
-  return !is_standard_output (output->path) &&
-         (output->is_unchecked || lstat (output->path, &status) != 0);
-}
-
-static gboolean
 choose_final_path (const UmberOutput  *output,
                    UmberFileSet       *inputs,
                    Staged             *staged,
@@ -215,16 +206,21 @@ umber_write_outputs (const UmberOutput  *outputs,
                      gboolean            make_folders,
                      GError            **error)
 {
-  g_autofree Staged *staged = NULL;
+  g_autofree Staged *staged = g_new0 (Staged, n_outputs);
   gboolean ok = TRUE;
 
-  if (n_outputs == 1 && is_new (outputs) && try_creating (outputs->path, outputs->contents))
-    return TRUE;
-
-  staged = g_new0 (Staged, n_outputs);
   for (guint i = 0; ok && i < n_outputs; i++)
-    ok = choose_final_path (&outputs[i], inputs, &staged[i], error) &&
-         (staged[i].final == NULL || stage (&outputs[i], &staged[i], make_folders, error));
+    ok = choose_final_path (&outputs[i], inputs, &staged[i], error);
+
+  if (ok && n_outputs == 1 && staged->final != NULL && !staged->replaces &&
+      try_creating (staged->final, outputs->contents))
+    {
+      g_free (staged->final);
+      return TRUE;
+    }
+
+  for (guint i = 0; ok && i < n_outputs; i++)
+    ok = staged[i].final == NULL || stage (&outputs[i], &staged[i], make_folders, error);
   for (guint i = 0; ok && i < n_outputs; i++)
     ok = staged[i].final != NULL || write_in_place (&outputs[i], error);
   for (guint i = 0; ok && i < n_outputs; i++)

@@ -13,8 +13,8 @@ find_link (HlslVocabulary *self,
            gsize           length)
 {
   const guchar *bytes = (const guchar *) text;
-  guint8 hash = ((length * 31 + bytes[0]) * 31 + bytes[length / 2]) * 31 + bytes[length - 1];
-  guint16 *link = &self->first[hash];
+  gsize hash = ((length * 31 + bytes[0]) * 31 + bytes[length / 2]) * 31 + bytes[length - 1];
+  guint16 *link = &self->first[hash % G_N_ELEMENTS (self->first)];
 
   while (*link != 0 && (self->words[*link].length != length ||
                         memcmp (self->words[*link].text, text, length) != 0))

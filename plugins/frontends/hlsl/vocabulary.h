@@ -21,7 +21,7 @@ typedef struct
   gsize is_filled;
   HlslWord *words; /* from 1 on */
   guint n_words;
-  guint16 first[256]; /* by hash */
+  guint16 first[1024]; /* by hash */
 } HlslVocabulary;
 
 typedef void HlslVocabularyFiller (HlslVocabulary *self);

@@ -23,7 +23,11 @@ parser_new_expression (Parser      *p,
                        AstExprKind  kind,
                        HlslSpan     span)
 {
-  return hlsl_new (p->unit, AstExpr, .kind = kind, .span = span, .extent = span);
+  AstExpr *node = umber_arena_new0 (p->unit->arena, AstExpr, 1);
+
+  node->kind = kind;
+  node->span = node->extent = span;
+  return node;
 }
 
 /* Loops build trees that recursion did not, so later phases need their height bounded here. */
