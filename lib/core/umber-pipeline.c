@@ -4,7 +4,6 @@
 
 #include "umber-backend.h"
 #include "umber-context-private.h"
-#include "umber-result-private.h"
 #include "umber-run-private.h"
 
 /**
@@ -451,9 +450,7 @@ umber_pipeline_trace (UmberPipeline   *self,
                       gpointer         user_data,
                       GError         **error)
 {
-  g_autoptr (UmberContext) context = NULL;
-  UmberResult *result = NULL;
-  GError *cause = NULL;
+  UmberCompile compile;
 
   g_return_val_if_fail (UMBER_IS_PIPELINE (self), NULL);
   g_return_val_if_fail (UMBER_IS_REQUEST (request), NULL);
@@ -465,15 +462,12 @@ umber_pipeline_trace (UmberPipeline   *self,
       return NULL;
     }
 
-  context = umber_context_new (request, cancellable, error);
-  if (context == NULL)
+  if (!umber_compile_begin (&compile, self, request, cancellable, error))
     return NULL;
 
-  umber_context_begin (context, self);
-  if (umber_run_pipeline (&(UmberRun) { self, context, &cause, func, user_data }) || cause == NULL)
-    result = umber_result_new (context, self);
-  else
-    g_propagate_error (error, cause);
-  umber_context_end (context);
-  return result;
+  compile.run.trace = func;
+  compile.run.trace_data = user_data;
+  while (umber_compile_advance (&compile))
+    continue;
+  return umber_compile_end (&compile, error);
 }

@@ -16,7 +16,20 @@ typedef struct
   gpointer trace_data;
 } UmberRun;
 
-gboolean umber_run_pipeline (const UmberRun *run);
+/* A whole compile, which its caller takes through the phases: reading, the passes, and writing.
+ * It must stay at one address, and on one thread. */
+typedef struct
+{
+  UmberRun run;
+  GError *cause;
+  guint n_phases_run;
+} UmberCompile;
+
+gboolean umber_compile_begin (UmberCompile *self, UmberPipeline *pipeline, UmberRequest *request,
+                              GCancellable *cancellable, GError **error);
+/* Runs the next phase, and says whether another follows. */
+gboolean umber_compile_advance (UmberCompile *self);
+UmberResult *umber_compile_end (UmberCompile *self, GError **error);
 
 /* The work of a front end or a serializer, and that of a back end or a serializer. */
 gboolean umber_run_read (const UmberRun *run, const UmberInstance *input);

@@ -11,6 +11,7 @@
 #include "umber-frontend.h"
 #include "umber-limits-private.h"
 #include "umber-region.h"
+#include "umber-result-private.h"
 #include "umber-serializer.h"
 #include "umber-value.h"
 
@@ -281,12 +282,47 @@ write_code (const UmberRun *run)
   return !umber_context_has_errors (run->context) && umber_run_write (run, target);
 }
 
-gboolean
-umber_run_pipeline (const UmberRun *run)
+static gboolean
+run_passes (const UmberRun *run)
 {
-  if (!read_source (run))
+  return run_steps (run, run->pipeline->steps);
+}
+
+gboolean
+umber_compile_begin (UmberCompile   *self,
+                     UmberPipeline  *pipeline,
+                     UmberRequest   *request,
+                     GCancellable   *cancellable,
+                     GError        **error)
+{
+  *self = (UmberCompile) { { pipeline, umber_context_new (request, cancellable, error) } };
+  if (self->run.context == NULL)
     return FALSE;
 
-  return umber_context_get_code (run->context) != NULL ||
-         (run_steps (run, run->pipeline->steps) && write_code (run));
+  self->run.error = &self->cause;
+  umber_context_begin (self->run.context, pipeline);
+  return TRUE;
+}
+
+gboolean
+umber_compile_advance (UmberCompile *self)
+{
+  static gboolean (*const phases[]) (const UmberRun *run) = { read_source, run_passes, write_code };
+
+  /* A front end that only preprocesses gives the code itself. */
+  return phases[self->n_phases_run++](&self->run) && self->n_phases_run < G_N_ELEMENTS (phases) &&
+         (self->n_phases_run > 1 || umber_context_get_code (self->run.context) == NULL);
+}
+
+UmberResult *
+umber_compile_end (UmberCompile  *self,
+                   GError       **error)
+{
+  g_autoptr (UmberContext) context = self->run.context;
+  UmberResult *result = self->cause == NULL ? umber_result_new (context, self->run.pipeline) : NULL;
+
+  if (result == NULL)
+    g_propagate_error (error, self->cause);
+  umber_context_end (context);
+  return result;
 }

@@ -16,6 +16,7 @@ service_sources = files(
   'batch/umber-delivery.c',
   'batch/umber-glob.c',
   'batch/umber-index.c',
+  'batch/umber-job.c',
   'batch/umber-manifest-axes.c',
   'batch/umber-manifest-claims.c',
   'batch/umber-manifest-recipes.c',

@@ -49,6 +49,28 @@ class Key(BatchTest):
         self.write("a.hlsl", '#include "gain.h"\n' + PIXEL_SHADER.replace("* tint", "+ tint"))
         self.expect(MISS)
 
+    def test_shaders_that_are_compiled_together_keep_apart(self):
+        bodies = {
+            3: "return missing;",  # fails in the front end
+            5: "float4 x = GAIN; [unroll] for (int i = 0; i < 900; i++) x = x * p + i; return x;",
+            6: "return WaveActiveSum(p);",  # fails in the back end
+        }
+        for i in range(40):
+            body = bodies.get(i % 10, "return p * GAIN;")
+            self.write(f"inc/{i}.h", f"#define GAIN {i}\n")
+            self.write(f"many/{i:02}.hlsl",
+                       f'#include "{i}.h"\nfloat4 main(float4 p : P) : SV_Target {{ {body} }}')
+        self.manifest({"source": "many/*.hlsl", "include-dirs": ["inc"]},
+                      set={"spirv.target-env": "vulkan1.0"})
+        self.assertEqual(self.batch("-j1", status=1), (32, 0, 8, 32))
+
+        self.write("inc/1.h", "#define GAIN 0.5\n")
+        self.assertEqual(self.batch("-j1", status=1), (1, 31, 8, 1))
+        for i in range(3):
+            alone = self.umber("compile", f"many/{i:02}.hlsl", "-Tps_6_0", "-Iinc",
+                               "--set=spirv.target-env=vulkan1.0", "-o-").stdout
+            self.assertIn(alone, self.outputs().values())
+
     def test_an_include_that_was_not_found(self):
         self.expect(MISS)
         self.write("first/gain.h", "#define GAIN 9\n")

@@ -7,135 +7,36 @@
 
 #include "umber-build-private.h"
 
-#include <stdint.h>
-#include <sys/stat.h>
-
-#include "umber-cache-private.h"
-#include "umber-delivery-private.h"
+#include "umber-debug-private.h"
 #include "umber-feature-private.h"
-#include "umber-result-private.h"
+#include "umber-job-private.h"
 
 /* Past this, what is held back is dropped, and made again in the second round. */
 #define MAX_HELD_BYTES (64 << 20)
 
 /* The compiler and the file system drive each other out of the processor's caches, so small
  * shaders are read, compiled and written in bursts. */
-#define MAX_BURST 32
+#define MAX_BURST 64
 #define MAX_BURST_TIME (10 * G_TIME_SPAN_MILLISECOND)
 
-/* What a watch remembers of a shader that is in place. */
-typedef struct
-{
-  GBytes *trail;
-  UmberDigest key;
-  GPtrArray *diagnostics; /* or NULL */
-} Memory;
-
-/* A shader on its way. */
-typedef struct
-{
-  guint number;
-  gboolean was_compiled;
-  Memory *memory; /* NULL unless there is a watch, and the shader's key can be known */
-  UmberDelivery delivery;
-} Task;
+/* So do the front end, the passes and the back end. A gang of small shaders goes through each before
+ * the next. One whose phase takes longer than this gains nothing by waiting, and is finished at
+ * once, so a gang never holds two large modules. */
+#define MAX_GANG 8
+#define MAX_PHASE_TIME G_TIME_SPAN_MILLISECOND
 
 typedef struct
 {
-  const UmberBatchSettings *settings;
-  const UmberPlan *plan;
-  UmberSnapshot *snapshot;
-  GCancellable *cancellable;
-  UmberProgress *progress;
-  UmberDigest *recipe_digests; /* NULL if nothing is to be reused */
-  gboolean gathers_inputs;
-  GHashTable *old_memory;
-
-  /* Of the round in progress */
-  gboolean is_second_round;
-  guint n_tasks;
-  int next_task;
-  UmberFileSet *inputs; /* made when first needed */
-
-  GMutex mutex; /* for all below */
-  UmberBatchReport *report;
-  GHashTable *memory; /* by describe_outputs() */
-  GArray *held;
-  gsize held_bytes;
-} Build;
-
-typedef struct
-{
-  Build *build;
-  UmberTracer *tracer;
-  Task ready[MAX_BURST];
+  UmberBuild *build;
+  UmberJob jobs[MAX_GANG];
+  UmberTask ready[MAX_BURST];
   guint n_ready;
   gint64 burst_began_at;
 } Worker;
 
-#define LOCK_UNTIL_RETURN(build) \
-  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&(build)->mutex)
-
-static void
-free_memory (gpointer data)
-{
-  Memory *memory = data;
-
-  g_bytes_unref (memory->trail);
-  g_clear_pointer (&memory->diagnostics, g_ptr_array_unref);
-  g_free (memory);
-}
-
-static void
-clear_task (Task *task)
-{
-  g_clear_pointer (&task->memory, free_memory);
-  umber_delivery_clear (&task->delivery);
-}
-
-static GPtrArray *
-share_diagnostics (GPtrArray *diagnostics)
-{
-  return diagnostics != NULL ? g_ptr_array_ref (diagnostics) : NULL;
-}
-
-static void
-report_diagnostics (Build     *build,
-                    guint      number,
-                    GPtrArray *diagnostics)
-{
-  if (diagnostics != NULL)
-    {
-      LOCK_UNTIL_RETURN (build);
-
-      umber_batch_report_add_diagnostics (build->report, number, diagnostics);
-    }
-}
-
-static void
-report_inputs (Build       *build,
-               UmberResult *result)
-{
-  LOCK_UNTIL_RETURN (build);
-
-  for (const char *const *path = umber_result_get_dependencies (result); *path != NULL; path++)
-    if (!g_hash_table_contains (build->report->inputs, *path))
-      g_hash_table_add (build->report->inputs, g_strdup (*path));
-}
-
-static void
-warn_of_cache (Build  *build,
-               guint   number,
-               GError *error)
-{
-  LOCK_UNTIL_RETURN (build);
-
-  umber_batch_report_add_error (build->report, number, UMBER_SEVERITY_WARNING, error);
-}
-
 /* Without an @error, the diagnostics tell why. */
 static void
-report_failure (Build        *build,
+report_failure (UmberBuild   *build,
                 guint         number,
                 const GError *error)
 {
@@ -146,187 +47,22 @@ report_failure (Build        *build,
   g_array_append_val (build->report->failed, number);
 }
 
-/* A text that changes if one of a shader's files is renamed, removed or written by anybody. */
-static char *
-describe_outputs (const Build *build,
-                  guint        number)
-{
-  UmberShader shader = umber_plan_get_shader (build->plan, number);
-  g_autoptr (GString) list = g_string_new (NULL);
-
-  for (UmberOutputKind kind = 0; kind < UMBER_N_OUTPUT_KINDS; kind++)
-    {
-      g_autofree char *path = umber_plan_locate_output (build->plan, &shader, kind);
-      struct stat status;
-
-      if (path != NULL && stat (path, &status) == 0)
-        g_string_append_printf (list, "%jd %jd.%ld ", (intmax_t) status.st_size,
-                                (intmax_t) status.st_ctim.tv_sec, status.st_ctim.tv_nsec);
-      g_string_append_c (g_string_append (list, path != NULL ? path : ""), '\n');
-    }
-
-  return g_strdup (list->str);
-}
-
 static void
-report_success (Build *build,
-                Task  *task)
+report_success (UmberBuild *build,
+                UmberTask  *task)
 {
-  char *outputs = task->memory != NULL ? describe_outputs (build, task->number) : NULL;
+  char *outputs = task->memento != NULL ? umber_build_describe_outputs (build, task->number) : NULL;
   LOCK_UNTIL_RETURN (build);
 
   build->report->n_compiled += task->was_compiled;
   build->report->n_reused += !task->was_compiled;
   build->report->n_changed += task->delivery.n_outputs > 0;
   if (outputs != NULL)
-    g_hash_table_insert (build->memory, outputs, g_steal_pointer (&task->memory));
-}
-
-static gboolean
-find_key (const Worker      *worker,
-          const UmberDigest *slot,
-          GBytes            *trail,
-          UmberDigest       *key)
-{
-  const UmberDigest *state = umber_tracer_get_state (worker->tracer, trail);
-
-  if (state != NULL)
-    *key = umber_cache_make_key (slot, state);
-  return state != NULL;
-}
-
-static void
-memorize (Task              *task,
-          GBytes            *trail,
-          const UmberDigest *key,
-          GPtrArray         *diagnostics)
-{
-  g_clear_pointer (&task->memory, free_memory);
-  task->memory = g_new (Memory, 1);
-  *task->memory = (Memory) { g_bytes_ref (trail), *key, share_diagnostics (diagnostics) };
-}
-
-/* Whether the last round of a watch left the shader's files as they should be now. */
-static gboolean
-is_untouched (const Worker      *worker,
-              Task              *task,
-              const UmberDigest *slot)
-{
-  Build *build = worker->build;
-  g_autofree char *outputs = describe_outputs (build, task->number);
-  const Memory *old = g_hash_table_lookup (build->old_memory, outputs);
-  UmberDigest key;
-
-  if (old == NULL || !find_key (worker, slot, old->trail, &key) ||
-      !umber_digest_equal (&key, &old->key))
-    return FALSE;
-
-  memorize (task, old->trail, &key, old->diagnostics);
-  report_diagnostics (build, task->number, old->diagnostics);
-  return TRUE;
-}
-
-static UmberResult *
-compile (const Worker       *worker,
-         const UmberFamily  *family,
-         UmberRequest       *request,
-         GError            **error)
-{
-  const UmberRecipe *recipe = family->recipe;
-  GCancellable *cancellable = worker->build->cancellable;
-  g_autoptr (UmberResult) result = NULL;
-  g_autoptr (UmberResult) named = NULL;
-
-  umber_tracer_begin (worker->tracer, request, family->shares_source,
-                      worker->build->plan->n_shaders > 1);
-  result = umber_pipeline_compile (recipe->pipeline, request, cancellable, error);
-  if (result == NULL || !umber_result_get_succeeded (result) || !recipe->reflects)
-    return g_steal_pointer (&result);
-
-  if (recipe->unstripped != NULL &&
-      (named = umber_pipeline_compile (recipe->unstripped, request, cancellable, error)) == NULL)
-    return NULL;
-
-  return umber_result_new_from_parts (
-    g_bytes_ref (umber_result_get_code (result)),
-    share_diagnostics (umber_result_peek_diagnostics (result)),
-    g_strdupv ((char **) umber_result_get_dependencies (result)),
-    umber_result_dup_reflection_json (named && umber_result_get_succeeded (named) ? named : result));
-}
-
-/* From the cache if it is there, and else into it. */
-static UmberResult *
-obtain (const Worker       *worker,
-        Task               *task,
-        const UmberFamily  *family,
-        UmberRequest       *request,
-        UmberCacheQuery    *query,
-        GError            **error)
-{
-  Build *build = worker->build;
-  UmberDiskCache *cache = build->settings->cache;
-  UmberResult *cached = cache != NULL ? umber_cache_look_up (cache, worker->tracer, query) : NULL;
-  UmberResult *result = cached != NULL ? cached : compile (worker, family, request, error);
-  g_autoptr (GError) trouble = NULL;
-  GBytes *trail;
-  UmberDigest key;
-
-  task->was_compiled |= cached == NULL;
-  if (result == NULL || !umber_result_get_succeeded (result) ||
-      (cached != NULL && build->memory == NULL))
-    return result;
-
-  trail = cached != NULL ? query->trail : umber_tracer_end (worker->tracer);
-  if (!find_key (worker, &query->slot, trail, &key))
-    return result;
-
-  if (build->memory != NULL)
-    memorize (task, trail, &key, umber_result_peek_diagnostics (result));
-  if (cache != NULL && cached == NULL)
-    umber_cache_store (cache, query, trail, &key, result, family->recipe->reflects, &trouble);
-  if (trouble != NULL)
-    warn_of_cache (build, task->number, trouble);
-  return result;
-}
-
-/* Fills in the task's delivery. FALSE without an error means that the shader is bad. */
-static gboolean
-produce (const Worker  *worker,
-         Task          *task,
-         GError       **error)
-{
-  Build *build = worker->build;
-  UmberShader shader = umber_plan_get_shader (build->plan, task->number);
-  g_autoptr (UmberRequest) request = umber_shader_make_request (&shader);
-  g_autoptr (UmberResult) result = NULL;
-  g_auto (UmberCacheQuery) query = { 0 };
-
-  if (build->recipe_digests == NULL)
-    {
-      task->was_compiled = TRUE;
-      result = compile (worker, shader.family, request, error);
-    }
-  else
-    {
-      query.slot = umber_cache_make_slot (&build->recipe_digests[shader.family->recipe->number],
-                                          request);
-      if (build->old_memory != NULL && is_untouched (worker, task, &query.slot))
-        return TRUE;
-      result = obtain (worker, task, shader.family, request, &query, error);
-    }
-
-  if (result == NULL)
-    return FALSE;
-
-  report_diagnostics (build, task->number, umber_result_peek_diagnostics (result));
-  if (build->gathers_inputs)
-    report_inputs (build, result);
-  return umber_result_get_succeeded (result) &&
-         umber_delivery_prepare (&task->delivery, build->plan, &shader, result, error);
+    g_hash_table_insert (build->memory, outputs, g_steal_pointer (&task->memento));
 }
 
 static UmberFileSet *
-get_inputs (Build *build)
+get_inputs (UmberBuild *build)
 {
   LOCK_UNTIL_RETURN (build);
 
@@ -334,14 +70,15 @@ get_inputs (Build *build)
     {
       build->inputs = umber_file_set_new ();
       for (guint i = 0; i < build->plan->families->len; i++)
-        umber_file_set_add (build->inputs, g_array_index (build->plan->families, UmberFamily, i).path);
+        umber_file_set_add (build->inputs,
+                            g_array_index (build->plan->families, UmberFamily, i).path);
     }
   return build->inputs;
 }
 
 static void
-hold (Build *build,
-      Task  *task)
+hold (UmberBuild *build,
+      UmberTask  *task)
 {
   LOCK_UNTIL_RETURN (build);
 
@@ -349,12 +86,12 @@ hold (Build *build,
   if (build->held_bytes > MAX_HELD_BYTES)
     umber_delivery_clear (&task->delivery);
   g_array_append_val (build->held, *task);
-  *task = (Task) { 0 };
+  *task = (UmberTask) { 0 };
 }
 
 static void
-deliver (Build *build,
-         Task  *task)
+deliver (UmberBuild *build,
+         UmberTask  *task)
 {
   UmberDelivery *delivery = &task->delivery;
   g_autoptr (GError) error = NULL;
@@ -375,23 +112,23 @@ end_burst (Worker *worker)
   for (guint i = 0; i < worker->n_ready; i++)
     {
       deliver (worker->build, &worker->ready[i]);
-      clear_task (&worker->ready[i]);
+      umber_task_clear (&worker->ready[i]);
     }
   worker->n_ready = 0;
   worker->burst_began_at = g_get_monotonic_time ();
 }
 
 static guint
-get_shader_number (const Build *build,
-                   guint        index)
+get_shader_number (const UmberBuild *build,
+                   guint             index)
 {
   return build->settings->shard + index * MAX (build->settings->n_shards, 1);
 }
 
 /* The snapshot keeps each source, or its fault, for whichever thread takes the shader. */
 static void
-read_burst (const Build *build,
-            guint        first)
+read_burst (const UmberBuild *build,
+            guint             first)
 {
   for (guint index = first; index < MIN (first + MAX_BURST, build->n_tasks); index++)
     {
@@ -403,34 +140,35 @@ read_burst (const Build *build,
     }
 }
 
-static Task
-take_task (Build *build,
-           guint  index)
+static UmberTask
+take_task (UmberBuild *build,
+           guint       index)
 {
-  Task task = { get_shader_number (build, index) };
+  UmberTask task = { get_shader_number (build, index) };
 
   if (build->is_second_round)
     {
-      task = g_array_index (build->held, Task, index);
-      g_array_index (build->held, Task, index) = (Task) { 0 };
+      task = g_array_index (build->held, UmberTask, index);
+      g_array_index (build->held, UmberTask, index) = (UmberTask) { 0 };
     }
   else if (index % MAX_BURST == 0)
     read_burst (build, index);
   return task;
 }
 
+/* Without @is_ready the task has failed. */
 static void
-run_task (Worker *worker,
-          Task    task)
+end_task (Worker       *worker,
+          UmberTask    *task,
+          gboolean      is_ready,
+          const GError *error)
 {
-  g_autoptr (GError) error = NULL;
-
-  if (task.delivery.n_outputs > 0 || produce (worker, &task, &error))
-    worker->ready[worker->n_ready++] = task;
+  if (is_ready)
+    worker->ready[worker->n_ready++] = *task;
   else
     {
-      report_failure (worker->build, task.number, error);
-      clear_task (&task);
+      report_failure (worker->build, task->number, error);
+      umber_task_clear (task);
     }
 
   if (!worker->build->is_second_round)
@@ -440,36 +178,120 @@ run_task (Worker *worker,
     end_burst (worker);
 }
 
+/* Says whether the job now waits for the rest of its gang. If not, it has ended. */
+static gboolean
+run_phase (Worker   *worker,
+           UmberJob *job)
+{
+  gint64 began_at = g_get_monotonic_time ();
+  g_autoptr (GError) error = NULL;
+  gboolean is_ready;
+
+  while (umber_job_advance (job))
+    if (g_get_monotonic_time () - began_at < MAX_PHASE_TIME)
+      return TRUE;
+
+  is_ready = umber_job_end (job, &error);
+  end_task (worker, &job->task, is_ready, error);
+  return FALSE;
+}
+
+/* As run_phase(). A task that was held back may have its outputs still. */
+static gboolean
+start_job (Worker    *worker,
+           UmberJob  *job,
+           UmberTask  task)
+{
+  UmberBuild *build = worker->build;
+
+  if (task.delivery.n_outputs > 0)
+    {
+      end_task (worker, &task, TRUE, NULL);
+      return FALSE;
+    }
+
+  job->build = build;
+  if (job->tracer == NULL)
+    job->tracer = umber_tracer_new (build->snapshot, build->plan->registry,
+                                    build->recipe_digests != NULL);
+  umber_job_begin (job, task);
+  return run_phase (worker, job);
+}
+
+/* Gangs shrink towards the end, so that the threads finish together. What is printed for debugging
+ * stays in order. */
+static guint
+choose_gang_size (UmberBuild *build)
+{
+  guint n_taken = MIN ((guint) g_atomic_int_get (&build->next_task), build->n_tasks);
+
+  if (umber_debug_is_on (UMBER_DEBUG_PRINT | UMBER_DEBUG_TIME))
+    return 1;
+  return CLAMP ((build->n_tasks - n_taken) / build->n_threads / 2, 1, MAX_GANG);
+}
+
+static gboolean
+claim_index (UmberBuild *build,
+             guint      *index)
+{
+  *index = g_atomic_int_add (&build->next_task, 1);
+  return *index < build->n_tasks &&
+         !(build->cancellable != NULL && g_cancellable_is_cancelled (build->cancellable));
+}
+
+/* Says whether there were tasks left to make one. */
+static gboolean
+run_gang (Worker *worker)
+{
+  UmberBuild *build = worker->build;
+  UmberJob *waiting[MAX_GANG];
+  guint n_waiting = 0, index;
+
+  while (n_waiting < choose_gang_size (build) && claim_index (build, &index))
+    {
+      waiting[n_waiting] = &worker->jobs[n_waiting];
+      n_waiting += start_job (worker, waiting[n_waiting], take_task (build, index));
+    }
+  if (n_waiting == 0)
+    return FALSE;
+
+  while (n_waiting > 0)
+    {
+      guint n_members = n_waiting;
+
+      n_waiting = 0;
+      for (guint i = 0; i < n_members; i++)
+        if (run_phase (worker, waiting[i]))
+          waiting[n_waiting++] = waiting[i];
+    }
+  return TRUE;
+}
+
 static gpointer
 work (gpointer data)
 {
-  Build *build = data;
-  Worker worker = {
-    build, umber_tracer_new (build->snapshot, build->plan->registry, build->recipe_digests != NULL),
-  };
-  guint index;
+  Worker worker = { data };
 
-  while ((index = g_atomic_int_add (&build->next_task, 1)) < build->n_tasks &&
-         !(build->cancellable != NULL && g_cancellable_is_cancelled (build->cancellable)))
-    run_task (&worker, take_task (build, index));
+  while (run_gang (&worker))
+    continue;
 
   end_burst (&worker);
-  umber_tracer_free (worker.tracer);
+  for (guint i = 0; i < MAX_GANG; i++)
+    g_clear_pointer (&worker.jobs[i].tracer, umber_tracer_free);
   return NULL;
 }
 
 /* The calling thread works too. Where the system grants fewer threads, those do it all. */
 static void
-run_round (Build *build,
-           guint  n_tasks,
-           guint  n_threads)
+run_round (UmberBuild *build,
+           guint       n_tasks)
 {
   g_autoptr (GPtrArray) threads = g_ptr_array_new ();
   GThread *thread;
 
   build->n_tasks = n_tasks;
   build->next_task = 0;
-  while (threads->len + 1 < MIN (n_threads, n_tasks) &&
+  while (threads->len + 1 < MIN (build->n_threads, n_tasks) &&
          (thread = g_thread_try_new ("umber-batch", work, build, NULL)) != NULL)
     g_ptr_array_add (threads, thread);
   work (build);
@@ -480,7 +302,7 @@ run_round (Build *build,
 /* Other threads would wait in vain for a feature that may run only on the caller's. Any in the
  * registry counts, since a shader picks its own front end and lowerings. */
 static guint
-count_threads (const Build *build)
+count_threads (const UmberBuild *build)
 {
   guint n_wanted = build->settings->n_threads;
   g_autoptr (GPtrArray) features = NULL;
@@ -515,21 +337,21 @@ digest_recipes (const UmberPlan *plan)
 }
 
 static void
-run_rounds (Build *build)
+run_rounds (UmberBuild *build)
 {
   guint stride = MAX (build->settings->n_shards, 1);
   guint n_shaders = (build->plan->n_shaders + stride - 1 - build->settings->shard) / stride;
-  guint n_threads = count_threads (build);
 
+  build->n_threads = count_threads (build);
   g_atomic_int_set (&build->progress->n_done, 0);
   g_atomic_int_set (&build->progress->n_shaders, n_shaders);
-  run_round (build, n_shaders, n_threads);
+  run_round (build, n_shaders);
 
   if (build->held->len > 0)
     {
       umber_snapshot_list_files (build->snapshot, get_inputs (build));
       build->is_second_round = TRUE;
-      run_round (build, build->held->len, n_threads);
+      run_round (build, build->held->len);
     }
   g_atomic_int_set (&build->progress->n_shaders, 0);
 }
@@ -547,8 +369,8 @@ umber_plan_build (const UmberBatchSettings  *settings,
                                                                 settings->n_shards);
   g_autofree UmberDigest *digests = settings->cache || memory ? digest_recipes (plan) : NULL;
   g_autoptr (GHashTable) old_memory = memory != NULL ? g_steal_pointer (memory) : NULL;
-  g_autoptr (GArray) held = g_array_new (FALSE, FALSE, sizeof (Task));
-  Build build = {
+  g_autoptr (GArray) held = g_array_new (FALSE, FALSE, sizeof (UmberTask));
+  UmberBuild build = {
     settings, plan, snapshot, cancellable, progress, digests,
     .gathers_inputs = settings->depfile != NULL || settings->n_shards > 0,
     .old_memory = old_memory, .report = report, .held = held,
@@ -556,9 +378,10 @@ umber_plan_build (const UmberBatchSettings  *settings,
 
   /* What is remembered of a shader does not include its inputs. */
   if (memory != NULL && !build.gathers_inputs)
-    *memory = build.memory = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, free_memory);
+    *memory = build.memory =
+      g_hash_table_new_full (g_str_hash, g_str_equal, g_free, umber_memento_free);
 
-  g_array_set_clear_func (held, (GDestroyNotify) clear_task);
+  g_array_set_clear_func (held, (GDestroyNotify) umber_task_clear);
   g_mutex_init (&build.mutex);
   run_rounds (&build);
   g_mutex_clear (&build.mutex);
