@@ -4,6 +4,7 @@
 
 #include "umber-context-private.h"
 #include "umber-diagnostic-list-private.h"
+#include "umber-executable-private.h"
 #include "umber-executor.h"
 #include "umber-pipeline-private.h"
 #include "umber-reflection-private.h"
@@ -317,6 +318,8 @@ create_executable (gpointer data)
   creation->executable = umber_executor_create_executable (
     UMBER_EXECUTOR (self->pipeline->target.object), self->module, self->code, creation->entry,
     creation->error);
+  if (creation->executable != NULL)
+    umber_executable_set_result (creation->executable, self, self->module);
   umber_access_restore (self->module, before);
   return creation->executable != NULL;
 }

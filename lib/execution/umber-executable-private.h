@@ -4,6 +4,7 @@
 
 #include "umber-launch-private.h"
 #include "umber-packer.h"
+#include "umber-pipeline.h"
 
 typedef struct _UmberResourceTable UmberResourceTable;
 typedef struct _UmberPortTable UmberPortTable;
@@ -15,13 +16,17 @@ typedef struct
   GArray *slots; /* by value */
   UmberResourceTable *resources;
   UmberPortTable *ports;
-  UmberReflection *reflection;
-  UmberPacker *uniforms; /* made when it is first asked for */
+  UmberResult *result;         /* if @module is its own, which other threads may be using */
+  UmberReflection *reflection; /* this and the packer are made when that is first asked for */
+  UmberPacker *uniforms;
   UmberPrintout printout;
   GMutex run_mutex;
 } UmberExecutablePrivate;
 
 UmberExecutablePrivate *umber_executable_get_private (UmberExecutable *self);
+
+/* Tells a new executable whom to ask for the reflection of @module. */
+void umber_executable_set_result (UmberExecutable *self, UmberResult *result, UmberModule *module);
 
 /* These set @error and return FALSE. */
 #define umber_executable_refuse(error, ...) \

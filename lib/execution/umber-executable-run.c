@@ -28,9 +28,13 @@ pack_uniforms (UmberExecutablePrivate *priv)
 {
   GHashTable *packed =
     g_hash_table_new_full (g_str_hash, g_str_equal, NULL, (GDestroyNotify) g_bytes_unref);
-  GPtrArray *blocks = umber_reflection_get_resources (priv->reflection);
+  GPtrArray *blocks;
 
-  for (guint i = 0; i < blocks->len && priv->uniforms != NULL; i++)
+  if (priv->uniforms == NULL)
+    return packed;
+
+  blocks = umber_reflection_get_resources (priv->reflection);
+  for (guint i = 0; i < blocks->len; i++)
     {
       const char *name = umber_reflected_get_name (blocks->pdata[i]);
 

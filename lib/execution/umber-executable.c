@@ -45,6 +45,7 @@ umber_executable_finalize (GObject *object)
   umber_port_table_free (priv->ports);
   g_clear_object (&priv->uniforms);
   g_clear_object (&priv->reflection);
+  g_clear_object (&priv->result);
   g_clear_object (&priv->module);
   g_string_free (priv->printout.text, TRUE);
   g_mutex_clear (&priv->printout.mutex);
@@ -242,7 +243,6 @@ umber_executable_load (UmberExecutable *self,
   umber_value_get_attribute (module, entry_point, UMBER_ATTRIBUTE_STAGE, &stage);
   priv->stage = stage;
   priv->module = g_object_ref (module);
-  priv->reflection = umber_reflection_new (module);
   g_array_set_size (priv->slots, umber_module_get_value_bound (module));
   memset (priv->slots->data, 0xff, priv->slots->len * sizeof (guint32));
 
@@ -252,6 +252,19 @@ umber_executable_load (UmberExecutable *self,
         !declare (priv, value, standings[value], error))
       return UMBER_NONE;
   return entry_point;
+}
+
+void
+umber_executable_set_result (UmberExecutable *self,
+                             UmberResult     *result,
+                             UmberModule     *module)
+{
+  UmberExecutablePrivate *priv = umber_executable_get_private (self);
+
+  if (priv->module == module)
+    g_set_object (&priv->result, result);
+  else if (priv->module != NULL)
+    umber_executable_get_uniforms (self); /* while nobody else is using the back end's copy */
 }
 
 guint32
@@ -391,9 +404,14 @@ umber_executable_get_uniforms (UmberExecutable *self)
   g_return_val_if_fail (UMBER_IS_EXECUTABLE (self), NULL);
 
   priv = umber_executable_get_private (self);
-  g_return_val_if_fail (priv->reflection != NULL, NULL);
+  g_return_val_if_fail (priv->module != NULL, NULL);
   if (priv->uniforms == NULL)
-    priv->uniforms = umber_packer_new (priv->reflection);
+    {
+      priv->reflection = priv->result != NULL
+                           ? g_object_ref (umber_result_get_reflection (priv->result))
+                           : umber_reflection_new (priv->module);
+      priv->uniforms = umber_packer_new (priv->reflection);
+    }
   return priv->uniforms;
 }
 
