@@ -24,6 +24,7 @@ typedef struct
   guint8 *used; /* by value */
   guint n_members;
   GHashTable *resources; /* UmberValue → one more than its index among them */
+  GHashTable *types;     /* UmberType → its JsonNode, unless it is a struct or an array */
 } Writer;
 
 static JsonBuilder *
@@ -159,13 +160,10 @@ write_members (Writer              *writer,
 }
 
 static void
-write_type (Writer     *writer,
-            const char *name,
-            UmberType   type)
+spell_type (Writer              *writer,
+            const UmberTypeInfo *info)
 {
-  const UmberTypeInfo *info = umber_module_describe (writer->module, type);
-
-  json_builder_begin_object (key (writer, name));
+  json_builder_begin_object (writer->json);
   write_enum (writer, "kind", UMBER_TYPE_TYPE_KIND, info->kind);
 
   switch (info->kind)
@@ -216,6 +214,33 @@ write_type (Writer     *writer,
     }
 
   json_builder_end_object (writer->json);
+}
+
+/* A few simple types make up most of a document, so all their uses share one object. */
+static void
+write_type (Writer     *writer,
+            const char *name,
+            UmberType   type)
+{
+  const UmberTypeInfo *info = umber_module_describe (writer->module, type);
+  JsonNode *node = g_hash_table_lookup (writer->types, GUINT_TO_POINTER (type));
+
+  key (writer, name);
+  if (info->kind == UMBER_KIND_STRUCT || info->kind == UMBER_KIND_ARRAY)
+    {
+      spell_type (writer, info);
+      return;
+    }
+
+  if (node == NULL)
+    {
+      g_autoptr (JsonBuilder) json = json_builder_new ();
+
+      spell_type (&(Writer) { writer->module, json }, info);
+      node = json_builder_get_root (json);
+      g_hash_table_insert (writer->types, GUINT_TO_POINTER (type), node);
+    }
+  json_builder_add_value (writer->json, json_node_copy (node));
 }
 
 /* Named after Vulkan's descriptor types. NULL for a variable that is no resource. */
@@ -461,8 +486,10 @@ umber_reflection_new (UmberModule *module)
 {
   g_autoptr (JsonBuilder) json = json_builder_new ();
   g_autoptr (GHashTable) resources = g_hash_table_new (NULL, NULL);
+  g_autoptr (GHashTable) types =
+    g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) json_node_unref);
   g_autofree guint8 *used = find_used_values (module);
-  Writer writer = { module, json, used, .resources = resources };
+  Writer writer = { module, json, used, .resources = resources, .types = types };
 
   json_builder_begin_object (json);
   json_builder_add_int_value (key (&writer, "version"), 1);
