@@ -220,7 +220,7 @@ run_block (Checker *self,
       self->names[i] = name;
     }
 
-  UMBER_MACHINE_FOREACH_INSTRUCTION (instruction, block)
+  FOREACH_IN_BLOCK (instruction, block)
     run_instruction (self, instruction);
 
   if (memcmp (outcome, self->names, size) == 0)

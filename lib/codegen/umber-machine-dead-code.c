@@ -14,7 +14,7 @@ typedef struct
 {
   UmberMachine *machine;
   Definition *definitions;
-  guint n_definitions;
+  guint n_definitions, capacity;
   guint *first_definitions; /* by unit */
   guint8 *is_needed;        /* by unit */
   guint *stack;
@@ -129,6 +129,8 @@ note_definitions (Marker      *self,
         Definition definition = { instruction, def - instruction->defs,
                                   self->first_definitions[unit] };
 
+        if (self->n_definitions == self->capacity)
+          self->definitions = g_renew (Definition, self->definitions, self->capacity *= 2);
         self->first_definitions[unit] = self->n_definitions;
         self->definitions[self->n_definitions++] = definition;
       }
@@ -183,30 +185,25 @@ umber_machine_remove_dead_code (UmberMachine *self)
   g_autofree guint *first_definitions = g_new0 (guint, self->n_units);
   g_autofree guint8 *needed = g_malloc0 (self->n_units);
   g_autofree guint *stack = g_new (guint, self->n_units);
-  g_autofree Definition *definitions = NULL;
-  gsize n_definitions = 1;
-  Marker marker;
+  Marker marker = { self, NULL, 1, 2 * self->n_units + 1, first_definitions, needed, stack };
 
   g_return_if_fail (!self->is_allocated);
 
+  marker.definitions = g_new (Definition, marker.capacity);
   FOREACH_INSTRUCTION (instruction, block, self)
     {
       if (instruction->op == UMBER_MACHINE_COPY || instruction->op == UMBER_MACHINE_MOVE)
         split_copy (self, block, instruction);
       else if (instruction->op == UMBER_MACHINE_UNDEFINED)
         split_undefined (self, instruction);
-      FOREACH_DEF (def, instruction)
-        n_definitions += def->size;
-    }
 
-  definitions = g_new (Definition, n_definitions);
-  marker = (Marker) { self, definitions, 1, first_definitions, needed, stack };
-  FOREACH_INSTRUCTION (instruction, block, self)
-    if (always_stays (self, instruction))
-      mark_operands (&marker, instruction->uses, instruction->n_uses);
-    else
-      note_definitions (&marker, instruction);
+      if (always_stays (self, instruction))
+        mark_operands (&marker, instruction->uses, instruction->n_uses);
+      else
+        note_definitions (&marker, instruction);
+    }
   mark (&marker);
+  g_free (marker.definitions);
 
   FOREACH_INSTRUCTION (instruction, block, self)
     if (!is_needed (&marker, instruction))

@@ -47,7 +47,7 @@ count_events (Finder *self)
   FOREACH_BLOCK (block, self->machine)
     {
       self->blocks[block->index].start = position;
-      UMBER_MACHINE_FOREACH_INSTRUCTION (instruction, block)
+      FOREACH_IN_BLOCK (instruction, block)
         {
           FOREACH_USE (use, instruction)
             FOREACH_UNIT (unit, use)
@@ -92,7 +92,7 @@ list_events (Finder *self)
       guint position = self->blocks[block->index].start;
       float weight = 1 << 3 * MIN (block->loop_depth, 8);
 
-      UMBER_MACHINE_FOREACH_INSTRUCTION (instruction, block)
+      FOREACH_IN_BLOCK (instruction, block)
         {
           gboolean is_early = has_flag (self->machine, instruction, UMBER_MACHINE_WRITES_EARLY);
 

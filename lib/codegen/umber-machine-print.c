@@ -69,7 +69,7 @@ umber_machine_to_string (UmberMachine *self)
   FOREACH_BLOCK (block, self)
     {
       g_string_append_printf (text, "b%u:\n", block->index);
-      UMBER_MACHINE_FOREACH_INSTRUCTION (instruction, block)
+      FOREACH_IN_BLOCK (instruction, block)
         {
           g_autofree char *line = umber_machine_instruction_to_string (self, instruction);
 

@@ -56,7 +56,7 @@ struct _UmberMachine
 {
   const UmberMachineTarget *target;
   UmberArena *arena;
-  UmberArena *block_arena; /* which keeps them side by side */
+  UmberArena *block_arena, *instruction_arena; /* which keep each kind side by side */
 
   Block *first_block, *last_block;
   guint n_blocks;
@@ -75,11 +75,24 @@ struct _UmberMachine
   UmberMachineUsage usage[UMBER_MACHINE_MAX_FILES];
 };
 
+/* Instructions mostly lie in their order. In a kernel that has outgrown the cache, a walk would still
+ * wait for each, since only the one before says where it is. Most take two lines of the cache. */
+static inline Instruction *
+step_from (const Instruction *instruction)
+{
+  __builtin_prefetch ((const char *) instruction + 2048);
+  __builtin_prefetch ((const char *) instruction + 2048 + 64);
+  return instruction->next;
+}
+
+#define FOREACH_IN_BLOCK(instruction, block)                   \
+  for (Instruction *instruction = (block)->first; instruction; \
+       (instruction) = step_from (instruction))
 #define FOREACH_BLOCK(block, machine) \
   for (Block *block = (machine)->first_block; block; (block) = (block)->next)
 #define FOREACH_INSTRUCTION(instruction, block, machine) \
   FOREACH_BLOCK (block, machine)                         \
-    UMBER_MACHINE_FOREACH_INSTRUCTION (instruction, block)
+    FOREACH_IN_BLOCK (instruction, block)
 #define FOREACH_REGISTER(operand, operands, count)                                    \
   for (UmberOperand *operand = (operands); operand < (operands) + (count); operand++) \
     if (operand->kind == UMBER_OPERAND_REGISTER)

@@ -58,8 +58,8 @@ typedef struct
   UmberDivergence *divergence;
   const UmberSelector *selector;
   gpointer user_data;
-  UmberArena *arena;
-  Note *notes; /* by value */
+  UmberArena *arena; /* for what only the walk needs */
+  Note *notes; /* by value; never cleared, since the module may be far larger than the function */
   Place *pending;
   gboolean has_failed;
 } Walk;
@@ -76,7 +76,6 @@ static Construct *
 get_construct (Walk       *self,
                UmberValue  value)
 {
-  g_assert (self->notes[value].construct != NULL);
   return self->notes[value].construct;
 }
 
@@ -177,7 +176,8 @@ add_lane_edge (Walk  *self,
   BlockPrivate *from = private_of (self->machine->last_block);
 
   from->has_lane_successors = TRUE;
-  umber_arena_append (self->arena, from->lane_successors.items, from->lane_successors.count, to);
+  umber_arena_append (self->machine->arena, from->lane_successors.items,
+                      from->lane_successors.count, to);
 }
 
 /* The active lanes have all gone somewhere to wait. */
@@ -749,8 +749,9 @@ umber_machine_select (UmberMachine        *self,
                       const UmberSelector *selector,
                       gpointer             user_data)
 {
-  g_autofree Note *notes = g_new0 (Note, umber_module_get_value_bound (module));
-  Walk walk = { self, module, divergence, selector, user_data, self->arena, notes };
+  g_autofree Note *notes = g_new (Note, umber_module_get_value_bound (module));
+  g_autoptr (UmberArena) arena = umber_arena_new ();
+  Walk walk = { self, module, divergence, selector, user_data, arena, notes };
   Place end = { 0 };
   UmberRegion body;
 

@@ -217,7 +217,7 @@ umber_machine_rewrite (UmberMachine     *self,
   FOREACH_BLOCK (block, self)
     for (Instruction *instruction = block->first, *next; instruction != NULL; instruction = next)
       {
-        next = instruction->next;
+        next = step_from (instruction);
         if (works_on_slots (instruction))
           {
             rewrite_to_homes (assignment, instruction->defs, instruction->n_defs);

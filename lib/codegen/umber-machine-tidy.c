@@ -18,7 +18,8 @@ typedef struct
 {
   UmberMachine *machine;
   BlockState *blocks;
-  guint *n_uses; /* by unit */
+  Block **targets; /* room for those of all branches */
+  guint *n_uses;   /* by unit */
 } Tidier;
 
 static guint *
@@ -90,7 +91,7 @@ is_cheap (Tidier *self,
   const UmberMachineFile *files = self->machine->target->files;
   guint count = 0;
 
-  UMBER_MACHINE_FOREACH_INSTRUCTION (instruction, block)
+  FOREACH_IN_BLOCK (instruction, block)
     {
       if (++count > MAX_CHEAP_INSTRUCTIONS ||
           !has_flag (self->machine, instruction, UMBER_MACHINE_IS_CHEAP) ||
@@ -218,11 +219,11 @@ tidy_block (Tidier *self,
 static guint
 number_blocks (Tidier *self)
 {
-  guint count = 0;
+  guint count = 0, n_targets = 0;
 
   FOREACH_BLOCK (block, self->machine)
     if (is_branch (block->last))
-      block->last->target = follow_heirs (self, block->last->target);
+      self->targets[n_targets++] = block->last->target = follow_heirs (self, block->last->target);
 
   FOREACH_BLOCK (block, self->machine)
     {
@@ -231,9 +232,8 @@ number_blocks (Tidier *self)
       block->index = count++;
     }
 
-  FOREACH_BLOCK (block, self->machine)
-    if (is_branch (block->last))
-      ++*entries_of (self, block->last->target);
+  for (guint i = 0; i < n_targets; i++)
+    ++*entries_of (self, self->targets[i]);
   return self->machine->n_blocks = count;
 }
 
@@ -247,8 +247,9 @@ void
 umber_machine_tidy (UmberMachine *self)
 {
   g_autofree BlockState *blocks = g_new0 (BlockState, self->n_blocks);
+  g_autofree Block **targets = g_new (Block *, self->n_blocks);
   g_autofree guint *n_uses = g_new0 (guint, self->n_units);
-  Tidier tidier = { self, blocks, n_uses };
+  Tidier tidier = { self, blocks, targets, n_uses };
 
   FOREACH_INSTRUCTION (instruction, block, self)
     {

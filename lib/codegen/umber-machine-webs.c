@@ -4,10 +4,6 @@
 
 #include "umber-occupancy-private.h"
 
-/* Until a web has more, their lives are compared directly. Bits cost as much as a life is long, and
- * thousands of long lives may each be a small web. */
-#define FEW_MEMBERS 8
-
 /* A copy, as one of its registers sees it. */
 typedef struct
 {
@@ -32,7 +28,9 @@ typedef struct
   guint8 *is_taken;   /* by register */
   Member *members;    /* of the web that is growing */
   guint n_members;
-  Occupancy occupancy; /* the same, once it has more than a few */
+  Occupancy occupancy; /* the same, if it has bits */
+  gboolean has_bits;
+  gint64 credit;       /* what those would cost, less what was spent on doing without */
   guint *units;        /* where the next web's go */
   guint8 *rows;
 } Weaver;
@@ -95,14 +93,29 @@ is_live_in (const Liveness *liveness,
   return low < end && liveness->segments[low].start < stretch->end;
 }
 
+static void
+toggle_members (Weaver *self)
+{
+  for (guint i = 0; i < self->n_members; i++)
+    toggle_member (self, self->members[i]);
+  self->has_bits = !self->has_bits;
+}
+
+/* Bits cost as much as a life is long, and thousands of long lives may each be a web of their own.
+ * So lives are compared directly, until that has cost as much. */
 static gboolean
 has_room (Weaver *self,
           guint   unit,
           guint   row)
 {
-  if (self->n_members > FEW_MEMBERS)
+  const guint *first_segments = self->liveness->first_segments;
+
+  if (!self->has_bits && self->credit < 0)
+    toggle_members (self);
+  if (self->has_bits)
     return occupancy_is_free (&self->occupancy, self->liveness, unit, row, &(Stretch) { 0 });
 
+  self->credit -= (gint64) self->n_members * (1 + first_segments[unit + 1] - first_segments[unit]);
   for (const Member *member = self->members; member < self->members + self->n_members; member++)
     {
       const Register *reg = &self->machine->registers[member->reg];
@@ -116,10 +129,19 @@ has_room (Weaver *self,
 }
 
 static void
-toggle_members (Weaver *self)
+add_member (Weaver *self,
+            Member  member)
 {
-  for (guint i = 0; i < self->n_members; i++)
-    toggle_member (self, self->members[i]);
+  const Register *reg = &self->machine->registers[member.reg];
+
+  self->is_taken[member.reg] = TRUE;
+  self->members[self->n_members++] = member;
+  if (self->has_bits)
+    toggle_member (self, member);
+  else
+    for (guint unit = reg->first_unit; unit < reg->first_unit + reg->size; unit++)
+      FOREACH_SEGMENT (segment, self->liveness, unit)
+        self->credit += 2 + (segment->end - segment->start) / 64;
 }
 
 static void
@@ -143,12 +165,7 @@ try_member (Weaver *self,
     if (!has_room (self, reg->first_unit + i, row + i))
       return;
 
-  self->is_taken[index] = TRUE;
-  self->members[self->n_members++] = (Member) { index, row };
-  if (self->n_members == FEW_MEMBERS + 1)
-    toggle_members (self);
-  else if (self->n_members > FEW_MEMBERS)
-    toggle_member (self, (Member) { index, row });
+  add_member (self, (Member) { index, row });
   web->alignment = MAX (web->alignment, reg->alignment);
 }
 
@@ -160,7 +177,7 @@ grow (Weaver *self,
     for (guint i = self->first_links[member->reg]; i != 0; i = self->links[i].next)
       try_member (self, web, self->links[i].other, (int) member->row + self->links[i].shift);
 
-  if (self->n_members > FEW_MEMBERS)
+  if (self->has_bits)
     toggle_members (self);
 }
 
@@ -214,9 +231,9 @@ weave (Weaver *self,
     .span = { G_MAXUINT, 0 },
   };
 
-  self->is_taken[first] = TRUE;
-  self->members[0] = (Member) { first, 0 };
-  self->n_members = 1;
+  self->n_members = 0;
+  self->credit = 0;
+  add_member (self, (Member) { first, 0 });
   if (!web.is_pinned && self->first_links[first] != 0)
     grow (self, &web);
   list_units (self, &web);

@@ -36,6 +36,7 @@ umber_machine_new (const UmberMachineTarget *target)
   self->target = target;
   self->arena = arena;
   self->block_arena = umber_arena_new ();
+  self->instruction_arena = umber_arena_new ();
   umber_machine_begin_block (self, umber_machine_new_block (self));
   return self;
 }
@@ -43,6 +44,7 @@ umber_machine_new (const UmberMachineTarget *target)
 void
 umber_machine_free (UmberMachine *self)
 {
+  umber_arena_free (self->instruction_arena);
   umber_arena_free (self->block_arena);
   umber_arena_free (self->arena);
 }
@@ -125,7 +127,7 @@ umber_machine_emit (UmberMachine       *self,
                         op - UMBER_MACHINE_COPY < G_N_ELEMENTS (generic_ops), NULL);
   g_return_val_if_fail (op != UMBER_MACHINE_COPY || n_defs == n_uses, NULL);
 
-  instruction = umber_arena_alloc (self->arena,
+  instruction = umber_arena_alloc (self->instruction_arena,
                                    sizeof (Instruction) + (n_defs + n_uses) * sizeof *defs);
   instruction->op = op;
   instruction->n_defs = n_defs;
@@ -248,31 +250,46 @@ get_successors (Block *block,
   return (BlockList) { pair, umber_machine_block_get_successors (block, pair) };
 }
 
+typedef struct
+{
+  guint from, to;
+} Edge;
+
 /* Counting leaves in `starts` where each block's list ends, and it is filled from there down. */
 static Predecessors
-find_predecessors_on (UmberMachine *self,
-                      Path          path)
+sort_edges (UmberMachine *self,
+            const Edge   *edges,
+            guint         n_edges)
 {
-  guint *starts = umber_arena_new0 (self->arena, guint, self->n_blocks + 1), *indices;
-  BlockList successors;
-  Block *pair[2];
+  guint *starts = umber_arena_new0 (self->arena, guint, self->n_blocks + 1);
+  guint *indices = umber_arena_new0 (self->arena, guint, n_edges);
 
-  FOREACH_BLOCK (block, self)
-    for (successors = get_successors (block, path, pair); successors.count > 0;)
-      starts[successors.items[--successors.count]->index]++;
+  for (guint i = 0; i < n_edges; i++)
+    starts[edges[i].to]++;
   for (guint i = 0; i < self->n_blocks; i++)
     starts[i + 1] += starts[i];
-
-  indices = umber_arena_new0 (self->arena, guint, starts[self->n_blocks]);
-  FOREACH_BLOCK (block, self)
-    for (successors = get_successors (block, path, pair); successors.count > 0;)
-      indices[--starts[successors.items[--successors.count]->index]] = block->index;
+  for (guint i = 0; i < n_edges; i++)
+    indices[--starts[edges[i].to]] = edges[i].from;
   return (Predecessors) { indices, starts };
 }
 
 void
 umber_machine_find_predecessors (UmberMachine *self)
 {
+  g_autoptr (UmberArena) arena = umber_arena_new ();
+  Edge *edges[N_PATHS] = { NULL };
+  guint n_edges[N_PATHS] = { 0 };
+
+  FOREACH_BLOCK (block, self)
+    for (Path path = 0; path < N_PATHS; path++)
+      {
+        Block *pair[2];
+
+        for (BlockList successors = get_successors (block, path, pair); successors.count-- > 0;)
+          umber_arena_append (arena, edges[path], n_edges[path],
+                              { block->index, successors.items[successors.count]->index });
+      }
+
   for (Path path = 0; path < N_PATHS; path++)
-    self->predecessors[path] = find_predecessors_on (self, path);
+    self->predecessors[path] = sort_edges (self, edges[path], n_edges[path]);
 }
