@@ -10,6 +10,7 @@
 #include "umber-value.h"
 
 #define FIRST_SLOTS 64
+#define MANY_VALUES 4096
 #define FEW_OPERANDS 8
 
 struct _UmberBuilder
@@ -162,6 +163,20 @@ is_same (UmberModule          *module,
                                            (UmberValue[]) { it->operands[1], it->operands[0] }, 2);
 }
 
+/* Whoever shares instructions that exist will go through about all of them. In a large module,
+ * letting the table grow to that would cost a third as much as using it. */
+G_GNUC_NO_INLINE static void
+start_table (UmberBuilder *builder,
+             gboolean      shares_existing)
+{
+  guint n_linked = 0;
+
+  if (shares_existing && builder->module->n_values > MANY_VALUES)
+    for (guint op = 0; op < UMBER_N_OP_TALLIES; op++)
+      n_linked += builder->module->n_linked[op];
+  umber_handle_set_init (&builder->shared, MAX (2u << g_bit_storage (n_linked), FIRST_SLOTS));
+}
+
 /* Returns an equal value that is visible in @region. Failing that, it remembers and returns
  * @existing, or a new instruction if there is none. */
 static UmberValue
@@ -188,7 +203,7 @@ share (UmberBuilder         *builder,
   hash = umber_hash_instruction (it->op, it->type, operands, it->n_operands);
 
   if (set->slots == NULL)
-    umber_handle_set_init (set, FIRST_SLOTS);
+    start_table (builder, existing != UMBER_NONE);
 
   for (slot = umber_handle_set_first (set, hash); slot->handle;
        slot = umber_handle_set_next (set, slot))
