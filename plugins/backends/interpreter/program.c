@@ -15,7 +15,7 @@ typedef struct
   UmberArena *arena;
   UmberExecutable *executable;
 
-  Node *nodes;        /* by value; one that is not needed has no op */
+  Node **nodes;       /* by value, for those that are needed */
   UmberValue *folded; /* by value: what one in the root region comes to, if anything */
   Shape **shapes;     /* by type */
   GArray *wanted;     /* values of the root region that are yet to be loaded */
@@ -145,11 +145,12 @@ get_node (Loader    *self,
           UmberValue value)
 {
   UmberModule *module = self->module;
-  Node *node = &self->nodes[value];
+  Node *node = self->nodes[value];
 
-  if (value == UMBER_NONE || node->op != UMBER_OP_NONE)
-    return value != UMBER_NONE ? node : NULL;
+  if (value == UMBER_NONE || node != NULL)
+    return node;
 
+  node = self->nodes[value] = umber_arena_new0 (self->arena, Node, 1);
   node->op = umber_value_get_op (module, value);
   node->flags = umber_value_get_flags (module, value);
   node->shape = get_shape (self, umber_value_get_type (module, value));
@@ -264,8 +265,8 @@ load_region (Loader     *self,
   UMBER_FOREACH_IN (value, module, handle)
     {
       load_instruction (self, value, function);
-      *link = &self->nodes[value];
-      link = &self->nodes[value].next;
+      *link = self->nodes[value];
+      link = &self->nodes[value]->next;
     }
 }
 
@@ -364,14 +365,14 @@ load_entry_point (Loader    *self,
     {
       UmberValue value = g_array_index (self->wanted, UmberValue, i);
 
-      load_instruction (self, value, &self->nodes[value]);
+      load_instruction (self, value, self->nodes[value]);
     }
 
   UMBER_FOREACH_IN (value, module, umber_module_get_root (module))
-    if (self->nodes[value].step != NULL)
+    if (self->nodes[value] != NULL && self->nodes[value]->step != NULL)
       {
-        *link = &self->nodes[value];
-        link = &self->nodes[value].next;
+        *link = self->nodes[value];
+        link = &self->nodes[value]->next;
       }
 
   if (program->has_square_quads && (program->workgroup_size[0] | program->workgroup_size[1]) % 2 != 0)
@@ -394,7 +395,7 @@ program_new (UmberExecutable *executable,
   guint n_values = umber_module_get_value_bound (module);
   guint n_types = umber_type_cache_get_bound (umber_module_get_type_cache (module));
   Loader loader = {
-    module, program, arena, executable, umber_arena_new0 (arena, Node, n_values),
+    module, program, arena, executable, umber_arena_new0 (arena, Node *, n_values),
     umber_arena_new0 (arena, UmberValue, n_values), umber_arena_new0 (arena, Shape *, n_types),
     wanted,
   };

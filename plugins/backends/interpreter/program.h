@@ -61,16 +61,16 @@ struct Node
   const Shape *shape;
   const Node **operands;
   guint n_operands;
-  const Node *next;
-  const char *file;
   guint line;
+  const char *file;
+  const Node *next;
 
   const Cell *constant;
   const char *text; /* of a string */
   guint32 slot; /* where any other value is in an invocation's cells */
 
-  const Region *regions;
   guint n_regions;
+  const Region *regions;
   const Node **receivers;    /* of a jump */
   gconstpointer destination; /* of a terminator: a region, or the node that it leaves */
 
