@@ -76,6 +76,7 @@ static Construct *
 get_construct (Walk       *self,
                UmberValue  value)
 {
+  g_assert (self->notes[value].construct != NULL);
   return self->notes[value].construct;
 }
 
@@ -578,9 +579,10 @@ branch_to_cases (Walk       *self,
       each->entry.is_reached = TRUE;
       if (labels == NULL)
         otherwise = each->entry.block;
-      for (guint i = 0; i < n_labels; i++)
-        umber_machine_branch (self->machine, UMBER_MACHINE_BRANCH_IF,
-                              test (self, selector, labels[i], FALSE), each->entry.block);
+      else
+        for (guint i = 0; i < n_labels; i++)
+          umber_machine_branch (self->machine, UMBER_MACHINE_BRANCH_IF,
+                                test (self, selector, labels[i], FALSE), each->entry.block);
     }
   umber_machine_end_block (self->machine, UMBER_MACHINE_JUMP, nothing, otherwise);
 }
@@ -759,6 +761,7 @@ umber_machine_select (UmberMachine        *self,
   g_return_val_if_fail (umber_value_get_type (module, function) == UMBER_NONE, FALSE);
 
   body = umber_construct_get_region (module, function, 0);
+  notes[function].construct = NULL;
   survey (&walk, body, 0);
 
   /* Lanes that return wait here for good. */

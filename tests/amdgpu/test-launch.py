@@ -38,7 +38,7 @@ def crowd(invocations, count, index):
         }}"""
 
 
-def run(source, profile="cs_6_0"):
+def run(source, profile="cs_6_0", kernel=0):
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "a.hlsl").write_text(source)
         done = subprocess.run([os.environ["UMBER"], "compile", "a.hlsl", "-T", profile, "-o",
@@ -47,7 +47,7 @@ def run(source, profile="cs_6_0"):
         if done.returncode != 0:
             return done
         assert Path(folder, "a.hsaco").read_bytes()[:4] == b"\x7fELF"
-        return json.loads(Path(folder, "a.json").read_text())["entry-points"][0]["target"]
+        return json.loads(Path(folder, "a.json").read_text())["entry-points"][kernel]["target"]
 
 
 class Launch(unittest.TestCase):
@@ -67,6 +67,12 @@ class Launch(unittest.TestCase):
         self.assertEqual([target[key] for key in ("name", "wave-size", "workgroup-memory",
                                                   "private-memory", "spills")],
                          ["main", 32, 160, 400, 0])
+
+    def test_a_kernel_is_the_same_after_another(self):
+        main = EVERY_ARGUMENT.replace("[numthreads", '[shader("compute")] [numthreads')
+        start = main.index("[shader")
+        both = main + main[start:].replace("main", "twin")
+        self.assertEqual(run(both, "lib_6_3", 1), run(main, "lib_6_3") | {"name": "twin"})
 
     def test_a_lone_invocation_keeps_to_the_scalar_unit(self):
         source = """RWStructuredBuffer<uint> made;

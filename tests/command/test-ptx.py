@@ -63,6 +63,21 @@ entry_point @main, size_x: 1u, size_y: 1u, size_z: 1u [name: "twin", stage: comp
 entry_point @main, size_x: 2u, size_y: 1u, size_z: 1u [name: "twin", stage: compute]
 """
 
+SIBLINGS = """\
+RWStructuredBuffer<uint> a, b, c;
+groupshared uint cells[64];
+static const uint table[4] = { 1, 5, 7, 9 };
+uint mix(uint x)
+{
+  cells[x % 64] = x;
+  if (x > 3) x += WaveActiveSum(x);
+  return table[x % 4] + cells[1];
+}
+[shader("compute")] [numthreads(8, 1, 1)] void one(uint i : SV_GroupIndex) { c[i] = mix(a[i]); }
+[shader("compute")] [numthreads(64, 1, 1)] void two(uint i : SV_GroupIndex) { a[i] = table[i % 4]; }
+[shader("compute")] [numthreads(32, 1, 1)] void three(uint i : SV_GroupIndex) { b[i] = mix(c[i]); }
+"""
+
 
 def kernel(declarations, body="", size="1, 1, 1", name="main"):
     return (f"RWStructuredBuffer<float> data;\n{declarations}\n"
@@ -125,6 +140,16 @@ class PtxTest(CommandTest):
         code = self.umber("compile", "a.uir", "--pipeline", "ptx", "-o", "-").stdout.decode()
         self.assertEqual(re.findall(r"\.entry (\w+)", code), ["twin", "_kernel1"])
         self.assertRegex(code, r"bfi\.b32 .*, 255, 255;")
+
+    def test_a_kernel_is_the_same_among_others(self):
+        def translate(*words):
+            return self.umber("compile", "a.hlsl", "--pipeline", "ptx", "-o", "-",
+                              *words).stdout.decode().partition(".address_size 64\n")[2]
+
+        self.write("a.hlsl", SIBLINGS)
+        alone = [translate("-T", "cs_6_0", "-E", name) for name in ("one", "two", "three")]
+        self.assertEqual([code.count(".entry") for code in alone], [1, 1, 1])
+        self.assertCountEqual(translate("-T", "lib_6_3").splitlines(), "".join(alone).splitlines())
 
     def test_refusals(self):
         self.refuse("float4 main() : SV_Target { return 1; }", "the stage 'fragment'", "ps_6_0")

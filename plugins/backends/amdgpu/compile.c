@@ -20,7 +20,8 @@ typedef struct
   UmberModule *module;
   UmberDivergence *divergence;
   UmberAllocateFlags flags;
-  GArray *kernels;
+  Notes notes;
+  GHashTable *symbols; /* the kernels' names */
 } Compilation;
 
 static void
@@ -71,7 +72,7 @@ generate (Compilation  *self,
   g_autoptr (UmberMachine) machine = umber_machine_new (&target);
 
   kernel_reset (kernel);
-  if (!select_kernel (kernel, machine, self->context, self->divergence, entry_point))
+  if (!select_kernel (kernel, machine, self->context, self->divergence, &self->notes, entry_point))
     return FALSE;
 
   schedule_loads (machine);
@@ -124,12 +125,9 @@ make_symbol (const Compilation *self,
   if (symbol->len == 0 || g_ascii_isdigit (symbol->str[0]))
     g_string_prepend_c (symbol, '_');
 
-  for (guint i = 0; i + 1 < self->kernels->len; i++)
-    if (g_str_equal (g_array_index (self->kernels, Kernel, i).name, symbol->str))
-      {
-        g_string_append_printf (symbol, "_%u", self->kernels->len - 1);
-        i = -1;
-      }
+  while (g_hash_table_contains (self->symbols, symbol->str))
+    g_string_append_printf (symbol, "_%u", g_hash_table_size (self->symbols));
+  g_hash_table_add (self->symbols, symbol->str);
   return g_string_free (symbol, FALSE);
 }
 
@@ -242,7 +240,9 @@ compile_kernels (UmberContext        *context,
   UmberModule *module = umber_context_get_module (context);
   g_autoptr (UmberDivergence) divergence = find_divergence (module);
   g_autoptr (GArray) kernels = g_array_new (FALSE, TRUE, sizeof (Kernel));
-  Compilation self = { context, module, divergence, flags, kernels };
+  g_autoptr (GHashTable) symbols = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (UmberArena) arena = umber_arena_new ();
+  Compilation self = { context, module, divergence, flags, .symbols = symbols };
 
   if (make_buffer_choices_uniform (module, divergence))
     {
@@ -250,6 +250,7 @@ compile_kernels (UmberContext        *context,
       self.divergence = divergence = find_divergence (module);
     }
 
+  self.notes = make_notes (arena, module);
   g_array_set_clear_func (kernels, kernel_clear);
   UMBER_FOREACH_IN (value, module, umber_module_get_root (module))
     if (umber_value_get_op (module, value) == UMBER_OP_ENTRY_POINT)

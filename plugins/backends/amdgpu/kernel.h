@@ -75,6 +75,16 @@ typedef struct
   guint32 code_size;
 } Kernel;
 
+typedef struct Value Value;
+
+/* The tables of selection that are as large as the module. Its kernels use them in turn. */
+typedef struct
+{
+  Value *values;
+  guint8 *widths; /* by type: the bytes of its widest scalar, or 0 until that is asked for */
+  guint round;
+} Notes;
+
 #define FOREACH_INSTRUCTION(instruction, array)                                   \
   for (Instruction *instruction = (Instruction *) (gpointer) (array)->data,       \
                    *instruction##_end = (array)->len ? instruction + (array)->len \
@@ -122,8 +132,9 @@ GArray *compile_kernels (UmberContext *context, UmberAllocateFlags flags, GError
 gboolean make_buffer_choices_uniform (UmberModule *module, UmberDivergence *divergence);
 
 /* select.c, schedule.c, expand.c, waits.c, hazards.c and encode.c, in the order of their turns */
+Notes make_notes (UmberArena *arena, UmberModule *module);
 gboolean select_kernel (Kernel *kernel, UmberMachine *machine, UmberContext *context,
-                        UmberDivergence *divergence, UmberValue entry_point);
+                        UmberDivergence *divergence, Notes *notes, UmberValue entry_point);
 void schedule_loads (UmberMachine *machine);
 void expand_machine (Kernel *kernel, UmberMachine *machine);
 void insert_waits (Kernel *kernel);

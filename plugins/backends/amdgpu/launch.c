@@ -160,7 +160,7 @@ bind_buffer (Selector     *self,
              const Launch *launch,
              UmberValue    value)
 {
-  Variable *variable = self->values[value].variable;
+  Variable *variable = note_of (self, value)->variable;
   ArgumentKind kind = is_array (self, value) ? ARGUMENT_BUFFER_TABLE : ARGUMENT_BUFFER;
   const Operand *words = launch->loaded + add_argument (self, kind, value, 8) / 4;
 
@@ -176,7 +176,7 @@ static gboolean
 bind_push_constants (Selector   *self,
                      UmberValue  value)
 {
-  Variable *variable = self->values[value].variable;
+  Variable *variable = note_of (self, value)->variable;
   guint32 size = pointee_of (self, value)->size;
 
   if (size > MAX_PUSH_CONSTANTS)
@@ -219,8 +219,8 @@ compute_builtin (Selector     *self,
   guint32 builtin = UMBER_BUILTIN_POSITION;
 
   get_attribute (self, variable, UMBER_ATTRIBUTE_BUILTIN, &builtin);
-  self->values[variable].variable->space = SPACE_BUILTIN;
-  self->values[variable].words = words;
+  note_of (self, variable)->variable->space = SPACE_BUILTIN;
+  note_of (self, variable)->words = words;
   for (guint i = 0; i < 4; i++)
     words[i] = constant (0);
 

@@ -84,7 +84,7 @@ void
 select_buffer_size (Selector   *self,
                     UmberValue  value)
 {
-  const Variable *buffer = self->values[operand_of (self, value, 0)].variable;
+  const Variable *buffer = note_of (self, operand_of (self, value, 0))->variable;
 
   set_result (self, value, word_of (get_descriptor (self, buffer, operand_of (self, value, 1)), 2));
 }
@@ -97,7 +97,8 @@ span_of (Selector    *self,
          const Place *place)
 {
   const UmberTypeInfo *type = type_of (self, load);
-  guint lanes = MAX (self->values[load].used_lanes % (1 << type->length), 1), size = type->bits / 8;
+  guint lanes = MAX (note_of (self, load)->used_lanes % (1 << type->length), 1);
+  guint size = type->bits / 8;
   gint64 origin = place->offset;
 
   return (Span) { load, origin, origin + __builtin_ctz (lanes) * size,
@@ -129,7 +130,7 @@ find_neighbours (Selector    *self,
   for (; next != UMBER_NONE && reach-- > 0 && n_spans < MAX_COMPANIONS &&
          may_pass (self, place, next);
        next = umber_value_get_next (self->module, next))
-    if (op_of (self, next) == op_of (self, first) && self->values[next].words == NULL &&
+    if (op_of (self, next) == op_of (self, first) && note_of (self, next)->words == NULL &&
         (place->variable == NULL || operand_of (self, next, 0) == operand_of (self, first, 0)))
       {
         Place other = find_place (self, next, type_of (self, next));
@@ -191,7 +192,7 @@ load_builtin (Selector   *self,
               UmberValue  load)
 {
   UmberValue variable = operand_of (self, load, 0);
-  const Operand *all = self->values[variable].words;
+  const Operand *all = note_of (self, variable)->words;
   Operand index = get_source (self, load, 2), words[4];
 
   for (guint lane = 0; lane < type_of (self, load)->length; lane++)
@@ -213,7 +214,7 @@ select_load (Selector   *self,
   Operand words[MAX_WORDS];
   Place place;
 
-  if (self->values[value].words != NULL)
+  if (note_of (self, value)->words != NULL)
     return;
 
   place = find_place (self, value, type);

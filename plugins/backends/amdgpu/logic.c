@@ -97,7 +97,7 @@ static Test
 test_of_uniform (Selector   *self,
                  UmberValue  value)
 {
-  const UmberMachineInstruction *producer = self->values[value].producer;
+  const UmberMachineInstruction *producer = note_of (self, value)->producer;
 
   if (producer != NULL && producer->op == SCALAR_SELECT)
     return (Test) { producer->fields[FIELD_OPCODE], producer->uses[0], producer->uses[1] };

@@ -122,7 +122,7 @@ find_in_variable (Selector         *self,
                   const UmberValue *operands,
                   guint             lane_size)
 {
-  const Variable *variable = self->values[operands[0]].variable;
+  const Variable *variable = note_of (self, operands[0])->variable;
   Place place = {
     variable, operands[1], operands[2], MAX (variable->component_size, 1), variable->offset,
     .lane_stride = variable->component_size,

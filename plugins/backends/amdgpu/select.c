@@ -151,7 +151,7 @@ select_instruction (gpointer   selector,
   if (select == NULL)
     return refuse (self, value, "the op '%s' on these types", umber_op_describe (op)->name);
   if (op == UMBER_OP_ATOMIC_AT_OFFSET &&
-      self->values[operand_of (self, value, 1)].variable->space == SPACE_SCRATCH)
+      note_of (self, operand_of (self, value, 1))->variable->space == SPACE_SCRATCH)
     return refuse (self, value, "an atomic on an invocation's own variable");
   if (op == UMBER_OP_BARRIER &&
       umber_value_get_immediate (self->module, value, 0) == UMBER_SCOPE_DEVICE)
@@ -180,7 +180,7 @@ declare_receiver (gpointer    selector,
                                             is_per_lane ? UMBER_REGISTER_LANE_MASK : 0));
   else
     set_result (self, receiver, new_register (self, is_per_lane ? VECTOR : SCALAR, *n_parts));
-  return self->values[receiver].words;
+  return note_of (self, receiver)->words;
 }
 
 static void
@@ -190,7 +190,7 @@ send_value (gpointer    selector,
             Operand    *parts)
 {
   Selector *self = selector;
-  const Operand *words = get_words (self, value), *targets = self->values[receiver].words;
+  const Operand *words = get_words (self, value), *targets = note_of (self, receiver)->words;
 
   for (guint i = 0; i < count_words (type_of (self, value)); i++)
     parts[i] = op_of (self, value) == UMBER_OP_UNDEFINED ? (Operand) { UMBER_OPERAND_NONE }
@@ -205,7 +205,7 @@ note_variable (Selector   *self,
                UmberOp     user,
                GArray     *variables)
 {
-  Variable **variable = &self->values[value].variable;
+  Variable **variable = &note_of (self, value)->variable;
   gboolean is_write = (umber_op_describe (user)->effects & UMBER_EFFECT_WRITES) != 0;
 
   if (*variable == NULL)
@@ -233,7 +233,7 @@ survey (Selector    *self,
       self->writes_buffers |= op == UMBER_OP_STORE_AT_ADDRESS || op == UMBER_OP_ATOMIC_AT_ADDRESS;
       for (guint i = 0; i < n_operands; i++)
         {
-          Value *used = &self->values[operands[i]];
+          Value *used = note_of (self, operands[i]);
 
           used->n_uses++;
           used->n_sum_uses += op == UMBER_OP_FADD || op == UMBER_OP_FSUB;
@@ -268,11 +268,24 @@ read_entry_point (Selector   *self,
                  n_invocations, MAX_INVOCATIONS);
 }
 
+Notes
+make_notes (UmberArena  *arena,
+            UmberModule *module)
+{
+  guint n_types = umber_type_cache_get_bound (umber_module_get_type_cache (module));
+
+  return (Notes) {
+    umber_arena_new0 (arena, Value, umber_module_get_value_bound (module)),
+    umber_arena_new0 (arena, guint8, n_types),
+  };
+}
+
 gboolean
 select_kernel (Kernel          *kernel,
                UmberMachine    *machine,
                UmberContext    *context,
                UmberDivergence *divergence,
+               Notes           *notes,
                UmberValue       entry_point)
 {
   static const UmberSelector callbacks = {
@@ -280,13 +293,13 @@ select_kernel (Kernel          *kernel,
   };
   UmberModule *module = umber_context_get_module (context);
   UmberValue function = umber_value_get_operand (module, entry_point, 0);
-  g_autofree Value *values = g_new0 (Value, umber_module_get_value_bound (module));
   g_autoptr (GArray) variables = g_array_new (FALSE, FALSE, sizeof (UmberValue));
   Selector self = {
-    kernel, machine, umber_machine_get_arena (machine), context, module, divergence, values,
+    kernel, machine, umber_machine_get_arena (machine), context, module, divergence, notes,
     .region = umber_construct_get_region (module, function, 0),
   };
 
+  notes->round++;
   survey (&self, self.region, variables);
   if (!read_entry_point (&self, entry_point) ||
       !emit_prologue (&self, (const UmberValue *) (gpointer) variables->data, variables->len))

@@ -40,7 +40,7 @@ typedef struct
   gboolean is_array;      /* of buffers */
 } Variable;
 
-typedef struct
+struct Value
 {
   Operand *words;
   const UmberMachineInstruction *producer; /* of its only word, if that is worth looking into */
@@ -48,7 +48,8 @@ typedef struct
   Variable *variable;
   guint n_uses, n_sum_uses;
   guint used_lanes; /* a bit for each */
-} Value;
+  guint round;      /* of the selection that wrote this; to any other it is blank */
+};
 
 /* An instruction that need not be emitted again. */
 typedef struct
@@ -68,7 +69,7 @@ typedef struct
   UmberModule *module;
   UmberDivergence *divergence;
 
-  Value *values;
+  Notes *notes;
   gboolean writes_buffers;
   gboolean clears_workgroup_memory;
   Operand arguments;
@@ -163,6 +164,7 @@ varies (Selector   *self,
 }
 
 /* values.c */
+Value *note_of (Selector *self, UmberValue value);
 const Operand *get_words (Selector *self, UmberValue value);
 /* A scalar as one operand, which is a pair or a constant of 64 bits if it is so wide. */
 Operand get_operand (Selector *self, UmberValue value);

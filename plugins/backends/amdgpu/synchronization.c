@@ -91,7 +91,7 @@ select_atomic (Selector   *self,
   UmberOrdering ordering = umber_value_get_immediate (self->module, value, n_operands - 1);
   const UmberTypeInfo *type = type_of (self, value);
   Place place = find_place (self, value, type);
-  gboolean is_global = space_of (&place) != SPACE_LDS, is_used = self->values[value].n_uses > 0;
+  gboolean is_global = space_of (&place) != SPACE_LDS, is_used = note_of (self, value)->n_uses > 0;
   Opcode opcode = find_atomic (umber_value_get_immediate (self->module, value, 0), type,
                                space_of (&place), is_used);
   Address address = build_address (self, &place, FALSE,

@@ -4,13 +4,24 @@
 
 #define MAX_DEPTH 6
 
+Value *
+note_of (Selector   *self,
+         UmberValue  value)
+{
+  Value *note = &self->notes->values[value];
+
+  if (note->round != self->notes->round)
+    *note = (Value) { .round = self->notes->round };
+  return note;
+}
+
 static Operand *
 allocate_words (Selector   *self,
                 UmberValue  value)
 {
-  self->values[value].words = umber_arena_new0 (self->arena, Operand,
+  note_of (self, value)->words = umber_arena_new0 (self->arena, Operand,
                                                 count_words (type_of (self, value)));
-  return self->values[value].words;
+  return note_of (self, value)->words;
 }
 
 /* An undefined value is zero. */
@@ -19,7 +30,7 @@ get_words (Selector   *self,
            UmberValue  value)
 {
   const UmberTypeInfo *type;
-  Operand *words = self->values[value].words;
+  Operand *words = note_of (self, value)->words;
 
   if (words != NULL)
     return words;
@@ -89,8 +100,8 @@ set_result (Selector   *self,
   if (latest != NULL && latest->n_defs > 0 && result.kind == UMBER_OPERAND_REGISTER &&
       latest->defs[0].kind == UMBER_OPERAND_REGISTER && latest->defs[0].unit == result.unit)
     {
-      self->values[value].producer = latest;
-      self->values[value].block = umber_machine_get_block (self->machine);
+      note_of (self, value)->producer = latest;
+      note_of (self, value)->block = umber_machine_get_block (self->machine);
     }
 }
 
@@ -98,7 +109,7 @@ const UmberMachineInstruction *
 get_sole_producer (Selector   *self,
                    UmberValue  value)
 {
-  const Value *known = &self->values[value];
+  const Value *known = note_of (self, value);
 
   if (known->n_uses != 1 && known->n_uses != known->n_sum_uses)
     return NULL;

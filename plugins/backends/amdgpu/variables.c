@@ -10,19 +10,19 @@
 
 static guint
 widest_scalar (Selector  *self,
-               UmberType  type,
-               guint8    *known)
+               UmberType  type)
 {
+  guint8 *known = self->notes->widths;
   const UmberTypeInfo *info = umber_module_describe (self->module, type);
 
   if (known[type] != 0)
     return known[type];
 
-  known[type] = info->kind == UMBER_KIND_ARRAY ? widest_scalar (self, info->element, known)
+  known[type] = info->kind == UMBER_KIND_ARRAY ? widest_scalar (self, info->element)
                                                : MAX (info->bits / 8, 1);
   for (guint i = 0; info->kind == UMBER_KIND_STRUCT && i < info->length; i++)
     {
-      guint width = widest_scalar (self, info->members[i].type, known);
+      guint width = widest_scalar (self, info->members[i].type);
 
       known[type] = MAX (known[type], width);
     }
@@ -67,7 +67,7 @@ claim (Selector   *self,
        guint32     limit,
        const char *what)
 {
-  Variable *variable = self->values[value].variable;
+  Variable *variable = note_of (self, value)->variable;
 
   variable->offset = round_up (*used,
                                variable->fixed_size >= 16 ? 16 : MAX (variable->component_size, 4));
@@ -82,7 +82,7 @@ static gboolean
 place_in_lds (Selector   *self,
               UmberValue  value)
 {
-  Variable *variable = self->values[value].variable;
+  Variable *variable = note_of (self, value)->variable;
   UmberValue initializer = operand_of (self, value, 0);
 
   variable->space = SPACE_LDS;
@@ -101,7 +101,7 @@ static gboolean
 place_in_tables (Selector   *self,
                  UmberValue  value)
 {
-  Variable *variable = self->values[value].variable;
+  Variable *variable = note_of (self, value)->variable;
   GByteArray *tables = self->kernel->tables;
   guint32 start = tables->len, end = start;
   Operand address, words[2];
@@ -125,13 +125,11 @@ gboolean
 place_variable (Selector   *self,
                 UmberValue  value)
 {
-  Variable *variable = self->values[value].variable;
+  Variable *variable = note_of (self, value)->variable;
   UmberType type = umber_deref_get_pointee (self->module, value);
   guint64 n_components = umber_module_describe (self->module, type)->components;
-  UmberTypeCache *types = umber_module_get_type_cache (self->module);
-  g_autofree guint8 *widths = g_malloc0 (umber_type_cache_get_bound (types));
 
-  variable->component_size = widest_scalar (self, type, widths);
+  variable->component_size = widest_scalar (self, type);
   variable->fixed_size = round_up (MIN (n_components * variable->component_size, G_MAXINT32), 4);
 
   if (umber_deref_get_mode (self->module, value) == UMBER_MODE_WORKGROUP)
@@ -147,7 +145,7 @@ void
 initialize_variable (Selector   *self,
                      UmberValue  value)
 {
-  const Variable *variable = self->values[value].variable;
+  const Variable *variable = note_of (self, value)->variable;
   g_autofree guint32 *image = NULL;
   Operand words[MAX_VECTOR_WORDS];
 

@@ -233,7 +233,7 @@ emit_construct (Emitter    *e,
 
   for (guint i = 0; i < n_parts; i++)
     for (guint lane = 0; lane < info_of (e, parts[i])->length; lane++)
-      e->lanes[value][n_lanes++] = lane_of (e, parts[i], lane);
+      note_of (e, value)->lanes[n_lanes++] = lane_of (e, parts[i], lane);
 }
 
 gboolean
@@ -254,7 +254,8 @@ emit_arithmetic (Emitter    *e,
   else if (op == UMBER_OP_CONSTRUCT)
     emit_construct (e, value);
   else if (op == UMBER_OP_EXTRACT && info_of (e, first)->kind == UMBER_KIND_VECTOR)
-    e->lanes[value][0] = lane_of (e, first, umber_value_get_immediate (e->module, value, 1));
+    note_of (e, value)->lanes[0] =
+      lane_of (e, first, umber_value_get_immediate (e->module, value, 1));
   else
     return FALSE;
   return TRUE;

@@ -24,18 +24,10 @@ umber_ptx_emit (UmberBackend *backend,
                 UmberContext *context,
                 GError      **error)
 {
-  UmberModule *module = umber_context_get_module (context);
   GString *text = g_string_new (".version 6.0\n.target sm_70\n.address_size 64\n");
   g_autoptr (GBytes) code = NULL;
 
-  UMBER_FOREACH_IN (value, module, umber_module_get_root (module))
-    if (umber_value_get_op (module, value) == UMBER_OP_ENTRY_POINT)
-      emit_kernel (context, value, &UMBER_PTX (backend)->options, text);
-    else if (umber_value_get_attribute (module, value, UMBER_ATTRIBUTE_EXPORTED, NULL))
-      umber_context_report (context, UMBER_SEVERITY_ERROR,
-                            umber_value_get_location (module, value), 0,
-                            "the target 'ptx' does not support exported functions");
-
+  emit_kernels (context, &UMBER_PTX (backend)->options, text);
   code = g_string_free_to_bytes (text);
   umber_context_set_code (context, code);
   return !umber_context_has_errors (context);

@@ -93,8 +93,9 @@ emit_builtin (Emitter    *e,
 
   umber_value_get_attribute (e->module, variable, UMBER_ATTRIBUTE_BUILTIN, &builtin);
   for (guint lane = 0; lane < 4; lane++)
-    e->lanes[variable][lane] = lane < held->components ? emit_lane (e, builtin, lane) : "0";
-  if (e->lanes[variable][0] == NULL || held->bits != 32)
+    note_of (e, variable)->lanes[lane] =
+      lane < held->components ? emit_lane (e, builtin, lane) : "0";
+  if (note_of (e, variable)->lanes[0] == NULL || held->bits != 32)
     refuse (e, variable, "this input");
 }
 
@@ -102,14 +103,14 @@ void
 emit_builtin_load (Emitter    *e,
                    UmberValue  load)
 {
-  const Operand *lanes = e->lanes[umber_value_get_operand (e->module, load, 0)];
+  const Operand *lanes = note_of (e, umber_value_get_operand (e->module, load, 0))->lanes;
   UmberValue offset = umber_value_get_operand (e->module, load, 2);
   Operand result;
 
   if (umber_value_get_op (e->module, offset) == UMBER_OP_CONSTANT)
     {
       for (guint i = 0; i < info_of (e, load)->length; i++)
-        e->lanes[load][i] = lanes[(umber_constant_get_bits (e->module, offset) + i) % 4];
+        note_of (e, load)->lanes[i] = lanes[(umber_constant_get_bits (e->module, offset) + i) % 4];
       return;
     }
 

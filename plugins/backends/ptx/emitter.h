@@ -20,10 +20,31 @@ typedef enum
 
 typedef struct Place Place;
 
+/* What a kernel knows of a value. */
+typedef struct
+{
+  Operand lanes[4];      /* a variable has its address, or a built-in's lanes */
+  Place *end;            /* of a construct */
+  UmberValue kernel;     /* the entry point that wrote this; to any other it is blank */
+  guint8 cell_size;      /* of a variable: the bytes of a component, or 0 in a block */
+  guint8 holds_wave_ops; /* a construct */
+} Note;
+
+/* The tables that are as large as the module. Its kernels use them in turn. */
+typedef struct
+{
+  Roster roster;
+  Note *notes;                 /* by value */
+  Place **region_starts;
+  UmberDivergence *divergence; /* once a kernel has needed it */
+} Unit;
+
 typedef struct
 {
   UmberContext *context;
   UmberModule *module;
+  Unit *unit;
+  UmberValue entry_point;
   UmberArena *arena;
   Interface interface;
   gboolean flushes; /* denormal 32-bit floats */
@@ -36,15 +57,9 @@ typedef struct
   guint n_instructions;
   guint64 workgroup_memory, private_memory;
 
-  Operand (*lanes)[4]; /* by value. A variable has its address, or a built-in's lanes */
-  guint8 *cell_sizes;  /* by variable: the bytes of a component, or 0 in a block */
-
   /* flow.c */
   UmberDivergence *divergence; /* NULL if the kernel has no wave ops */
   gboolean may_part_anywhere;
-  guint8 *holds_wave_ops;      /* by construct */
-  Place **region_starts;
-  Place **construct_ends;
   Place *next_meeting;
   gboolean is_muted;
 } Emitter;
@@ -98,9 +113,19 @@ void emit_function (Emitter *e);
 
 /* kernel.c */
 
-/* Appends the kernel to @code, or reports why it cannot. */
-void emit_kernel (UmberContext *context, UmberValue entry_point, const Options *options,
-                  GString *code);
+/* Appends a kernel for each entry point to @code, or reports why it cannot. */
+void emit_kernels (UmberContext *context, const Options *options, GString *code);
+
+static inline Note *
+note_of (Emitter    *e,
+         UmberValue  value)
+{
+  Note *note = &e->unit->notes[value];
+
+  if (note->kernel != e->entry_point)
+    *note = (Note) { .kernel = e->entry_point };
+  return note;
+}
 
 static inline const UmberTypeInfo *
 info_of (Emitter    *e,

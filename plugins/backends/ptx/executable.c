@@ -270,12 +270,14 @@ ptx_executable_new (UmberModule   *module,
   g_autoptr (UmberPtxExecutable) self = g_object_new (UMBER_TYPE_PTX_EXECUTABLE, NULL);
   UmberValue entry_point = umber_executable_load (UMBER_EXECUTABLE (self), module, entry, error);
   gboolean is_loaded;
+  Roster roster;
 
   if (entry_point == UMBER_NONE || (self->cuda = cuda_get (error)) == NULL ||
       !cuda_check (self->cuda, self->cuda->push_context (self->cuda->context), "use the GPU", error))
     return NULL;
 
-  self->interface = interface_of (self->arena, module, entry_point, options);
+  roster = roster_of (self->arena, module);
+  self->interface = interface_of (self->arena, &roster, entry_point, options);
   is_loaded = load_kernel (self, code, error);
   self->cuda->pop_context (&(gpointer) { NULL });
   return is_loaded ? UMBER_EXECUTABLE (g_steal_pointer (&self)) : NULL;

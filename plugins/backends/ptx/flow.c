@@ -106,8 +106,7 @@ send (Emitter          *e,
   for (guint i = 0; i < n_receivers; i++)
     {
       UmberType type = umber_value_get_type (e->module, receivers[i]);
-      Operand receiver =
-        e->lanes[receivers[i]][0] ? e->lanes[receivers[i]][0] : define (e, receivers[i]);
+      Operand receiver = note_of (e, receivers[i])->lanes[0] ?: define (e, receivers[i]);
 
       emit (e, "mov.%s %s, %s", name_bits (e, type), receiver, lane_of (e, values[i], 0));
     }
@@ -120,7 +119,7 @@ define_all (Emitter          *e,
             guint             n_receivers)
 {
   for (guint i = 0; i < n_receivers; i++)
-    if (e->lanes[receivers[i]][0] == NULL)
+    if (note_of (e, receivers[i])->lanes[0] == NULL)
       define (e, receivers[i]);
 }
 
@@ -150,9 +149,9 @@ emit_jump (Emitter    *e,
 
   send (e, operands + 1, receivers, n_receivers);
   if (op == UMBER_OP_EXIT)
-    go_to (e, e->construct_ends[operands[0]], "");
+    go_to (e, note_of (e, operands[0])->end, "");
   else
-    go_to (e, e->region_starts[umber_construct_get_region (module, operands[0], index)], "");
+    go_to (e, e->unit->region_starts[umber_construct_get_region (module, operands[0], index)], "");
 }
 
 static void
@@ -165,7 +164,7 @@ emit_if (Emitter    *e,
 
   if (meets_before (e, then))
     {
-      Operand party = e->construct_ends[construct]->party;
+      Operand party = note_of (e, construct)->end->party;
 
       emit (e, "vote.sync.ballot.b32 %%members, %s, %s", condition, party);
       emit (e, "@!%s xor.b32 %%members, %%members, %s", condition, party);
@@ -191,8 +190,8 @@ emit_switch (Emitter    *e,
     {
       UmberRegion region = umber_construct_get_region (module, construct, i);
 
-      e->region_starts[region] =
-        open_place (e, meets_before (e, region) ? e->construct_ends[construct]->party : NULL);
+      e->unit->region_starts[region] =
+        open_place (e, meets_before (e, region) ? note_of (e, construct)->end->party : NULL);
       enter_with (e, region, operands + 1);
     }
 
@@ -204,14 +203,14 @@ emit_switch (Emitter    *e,
 
       for (guint j = 0; j < n_labels; j++)
         if (labels[j] == UMBER_NONE)
-          fallback = e->region_starts[region];
+          fallback = e->unit->region_starts[region];
         else
           {
             Operand matches = new_register (e, UMBER_BOOL);
 
             emit (e, "setp.eq.b32 %s, %s, %s", matches, lane_of (e, operands[0], 0),
                   lane_of (e, labels[j], 0));
-            go_to (e, e->region_starts[region], umber_arena_printf (e->arena, "@%s ", matches));
+            go_to (e, e->unit->region_starts[region], umber_arena_printf (e->arena, "@%s ", matches));
           }
     }
   g_assert (fallback != NULL);
@@ -219,7 +218,7 @@ emit_switch (Emitter    *e,
 
   for (guint i = 0; i < n_cases; i++)
     {
-      arrive (e, e->region_starts[umber_construct_get_region (module, construct, i)]);
+      arrive (e, e->unit->region_starts[umber_construct_get_region (module, construct, i)]);
       emit_region (e, umber_construct_get_region (module, construct, i));
     }
 }
@@ -232,14 +231,14 @@ emit_loop (Emitter    *e,
   UmberRegion continuing = umber_construct_get_region (e->module, loop, UMBER_REGION_CONTINUING);
 
   enter_with (e, body, umber_value_get_operands (e->module, loop, NULL));
-  arrive (e, e->region_starts[body] = open_place (e, NULL));
+  arrive (e, e->unit->region_starts[body] = open_place (e, NULL));
   if (umber_value_get_flags (e->module, loop) & UMBER_FLAG_DONT_UNROLL)
     g_string_append (e->body, "  .pragma \"nounroll\";\n");
 
-  e->region_starts[continuing] =
+  e->unit->region_starts[continuing] =
     open_place (e, meets_before (e, continuing) ? save_members (e) : NULL);
   emit_region (e, body);
-  arrive (e, e->region_starts[continuing]);
+  arrive (e, e->unit->region_starts[continuing]);
   emit_region (e, continuing);
 }
 
@@ -256,8 +255,8 @@ emit_construct (Emitter    *e,
   const UmberValue *results = umber_construct_get_results (e->module, construct, &n_results);
 
   define_all (e, results, n_results);
-  e->construct_ends[construct] = open_place (e, meets ? save_members (e) : NULL);
-  e->is_muted |= meets && !e->holds_wave_ops[construct];
+  note_of (e, construct)->end = open_place (e, meets ? save_members (e) : NULL);
+  e->is_muted |= meets && !note_of (e, construct)->holds_wave_ops;
 
   if (op == UMBER_OP_IF)
     emit_if (e, construct);
@@ -269,7 +268,7 @@ emit_construct (Emitter    *e,
     emit_region (e, umber_construct_get_region (e->module, construct, 0));
 
   e->is_muted = was_muted;
-  arrive (e, e->construct_ends[construct]);
+  arrive (e, note_of (e, construct)->end);
 }
 
 static void
@@ -292,7 +291,7 @@ emit_region (Emitter     *e,
       else if (info->properties & UMBER_PROPERTY_JUMP)
         emit_jump (e, value);
       else if (info->effects & UMBER_EFFECT_TERMINATES)
-        go_to (e, e->construct_ends[e->interface.function], "");
+        go_to (e, note_of (e, e->interface.function)->end, "");
       else if (!emit_arithmetic (e, value) && !emit_access (e, value) && !emit_wave_op (e, value))
         refuse (e, value, "the op '%s' here", info->name);
     }
@@ -308,8 +307,8 @@ find_wave_ops (Emitter     *e,
     if (needs_members (module, value))
       for (UmberValue owner = value;
            (owner = umber_region_get_owner (module, umber_value_get_region (module, owner))) &&
-           !e->holds_wave_ops[owner];)
-        e->holds_wave_ops[owner] = TRUE;
+           !note_of (e, owner)->holds_wave_ops;)
+        note_of (e, owner)->holds_wave_ops = TRUE;
 }
 
 /* The analysis has lanes agree on what they load from one address. Here each loads in its own time, so
@@ -337,25 +336,20 @@ emit_function (Emitter *e)
 {
   UmberValue function = e->interface.function;
   UmberRegion body = umber_construct_get_region (e->module, function, 0);
-  guint n_values = umber_module_get_value_bound (e->module);
-  g_autoptr (UmberDivergence) divergence = NULL;
-
-  e->holds_wave_ops = umber_arena_new0 (e->arena, guint8, n_values);
-  e->construct_ends = umber_arena_new0 (e->arena, Place *, n_values);
-  e->region_starts = umber_arena_new0 (e->arena, Place *, umber_module_get_region_bound (e->module));
 
   find_wave_ops (e, body);
-  if (e->holds_wave_ops[function])
+  if (note_of (e, function)->holds_wave_ops)
     {
-      e->divergence = divergence = umber_divergence_new (e->module, NULL, NULL);
+      if (e->unit->divergence == NULL)
+        e->unit->divergence = umber_divergence_new (e->module, NULL, NULL);
+      e->divergence = e->unit->divergence;
       e->may_part_anywhere = has_racing_load (e, body);
       emit_first_members (e);
     }
 
   /* A lane that returns must first pass the meetings that wait for it. At the last, none waits. */
-  e->construct_ends[function] = open_place (e, divergence != NULL ? "%members" : NULL);
+  note_of (e, function)->end = open_place (e, e->divergence != NULL ? "%members" : NULL);
   emit_region (e, body);
-  emit_label (e, e->construct_ends[function]->label);
+  emit_label (e, note_of (e, function)->end->label);
   emit (e, "ret");
-  e->divergence = NULL;
 }

@@ -14,39 +14,98 @@ is_plain_name (const char *name)
 
 /* No plain name starts with an underscore, so the others, and repeats, can go by number. */
 static const char *
-name_kernel (UmberArena  *arena,
-             UmberModule *module,
-             UmberValue   entry_point)
+name_kernel (Roster     *self,
+             UmberValue  entry_point,
+             guint       number,
+             GHashTable *taken)
 {
-  const char *name = umber_value_get_name (module, entry_point);
-  gboolean is_usable = is_plain_name (name);
-  guint number = 0;
+  const char *name = umber_value_get_name (self->module, entry_point);
 
-  for (UmberValue other = entry_point; (other = umber_value_get_previous (module, other));)
-    if (umber_value_get_op (module, other) == UMBER_OP_ENTRY_POINT)
-      {
-        is_usable &= g_strcmp0 (umber_value_get_name (module, other), name) != 0;
-        number++;
-      }
-  return is_usable ? name : umber_arena_printf (arena, "_kernel%u", number);
+  if (is_plain_name (name) && g_hash_table_add (taken, (char *) name))
+    return name;
+  return umber_arena_printf (self->arena, "_kernel%u", number);
+}
+
+Roster
+roster_of (UmberArena  *arena,
+           UmberModule *module)
+{
+  g_autoptr (GHashTable) taken = g_hash_table_new (g_str_hash, g_str_equal);
+  guint bound = umber_module_get_value_bound (module), n_ranks = 0, n_kernels = 0;
+  Roster self = {
+    .module = module,
+    .ranks = umber_arena_new0 (arena, guint32, bound),
+    .uses = umber_arena_new0 (arena, guint8, bound),
+    .arena = arena,
+  };
+
+  umber_arena_append (arena, self.names, n_ranks, NULL);
+  UMBER_FOREACH_IN (value, module, umber_module_get_root (module))
+    {
+      gboolean is_kernel = umber_value_get_op (module, value) == UMBER_OP_ENTRY_POINT;
+      const char *name = is_kernel ? name_kernel (&self, value, n_kernels++, taken) : NULL;
+
+      self.ranks[value] = n_ranks;
+      umber_arena_append (arena, self.names, n_ranks, name);
+    }
+  return self;
 }
 
 static void
-note_uses (Interface   *self,
-           UmberModule *module)
+note_use (Roster     *roster,
+          UmberValue  variable,
+          Use         use)
 {
+  if (roster->uses[variable] == 0)
+    umber_arena_append (roster->arena, roster->used, roster->n_used, variable);
+  roster->uses[variable] |= use;
+}
+
+static void
+note_uses (Interface *self,
+           Roster    *roster)
+{
+  UmberModule *module = roster->module;
+
+  while (roster->n_used > 0)
+    roster->uses[roster->used[--roster->n_used]] = 0;
+
   UMBER_FOREACH_BELOW (value, module, umber_construct_get_region (module, self->function, 0))
     {
       UmberOp op = umber_value_get_op (module, value);
       UmberValue base = umber_value_get_operand (module, value, op == UMBER_OP_ATOMIC_AT_OFFSET);
 
       if (op >= UMBER_OP_LOAD_AT_OFFSET && op <= UMBER_OP_ATOMIC_AT_OFFSET)
-        self->uses[base] |= USE_ACCESS | (op != UMBER_OP_LOAD_AT_OFFSET ? USE_WRITE : 0);
+        note_use (roster, base, USE_ACCESS | (op != UMBER_OP_LOAD_AT_OFFSET ? USE_WRITE : 0));
       else if (op == UMBER_OP_BUFFER_SIZE)
-        self->uses[base] |= USE_SIZE;
+        note_use (roster, base, USE_SIZE);
       else if (op >= UMBER_OP_LOAD_AT_ADDRESS && op <= UMBER_OP_ATOMIC_AT_ADDRESS)
         self->uses_addresses = TRUE;
     }
+}
+
+static int
+compare_ranks (gconstpointer a,
+               gconstpointer b,
+               gpointer      data)
+{
+  const guint32 *ranks = data;
+
+  return (int) ranks[*(const UmberValue *) a] - (int) ranks[*(const UmberValue *) b];
+}
+
+static void
+list_globals (Interface  *self,
+              UmberArena *arena,
+              Roster     *roster)
+{
+  for (guint i = 0; i < roster->n_used; i++)
+    if (roster->ranks[roster->used[i]] != 0)
+      umber_arena_append (arena, self->globals, self->n_globals, roster->used[i]);
+
+  if (self->n_globals > 1)
+    g_qsort_with_data (self->globals, (int) self->n_globals, sizeof (UmberValue), compare_ranks,
+                       roster->ranks);
 }
 
 static gboolean
@@ -92,13 +151,14 @@ add_argument (Interface    *self,
 
 Interface
 interface_of (UmberArena    *arena,
-              UmberModule   *module,
+              Roster        *roster,
               UmberValue     entry_point,
               const Options *options)
 {
+  UmberModule *module = roster->module;
   Interface self = {
-    name_kernel (arena, module, entry_point), umber_value_get_operand (module, entry_point, 0),
-    .uses = umber_arena_new0 (arena, guint8, umber_module_get_value_bound (module)),
+    roster->names[roster->ranks[entry_point]], umber_value_get_operand (module, entry_point, 0),
+    .uses = roster->uses,
     .checks_bounds = options->checks_bounds,
   };
 
@@ -110,11 +170,12 @@ interface_of (UmberArena    *arena,
         self.size[axis] = (guint32) umber_constant_get_bits (module, size);
     }
 
-  note_uses (&self, module);
+  note_uses (&self, roster);
+  list_globals (&self, arena, roster);
   for (ArgumentKind kind = ARGUMENT_BUFFER; kind <= ARGUMENT_PUSH_CONSTANTS; kind++)
-    UMBER_FOREACH_IN (value, module, umber_module_get_root (module))
-      if (self.uses[value] != 0 && needs_argument (&self, module, value, kind))
-        add_argument (&self, arena, module, value, kind);
+    for (guint i = 0; i < self.n_globals; i++)
+      if (needs_argument (&self, module, self.globals[i], kind))
+        add_argument (&self, arena, module, self.globals[i], kind);
   return self;
 }
 

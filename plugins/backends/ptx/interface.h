@@ -45,6 +45,18 @@ typedef enum
   USE_SIZE = 1 << 2,
 } Use;
 
+/* What is worked out once for all of a module's kernels, so that each costs only its own size. */
+typedef struct
+{
+  UmberModule *module;
+  guint32 *ranks;     /* by value: they rise along the root region from 1, and are 0 elsewhere */
+  const char **names; /* by rank, of an entry point's kernel */
+  guint8 *uses;       /* by variable, in the latest kernel */
+  UmberValue *used;   /* the variables that have any */
+  guint n_used;
+  UmberArena *arena;
+} Roster;
+
 typedef struct
 {
   const char *name;
@@ -53,12 +65,17 @@ typedef struct
   Argument *arguments;
   guint n_arguments;
   guint64 argument_size;
-  guint8 *uses; /* by variable */
+  UmberValue *globals; /* the variables of the root region that it uses, in their order there */
+  guint n_globals;
+  const guint8 *uses; /* the roster's */
   gboolean uses_addresses;
   gboolean checks_bounds;
 } Interface;
 
-Interface interface_of (UmberArena *arena, UmberModule *module, UmberValue entry_point,
+Roster roster_of (UmberArena *arena, UmberModule *module);
+
+/* It is good until the next one is made from @roster. */
+Interface interface_of (UmberArena *arena, Roster *roster, UmberValue entry_point,
                         const Options *options);
 
 /* Tells reflection. */

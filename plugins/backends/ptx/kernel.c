@@ -43,18 +43,18 @@ emit_globals (Emitter *e)
   for (guint i = 0; i < e->interface.n_arguments; i++)
     emit_argument (e, &e->interface.arguments[i]);
 
-  UMBER_FOREACH_IN (value, e->module, umber_module_get_root (e->module))
-    if (e->interface.uses[value] != 0)
-      {
-        UmberMode mode = info_of (e, value)->mode;
+  for (guint i = 0; i < e->interface.n_globals; i++)
+    {
+      UmberValue variable = e->interface.globals[i];
+      UmberMode mode = info_of (e, variable)->mode;
 
-        if (mode == UMBER_MODE_INPUT)
-          emit_builtin (e, value);
-        else if (mode <= UMBER_MODE_WORKGROUP)
-          emit_variable (e, value);
-        else if (mode < UMBER_MODE_UNIFORM || mode > UMBER_MODE_PUSH_CONSTANT)
-          refuse (e, value, "this kind of variable");
-      }
+      if (mode == UMBER_MODE_INPUT)
+        emit_builtin (e, variable);
+      else if (mode <= UMBER_MODE_WORKGROUP)
+        emit_variable (e, variable);
+      else if (mode < UMBER_MODE_UNIFORM || mode > UMBER_MODE_PUSH_CONSTANT)
+        refuse (e, variable, "this kind of variable");
+    }
 }
 
 static void
@@ -87,24 +87,22 @@ describe_kernel (Emitter    *e,
   umber_context_add_statistic (e->context, "private-memory", e->private_memory);
 }
 
-void
+static void
 emit_kernel (UmberContext   *context,
+             Unit           *unit,
              UmberValue      entry_point,
              const Options  *options,
              GString        *code)
 {
   UmberModule *module = umber_context_get_module (context);
-  guint n_values = umber_module_get_value_bound (module);
   g_autoptr (UmberArena) arena = umber_arena_new ();
   g_autoptr (GString) tables = g_string_new (NULL);
   g_autoptr (GString) declarations = g_string_new (NULL);
   g_autoptr (GString) body = g_string_new (NULL);
   guint32 wanted = options->denormals;
   Emitter e = {
-    context, module, arena, interface_of (arena, module, entry_point, options), FALSE,
-    tables, declarations, body,
-    .lanes = umber_arena_alloc (arena, n_values * sizeof *e.lanes),
-    .cell_sizes = umber_arena_new0 (arena, guint8, n_values),
+    context, module, unit, entry_point, arena,
+    interface_of (arena, &unit->roster, entry_point, options), FALSE, tables, declarations, body,
   };
 
   umber_value_get_attribute (module, entry_point, UMBER_ATTRIBUTE_DENORMALS, &wanted);
@@ -120,4 +118,28 @@ emit_kernel (UmberContext   *context,
 
   write_kernel (&e, code);
   describe_kernel (&e, entry_point);
+}
+
+void
+emit_kernels (UmberContext  *context,
+              const Options *options,
+              GString       *code)
+{
+  UmberModule *module = umber_context_get_module (context);
+  g_autoptr (UmberArena) arena = umber_arena_new ();
+  Unit unit = {
+    .roster = roster_of (arena, module),
+    .notes = umber_arena_new0 (arena, Note, umber_module_get_value_bound (module)),
+    .region_starts = umber_arena_new0 (arena, Place *, umber_module_get_region_bound (module)),
+  };
+
+  UMBER_FOREACH_IN (value, module, umber_module_get_root (module))
+    if (umber_value_get_op (module, value) == UMBER_OP_ENTRY_POINT)
+      emit_kernel (context, &unit, value, options, code);
+    else if (umber_value_get_attribute (module, value, UMBER_ATTRIBUTE_EXPORTED, NULL))
+      umber_context_report (context, UMBER_SEVERITY_ERROR,
+                            umber_value_get_location (module, value), 0,
+                            "the target 'ptx' does not support exported functions");
+
+  g_clear_pointer (&unit.divergence, umber_divergence_free);
 }

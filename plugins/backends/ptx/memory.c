@@ -26,7 +26,7 @@ emit_argument (Emitter        *e,
   gboolean is_size = argument->kind == ARGUMENT_BUFFER_SIZE;
   Operand result = new_register (e, is_size ? UMBER_U32 : U64);
 
-  e->lanes[argument->variable][is_size] = result;
+  note_of (e, argument->variable)->lanes[is_size] = result;
   if (argument->kind == ARGUMENT_PUSH_CONSTANTS)
     {
       emit (e, "mov.u64 %s, $arguments", result);
@@ -111,7 +111,7 @@ initialize (Emitter    *e,
             guint64     size)
 {
   gboolean is_shared = info_of (e, variable)->mode == UMBER_MODE_WORKGROUP;
-  guint cell_size = e->cell_sizes[variable], top = e->n_labels++, end = e->n_labels++;
+  guint cell_size = note_of (e, variable)->cell_size, top = e->n_labels++, end = e->n_labels++;
   Operand offset = new_register (e, U64), address = new_register (e, U64);
   Operand cell = new_register (e, U64), is_done = new_register (e, UMBER_BOOL);
 
@@ -121,7 +121,7 @@ initialize (Emitter    *e,
   emit (e, "@%s bra $L%u", is_done, end);
   emit (e, "add.u64 %s, %s, %s", address, table, offset);
   emit (e, "ld.global.nc.u%u %s, [%s]", 8 * cell_size, cell, address);
-  emit (e, "add.u64 %s, %s, %s", address, e->lanes[variable][0], offset);
+  emit (e, "add.u64 %s, %s, %s", address, note_of (e, variable)->lanes[0], offset);
   emit (e, "st.%s.u%u [%s], %s", is_shared ? "shared" : "local", 8 * cell_size, address, cell);
   emit (e, "add.u64 %s, %s, %u", offset, offset, cell_size * (is_shared ? count_invocations (e) : 1));
   emit (e, "bra $L%u", top);
@@ -158,10 +158,10 @@ emit_variable (Emitter    *e,
       return;
     }
 
-  cell_size = e->cell_sizes[variable] = (guint8) get_cell_size (e, pointer->element);
+  cell_size = note_of (e, variable)->cell_size = (guint8) get_cell_size (e, pointer->element);
   size = (guint64) cell_size * MAX (n_components, 1);
   if (initializer != UMBER_NONE)
-    e->lanes[variable][0] = table = emit_table (e, initializer, cell_size);
+    note_of (e, variable)->lanes[0] = table = emit_table (e, initializer, cell_size);
   if (is_table (e, variable))
     return;
 
@@ -169,8 +169,8 @@ emit_variable (Emitter    *e,
   g_string_append_printf (e->declarations, "  .%s .align 16 .b8 $V%u[%" G_GUINT64_FORMAT "];\n",
                           is_shared ? "shared" : "local", number, size);
   *total = (*total + 15) / 16 * 16 + size;
-  e->lanes[variable][0] = new_register (e, U64);
-  emit (e, "mov.u64 %s, $V%u", e->lanes[variable][0], number);
+  note_of (e, variable)->lanes[0] = new_register (e, U64);
+  emit (e, "mov.u64 %s, $V%u", note_of (e, variable)->lanes[0], number);
   if (table != NULL)
     initialize (e, variable, table, size);
 }
@@ -208,7 +208,8 @@ load_from_table (Emitter          *e,
                  gsize             field)
 {
   guint64 offset;
-  Operand entry = index_into (e, e->lanes[operands[0]][0], operands[1], sizeof (TableEntry), &offset);
+  Operand table = note_of (e, operands[0])->lanes[0];
+  Operand entry = index_into (e, table, operands[1], sizeof (TableEntry), &offset);
   Operand result = new_register (e, type);
 
   emit (e, "ld.global.nc.%s %s, [%s+%u]", name_type (e, type), result, entry,
@@ -243,7 +244,7 @@ static Operand
 get_buffer_size (Emitter          *e,
                  const UmberValue *operands)
 {
-  return operands[1] == UMBER_NONE ? e->lanes[operands[0]][1]
+  return operands[1] == UMBER_NONE ? note_of (e, operands[0])->lanes[1]
                                    : load_from_table (e, operands, UMBER_U32,
                                                       offsetof (TableEntry, size));
 }
@@ -256,7 +257,7 @@ check_bounds (Emitter             *e,
               const UmberTypeInfo *data)
 {
   const UmberTypeInfo *held = umber_module_describe (e->module, info_of (e, operands[0])->element);
-  gboolean counts_cells = e->cell_sizes[operands[0]] != 0;
+  gboolean counts_cells = note_of (e, operands[0])->cell_size != 0;
   guint32 extent = counts_cells ? data->length : data->size, size;
   Operand limit, is_inside;
 
@@ -291,7 +292,7 @@ define_result (Emitter       *e,
 
   define (e, access);
   for (guint i = 0; i < info->length && address->guard[0] != '\0'; i++)
-    emit (e, "mov.%s %s, 0", name_bits (e, info->element), e->lanes[access][i]);
+    emit (e, "mov.%s %s, 0", name_bits (e, info->element), note_of (e, access)->lanes[i]);
 }
 
 /* @operands start with the variable or the address. */
@@ -310,9 +311,9 @@ locate (Emitter             *e,
   else
     {
       address.space = get_space (e, variable);
-      address.cell_size = e->cell_sizes[variable];
+      address.cell_size = note_of (e, variable)->cell_size;
       address.base = operands[1] == UMBER_NONE
-                       ? e->lanes[variable][0]
+                       ? note_of (e, variable)->lanes[0]
                        : to_global (e, load_from_table (e, operands, U64,
                                                         offsetof (TableEntry, address)));
       address.base =
@@ -441,7 +442,7 @@ emit_atomic (Emitter    *e,
         names[combiner],
         combiner > UMBER_COMBINER_MAX                                        ? 'b'
         : combiner != UMBER_COMBINER_ADD && info->traits & UMBER_TRAIT_SIGNED ? 's' : 'u',
-        info->bits, e->lanes[atomic][0], address.base, (guint) address.offset, sources);
+        info->bits, note_of (e, atomic)->lanes[0], address.base, (guint) address.offset, sources);
 }
 
 gboolean
@@ -462,7 +463,7 @@ emit_access (Emitter    *e,
   else if (op == UMBER_OP_ATOMIC_AT_OFFSET || op == UMBER_OP_ATOMIC_AT_ADDRESS)
     emit_atomic (e, value);
   else if (op == UMBER_OP_BUFFER_SIZE)
-    e->lanes[value][0] = get_buffer_size (e, operands);
+    note_of (e, value)->lanes[0] = get_buffer_size (e, operands);
   else
     return FALSE;
   return TRUE;

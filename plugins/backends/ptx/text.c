@@ -109,8 +109,8 @@ define (Emitter    *e,
   if (info->kind > UMBER_KIND_VECTOR)
     refuse (e, value, "a choice among buffers");
   for (guint i = 0; i < (info->kind == UMBER_KIND_VECTOR ? info->length : 1); i++)
-    e->lanes[value][i] = new_register (e, info->element);
-  return e->lanes[value][0];
+    note_of (e, value)->lanes[i] = new_register (e, info->element);
+  return note_of (e, value)->lanes[0];
 }
 
 /* Instructions take no literal for a predicate or a 16-bit float. */
@@ -144,8 +144,8 @@ lane_of (Emitter    *e,
   UmberOp op = umber_value_get_op (e->module, value);
   const UmberTypeInfo *info = info_of (e, value);
 
-  if (e->lanes[value][lane] != NULL)
-    return e->lanes[value][lane];
+  if (note_of (e, value)->lanes[lane] != NULL)
+    return note_of (e, value)->lanes[lane];
 
   if (op == UMBER_OP_CONSTANT && info->kind == UMBER_KIND_VECTOR)
     return lane_of (e, umber_value_get_operand (e->module, value, lane), 0);

@@ -90,7 +90,7 @@ emit_wave_op (Emitter    *e,
               UmberValue  value)
 {
   UmberOp op = umber_value_get_op (e->module, value);
-  Operand *lanes = e->lanes[value], first;
+  Operand *lanes = note_of (e, value)->lanes, first;
 
   switch (op)
     {

@@ -186,7 +186,7 @@ make_request (const Route *route,
               const Axis  *axis,
               guint        n)
 {
-  const char *const keeps_all_entry_points[] = { "binary", "text", "spirv", NULL };
+  const char *const keeps_all_entry_points[] = { "binary", "text", "spirv", "ptx", "amdgpu", NULL };
   gboolean is_hlsl = g_str_equal (route->source, "HLSL");
   g_autofree char *text = NULL;
   UmberRequest *request;
