@@ -77,14 +77,40 @@ identify_by_path (UmberRequest  *request,
   return g_canonicalize_filename (path, here);
 }
 
+/* Without "./" and "folder/../". Unlike g_canonicalize_filename(), it leaves a path relative. */
+static char *
+shorten_path (const char *path)
+{
+  g_auto (GStrv) parts = g_strsplit (path, "/", -1);
+  g_autoptr (GPtrArray) kept = g_ptr_array_new_null_terminated (1, NULL, TRUE);
+
+  for (char **part = parts; *part != NULL; part++)
+    {
+      const char *last = kept->len > 0 ? kept->pdata[kept->len - 1] : "";
+
+      if (g_str_equal (*part, "..") && *last != '\0' && !g_str_equal (last, ".."))
+        g_ptr_array_remove_index (kept, kept->len - 1);
+      else if (!g_str_equal (*part, "."))
+        g_ptr_array_add (kept, *part);
+    }
+  return g_strjoinv ("/", (char **) kept->pdata);
+}
+
+/* The path as written is right for a disk with links, and the short one for a table of names. */
 static GBytes *
 read_from_resolver (UmberRequest  *request,
                     const char    *path,
                     GError       **error)
 {
-  g_autoptr (GBytes) resolved = umber_request_resolve (request, path, error);
+  GError *failure = NULL;
+  g_autoptr (GBytes) resolved = umber_request_resolve (request, path, &failure);
+  g_autofree char *shorter = shorten_path (path);
 
-  g_prefix_error (error, "cannot read '%s': ", path);
+  if (resolved == NULL && failure == NULL && !g_str_equal (shorter, path))
+    resolved = umber_request_resolve (request, shorter, &failure);
+
+  if (failure != NULL)
+    g_propagate_prefixed_error (error, failure, "cannot read '%s': ", path);
   return resolved != NULL ? umber_copy_terminated (resolved) : NULL;
 }
 

@@ -552,7 +552,8 @@ umber_request_add_include_dir (UmberRequest *self,
  * @user_data: passed to @resolver
  * @destroy: frees @user_data
  *
- * With a resolver, no include is read from disk.
+ * With a resolver, no include is read from disk. If it lacks a path such as `lib/../a.h` or `./a.h`,
+ * it is asked for `a.h` too.
  *
  * Since: 1.0
  */

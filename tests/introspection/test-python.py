@@ -82,6 +82,15 @@ class Python(unittest.TestCase):
         self.assertEqual(result.get_code().get_data(),
                          self.pipeline.compile(make_request(BLUR), None).get_code().get_data())
 
+    def test_a_table_of_names_is_a_resolver(self):
+        files = {"lib/a.h": '#include "./deep/b.h"', "lib/deep/b.h": '#include "../../c.h"',
+                 "c.h": '#include "../../out/./d.h"', "../../out/d.h": BLUR}
+        request = make_request('#include "lib/a.h"')
+        request.set_include_resolver(
+            lambda path: GLib.Bytes(files[path].encode()) if path in files else None)
+        self.assertEqual(self.pipeline.compile(request, None).get_code().get_data(),
+                         self.pipeline.compile(make_request(BLUR), None).get_code().get_data())
+
     def test_includes_from_resources(self):
         files = {"main.hlsl": '#include "../lib/once.h"\n#include <once.h>',
                  "once.h": "#pragma once\n" + BLUR,
