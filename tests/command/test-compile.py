@@ -37,6 +37,12 @@ class Flags(CommandTest):
         self.write("a.frag", "varying vec4 v; void main() { gl_FragColor = v; }")
         self.assert_refused(["compile", "a.frag"], "GLSL must start with #version")
 
+    def test_spirv_is_known_under_any_name(self):
+        self.compile("-o", "a.spv")
+        self.write("a.bin", self.read("a.spv"))
+        self.assertEqual(self.umber("compile", "a.bin").stdout,
+                         self.umber("compile", "a.spv").stdout)
+
     def test_stored_ir_compiles_as_its_source(self):
         self.compile("-O0", "-o", "a.uir")
         self.assertTrue(self.read("a.uir").startswith(b"version 1\n"))
