@@ -250,7 +250,8 @@ run_gang (Worker *worker)
   while (n_waiting < choose_gang_size (build) && claim_index (build, &index))
     {
       waiting[n_waiting] = &worker->jobs[n_waiting];
-      n_waiting += start_job (worker, waiting[n_waiting], take_task (build, index));
+      if (start_job (worker, waiting[n_waiting], take_task (build, index)))
+        n_waiting++;
     }
   if (n_waiting == 0)
     return FALSE;

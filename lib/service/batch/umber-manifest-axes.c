@@ -35,7 +35,7 @@ umber_json_spell (const UmberJson *value)
   double number;
 
   if (umber_json_is (value, UMBER_JSON_STRING))
-    return json_node_dup_string (value->node);
+    return g_strdup (umber_json_as_string (value));
   if (!umber_json_is (value, UMBER_JSON_REAL))
     return json_to_string (value->node, FALSE);
 
@@ -55,7 +55,7 @@ spell_for_axis (const UmberAxis *axis,
 
   /* "#if" takes numbers. */
   if (umber_json_is (value, UMBER_JSON_BOOLEAN) && !axis->specializes)
-    return g_strdup (json_node_get_boolean (value->node) ? "1" : "0");
+    return g_strdup (umber_json_as_boolean (value) ? "1" : "0");
   return umber_json_spell (value);
 }
 

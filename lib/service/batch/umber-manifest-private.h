@@ -28,7 +28,7 @@ umber_manifest_inherit (const UmberManifestReader *reader,
 {
   UmberJson own = umber_json_member (shader, key);
 
-  return own.node != NULL ? own : umber_json_member (&reader->top, key);
+  return umber_json_exists (&own) ? own : umber_json_member (&reader->top, key);
 }
 
 /* Most keys take one thing, or a list of them. What is absent counts as one. */

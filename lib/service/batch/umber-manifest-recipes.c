@@ -23,7 +23,7 @@ typedef struct
 const char *
 umber_manifest_name_pipeline (const UmberJson *pipeline)
 {
-  return pipeline->node != NULL ? json_node_get_string (pipeline->node) : DEFAULT_PIPELINE;
+  return umber_json_exists (pipeline) ? umber_json_as_string (pipeline) : DEFAULT_PIPELINE;
 }
 
 static gboolean
@@ -32,7 +32,7 @@ inherit_boolean (const Wish *wish,
 {
   UmberJson member = umber_manifest_inherit (wish->reader, wish->shader, key);
 
-  return member.node != NULL && json_node_get_boolean (member.node);
+  return umber_json_exists (&member) && umber_json_as_boolean (&member);
 }
 
 static gboolean
@@ -124,15 +124,16 @@ fill_recipe (const Wish  *wish,
       !set_options (reader, wish->shader, builder) || !set_given_options (reader, builder))
     return FALSE;
 
-  if (target.node != NULL)
-    umber_pipeline_builder_set_target (builder, json_node_get_string (target.node));
+  if (umber_json_exists (&target))
+    umber_pipeline_builder_set_target (builder, umber_json_as_string (&target));
   else
     umber_set_target_for_output (builder, reader->plan->registry, wish->output);
-  if (optimize.node != NULL)
-    umber_pipeline_builder_set_optimize (builder, json_node_get_boolean (optimize.node));
+  if (umber_json_exists (&optimize))
+    umber_pipeline_builder_set_optimize (builder, umber_json_as_boolean (&optimize));
 
   return build_pipelines (wish, builder, recipe, reader->error) ||
-         umber_json_locate_error (target.node != NULL ? &target : wish->shader, reader->error);
+         umber_json_locate_error (umber_json_exists (&target) ? &target : wish->shader,
+                                  reader->error);
 }
 
 static char *

@@ -69,7 +69,7 @@ keep_string (UmberPlan       *plan,
 {
   if (!umber_json_is (json, UMBER_JSON_STRING))
     return NULL;
-  return umber_arena_strdup (plan->arena, json_node_get_string (json->node));
+  return umber_arena_strdup (plan->arena, umber_json_as_string (json));
 }
 
 static char **
@@ -99,10 +99,10 @@ read_sources (const UmberManifestReader *reader,
 {
   UmberPlan *plan = reader->plan;
 
-  for (guint i = 0; list->node != NULL && i < umber_json_count_items (list); i++)
+  for (guint i = 0; umber_json_exists (list) && i < umber_json_count_items (list); i++)
     {
       UmberJson item = umber_json_item (list, i);
-      const char *pattern = keep (plan, umber_path_beside ("", json_node_get_string (item.node)));
+      const char *pattern = keep (plan, umber_path_beside ("", umber_json_as_string (&item)));
       char *only[] = { (char *) pattern, NULL };
       char **matches = umber_is_glob (pattern) ? expand_glob (plan, pattern) : only;
 
@@ -126,7 +126,7 @@ list_sources (const UmberManifestReader *reader,
   g_autoptr (GPtrArray) sources = g_ptr_array_new ();
   g_autoptr (GHashTable) seen = NULL;
 
-  if (unwanted.node != NULL || umber_json_is (&wanted, UMBER_JSON_ARRAY))
+  if (umber_json_exists (&unwanted) || umber_json_is (&wanted, UMBER_JSON_ARRAY))
     seen = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
 
   if (!umber_json_check_has_items (&wanted, reader->error) ||
@@ -144,10 +144,10 @@ read_include_dirs (UmberPlan       *plan,
 
   for (guint i = 0; i < umber_json_length (&folders); i++)
     {
-      const char *written = json_node_get_string (umber_json_element (&folders, i).node);
+      UmberJson folder = umber_json_element (&folders, i);
+      char *path = umber_path_beside (owner->origin, umber_json_as_string (&folder));
 
-      umber_arena_append (plan->arena, rule->include_dirs, rule->n_include_dirs,
-                          keep (plan, umber_path_beside (owner->origin, written)));
+      umber_arena_append (plan->arena, rule->include_dirs, rule->n_include_dirs, keep (plan, path));
     }
 }
 
@@ -164,7 +164,7 @@ read_templates (const UmberManifestReader *reader,
       const char *template = rule->templates[kind] = keep_string (reader->plan, &member);
 
       rule->makes[kind] = kind == UMBER_OUTPUT_CODE || template != NULL ||
-                          (member.node != NULL && json_node_get_boolean (member.node));
+                          (umber_json_exists (&member) && umber_json_as_boolean (&member));
       if (template != NULL && !is_alone && !umber_rule_check_template (rule, template, reader->error))
         return umber_json_locate_error (&member, reader->error);
     }
@@ -182,12 +182,12 @@ read_entry (const UmberManifestReader *reader,
                                                             : *entry;
   UmberJson profile = umber_json_member (entry, "profile");
 
-  if (entry->node != NULL && !umber_json_is (entry, UMBER_JSON_STRING) &&
+  if (umber_json_exists (entry) && !umber_json_is (entry, UMBER_JSON_STRING) &&
       (!umber_json_check (entry, UMBER_JSON_STRING | UMBER_JSON_OBJECT, reader->error) ||
        !umber_json_check_object (entry, entry_fields, reader->error)))
     return FALSE;
 
-  if (profile.node == NULL)
+  if (!umber_json_exists (&profile))
     profile = umber_manifest_inherit (reader, shader, "profile");
   family->entry = keep_string (reader->plan, &name);
   family->profile = keep_string (reader->plan, &profile);
