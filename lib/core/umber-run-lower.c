@@ -61,6 +61,10 @@ umber_run_lower (const UmberRun *run)
   g_autoptr (GPtrArray) lowerings = g_ptr_array_new ();
   guint64 accepted = G_MAXUINT64;
 
+  /* A stage that the back end lacks is why it lacks that stage's ops too. */
+  if (!umber_run_check_stages (run))
+    return FALSE;
+
   for (guint round = 0;
        round < MAX_ROUNDS && umber_run_find_lowerings (run, lowerings, &accepted); round++)
     {

@@ -43,6 +43,7 @@ gboolean umber_run_lower (const UmberRun *run);
  * are any. If it lacks none, sets @accepted to the module's revision, to spare the check a walk. */
 gboolean umber_run_find_lowerings (const UmberRun *run, GPtrArray *lowerings, guint64 *accepted);
 gboolean umber_run_check_accepted (const UmberRun *run, guint64 accepted);
+gboolean umber_run_check_stages (const UmberRun *run);
 
 /* umber-signature.c */
 gboolean umber_backend_accepts (UmberBackend *backend, UmberModule *module, UmberOp op,

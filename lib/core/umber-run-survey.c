@@ -364,7 +364,6 @@ check_module (gpointer data)
                             : umber_value_get_next (module, value))
     {
       UmberOp op = umber_op_of (module, value);
-      guint32 stage;
 
       if (minds_ops && is_new_refusal (survey, op))
         refuse_op (survey, value, op);
@@ -374,12 +373,23 @@ check_module (gpointer data)
         check_signature (survey, value, op);
       if (!knows_spirv)
         check_spirv_attributes (survey, value, op);
-
-      if (op == UMBER_OP_ENTRY_POINT && survey->iface->accepts_stage != NULL &&
-          umber_value_get_attribute (module, value, UMBER_ATTRIBUTE_STAGE, &stage) &&
-          !survey->iface->accepts_stage (survey->backend, stage))
-        refuse (survey, value, "the stage", get_nick (UMBER_TYPE_STAGE, (int) stage));
     }
+
+  return !umber_context_has_errors (survey->run->context);
+}
+
+static gboolean
+check_stages (gpointer data)
+{
+  Survey *survey = data;
+  UmberModule *module = survey->module;
+  guint32 stage;
+
+  UMBER_FOREACH_IN (value, module, umber_module_get_root (module))
+    if (umber_op_of (module, value) == UMBER_OP_ENTRY_POINT &&
+        umber_value_get_attribute (module, value, UMBER_ATTRIBUTE_STAGE, &stage) &&
+        !survey->iface->accepts_stage (survey->backend, stage))
+      refuse (survey, value, "the stage", get_nick (UMBER_TYPE_STAGE, (int) stage));
 
   return !umber_context_has_errors (survey->run->context);
 }
@@ -415,4 +425,13 @@ umber_run_check_accepted (const UmberRun *run,
                           guint64         accepted)
 {
   return take_survey (run, check_module, NULL, &accepted);
+}
+
+gboolean
+umber_run_check_stages (const UmberRun *run)
+{
+  const UmberInstance *target = &run->pipeline->target;
+  UmberBackendInterface *iface = umber_feature_get_iface (target->feature, target->object);
+
+  return iface->accepts_stage == NULL || take_survey (run, check_stages, NULL, NULL);
 }

@@ -22,8 +22,6 @@ test_refusals (void)
       "a.uir:2:*: error: the target 'probe' does not support the op 'fdiv'\n %0 = fdiv %x, %x\n*" },
     { "func @f (%x: f32x2) {\n\n %0: f64x2 = float_to_float %x\n return\n}\n",
       "a.uir:3:*: error: the target 'probe' does not support the type 'f64'\n*" },
-    { "func @f () {\n return\n}\nentry_point @f [name: \"main\", stage: vertex]\n",
-      "a.uir:4:*: error: the target 'probe' does not support the stage 'vertex'\n*" },
     { "@x: ptr<private, f32> = variable [spirv: \"Coherent\"]\n"
       "func @f () {\n store @x, 1.0\n store @x, 2.0\n return\n}\n",
       "a.uir:1:*: error: the target 'probe' does not support what SPIR-V says with 'Coherent'\n*" },
@@ -42,6 +40,23 @@ test_refusals (void)
       if (!g_pattern_match_simple (cases[i][1], text))
         g_assert_cmpstr (text, ==, cases[i][1]);
     }
+}
+
+/* Neither the op nor a lowering's note comes with it. */
+static void
+test_stage_is_refused_first (void)
+{
+  g_autoptr (UmberPipeline) pipeline = make_pipeline ("{'backend': 'probe'}");
+  g_autoptr (UmberResult) result =
+    compile_text (pipeline, "@x: ptr<private, f32> = variable\n"
+                            "func @f () {\n %0 = load @x\n %1 = fdiv %0, %0\n return\n}\n"
+                            "entry_point @f [name: \"main\", stage: vertex]\n");
+  g_autofree char *text = umber_diagnostic_format (umber_result_get_diagnostic (result, 0));
+
+  g_assert_false (umber_result_get_succeeded (result));
+  g_assert_cmpuint (umber_result_get_n_diagnostics (result), ==, 1);
+  g_assert_true (g_pattern_match_simple (
+    "a.uir:7:*: error: the target 'probe' does not support the stage 'vertex'\n*", text));
 }
 
 static void
@@ -240,6 +255,7 @@ main (int    argc,
   init_tests (&argc, &argv);
   g_test_add_func ("/compile/lowerings-are-added", test_lowerings_are_added);
   g_test_add_func ("/compile/refusals", test_refusals);
+  g_test_add_func ("/compile/stage-is-refused-first", test_stage_is_refused_first);
   g_test_add_func ("/compile/specializations-must-be-taken", test_specializations_must_be_taken);
   g_test_add_func ("/compile/first-word-picks-a-front-end", test_first_word_picks_a_front_end);
   g_test_add_func ("/compile/unused-global-is-not-refused", test_unused_global_is_not_refused);
