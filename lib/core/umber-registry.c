@@ -407,23 +407,24 @@ umber_registry_find (UmberRegistry  *self,
                      GError        **error)
 {
   UmberFeature *found = find_match (self, kinds, has_name, name);
-  UmberSuggestion suggestion = { .typed = name };
   g_autoptr (GPtrArray) features = NULL;
+  g_autoptr (GPtrArray) names = NULL;
   g_autofree char *message = NULL;
 
   if (found != NULL || error == NULL)
     return found;
 
   features = umber_registry_list_features (self);
+  names = g_ptr_array_new_null_terminated (1, NULL, TRUE);
   for (guint i = 0; i < features->len; i++)
     {
       UmberFeature *feature = features->pdata[i];
 
       if (kinds & (1u << feature->kind))
-        umber_suggestion_consider (&suggestion, feature->name);
+        g_ptr_array_add (names, feature->name);
     }
 
-  message = umber_describe_unknown (noun, &suggestion);
+  message = umber_describe_unknown_among (noun, name, (char **) names->pdata);
   set_not_found (self, message, error);
   return NULL;
 }
@@ -572,7 +573,6 @@ umber_registry_find_pipeline (UmberRegistry  *self,
                               GError        **error)
 {
   g_autofree char *path = g_strconcat (self->pipeline_dir, "/", name, ".json", NULL);
-  UmberSuggestion suggestion = { .typed = name };
   g_autofree char *message = NULL;
   g_auto (GStrv) names = NULL;
 
@@ -580,10 +580,7 @@ umber_registry_find_pipeline (UmberRegistry  *self,
     return g_steal_pointer (&path);
 
   names = umber_registry_list_pipelines (self);
-  for (guint i = 0; names[i] != NULL; i++)
-    umber_suggestion_consider (&suggestion, names[i]);
-
-  message = umber_describe_unknown ("stock pipeline", &suggestion);
+  message = umber_describe_unknown_among ("stock pipeline", name, names);
   g_set_error_literal (error, UMBER_ERROR, UMBER_ERROR_INVALID_PIPELINE, message);
   return NULL;
 }

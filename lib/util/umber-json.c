@@ -301,9 +301,10 @@ umber_json_read_nick (const UmberJson  *json,
 {
   const GEnumClass *choices = G_IS_ENUM_CLASS (klass) ? klass : NULL;
   const GFlagsClass *flags = klass;
-  UmberSuggestion suggestion = { 0 };
+  const char *typed;
   g_autofree char *digits = NULL;
-  g_autoptr (GString) nicks = NULL;
+  g_autofree char **nicks = NULL;
+  g_autofree char *message = NULL;
   guint n_values = choices != NULL ? choices->n_values : flags->n_values;
 
   if (!umber_json_is (json, UMBER_JSON_INTEGER) &&
@@ -311,27 +312,22 @@ umber_json_read_nick (const UmberJson  *json,
     return FALSE;
 
   if (umber_json_is (json, UMBER_JSON_INTEGER))
-    suggestion.typed = digits = g_strdup_printf ("%" G_GINT64_FORMAT, umber_json_as_integer (json));
+    typed = digits = g_strdup_printf ("%" G_GINT64_FORMAT, umber_json_as_integer (json));
   else
-    suggestion.typed = umber_json_as_string (json);
+    typed = umber_json_as_string (json);
 
   for (guint i = 0; i < n_values; i++)
-    if (g_str_equal (get_nick (klass, i), suggestion.typed))
+    if (g_str_equal (get_nick (klass, i), typed))
       {
         *number = choices != NULL ? choices->values[i].value : (int) flags->values[i].value;
         return TRUE;
       }
 
+  nicks = g_new0 (char *, n_values + 1);
   for (guint i = 0; i < n_values; i++)
-    umber_suggestion_consider (&suggestion, get_nick (klass, i));
-  if (suggestion.likely != NULL)
-    return umber_json_fail_unknown (json, error, "value", &suggestion);
-
-  nicks = g_string_new (NULL);
-  for (guint i = 0; i < n_values; i++)
-    g_string_append_printf (nicks, "%s %s", i > 0 ? "," : "", get_nick (klass, i));
-  return umber_json_fail (json, error, "unknown value '%s'; it is one of%s", suggestion.typed,
-                          nicks->str);
+    nicks[i] = (char *) get_nick (klass, i);
+  message = umber_describe_unknown_among ("value", typed, nicks);
+  return umber_json_fail (json, error, "%s", message);
 }
 
 char *

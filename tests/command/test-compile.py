@@ -126,6 +126,7 @@ class Flags(CommandTest):
             ([*COMPILE, "--pipeline", "shift.json"], "shift.json: $.set['hlsl.binding-shifts']: "),
             ([*COMPILE, "--set", "hlsl.binding-shifts=x"], "umber: error: hlsl.binding-shifts: "),
             ([*COMPILE, "--pipeline", "vulcan"], "did you mean 'vulkan'?"),
+            ([*COMPILE, "--pipeline", "opengl-es"], "gl, gles, ptx"),
             ([*COMPILE, "--target", "spriv"], "did you mean 'spirv'?"),
             ([*COMPILE, "--set", "spirv.targetenv=1"], "did you mean 'target-env'?"),
             ([*COMPILE, "--set", "hlsl.layout=std430"], "it is one of vulkan, gl, dx, scalar"),

@@ -154,7 +154,7 @@ test_mistakes (void)
     { "{'extends': 'vulcan'}", "*: $.extends: unknown stock pipeline *; did you mean 'vulkan'?" },
     { "{'extends': 'circle.json'}", "circle.json: $.extends: *in a circle*" },
     { "{'backend': 'prob'}", "*: $.backend: unknown target 'prob'; did you mean 'probe'?" },
-    { "{'backend': 'peel'}", "*: $.backend: unknown target 'peel'; the nearest is '*'" },
+    { "{'backend': 'peel'}", "*: $.backend: unknown target 'peel'; it is one of *probe*" },
     { "{'backend': {'name': 3}}", "*: $.backend.name: expected a string, not a whole number" },
     { "{'backend': {'fast': true}}", "*: $.backend: the key 'name' is missing*'set' takes*" },
     { "{'target': 'probe'}", "*: $.target: unknown key 'target'; did you mean 'backend'?" },
