@@ -2,6 +2,7 @@
 
 #include "umber-sources-private.h"
 
+#include "umber-arena.h"
 #include "umber-error.h"
 #include "umber-file.h"
 #include "umber-files-private.h"
@@ -17,8 +18,11 @@ struct _UmberSources
   gboolean main_is_file;
 
   /* These wait for the first include, which most compiles never meet. */
-  GHashTable *by_identity; /* → GBytes, owned */
+  GHashTable *by_identity; /* → GBytes */
   GHashTable *by_path;     /* → GBytes */
+  UmberArena *arena;       /* for the keys of both */
+  GBytes **included;       /* owned */
+  guint n_included;
   GPtrArray *dependencies; /* keys of by_path */
   GPtrArray *stack;        /* the paths of the includes that are open, outermost first */
 };
@@ -61,21 +65,23 @@ umber_sources_new (UmberRequest  *request,
 static void
 prepare_for_includes (UmberSources *self)
 {
-  self->by_identity = g_hash_table_new_full (g_str_hash, g_str_equal, g_free,
-                                             (GDestroyNotify) g_bytes_unref);
-  self->by_path = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  self->by_identity = g_hash_table_new (g_str_hash, g_str_equal);
+  self->by_path = g_hash_table_new (g_str_hash, g_str_equal);
+  self->arena = umber_arena_new ();
   self->dependencies = g_ptr_array_new ();
   self->stack = g_ptr_array_new ();
 
-  g_hash_table_insert (self->by_identity, g_steal_pointer (&self->main_identity),
-                       g_bytes_ref (self->main));
-  g_hash_table_insert (self->by_path, g_strdup (self->main_path), self->main);
+  g_hash_table_insert (self->by_identity, self->main_identity, self->main);
+  g_hash_table_insert (self->by_path, self->main_path, self->main);
   g_ptr_array_add (self->stack, self->main_path);
 }
 
 void
 umber_sources_free (UmberSources *self)
 {
+  for (guint i = 0; i < self->n_included; i++)
+    g_bytes_unref (self->included[i]);
+  g_clear_pointer (&self->arena, umber_arena_free);
   g_clear_pointer (&self->by_identity, g_hash_table_unref);
   g_clear_pointer (&self->by_path, g_hash_table_unref);
   g_clear_pointer (&self->dependencies, g_ptr_array_unref);
@@ -115,11 +121,12 @@ try_path (UmberSources  *self,
       if (is_new && (bytes = self->files->read (self->request, path, error)) == NULL)
         return NULL;
 
-      kept_path = g_strdup (path);
+      kept_path = umber_arena_strdup (self->arena, path);
       g_hash_table_insert (self->by_path, kept_path, bytes);
       if (is_new)
         {
-          g_hash_table_insert (self->by_identity, g_steal_pointer (&identity), bytes);
+          g_hash_table_insert (self->by_identity, umber_arena_strdup (self->arena, identity), bytes);
+          umber_arena_append (self->arena, self->included, self->n_included, bytes);
           g_ptr_array_add (self->dependencies, kept_path);
         }
     }
