@@ -164,17 +164,17 @@ is_same (UmberModule          *module,
 }
 
 /* Whoever shares instructions that exist will go through about all of them. In a large module,
- * letting the table grow to that would cost a third as much as using it. */
+ * letting the table grow to that would be a good part of the work. */
 G_GNUC_NO_INLINE static void
 start_table (UmberBuilder *builder,
              gboolean      shares_existing)
 {
-  guint n_linked = 0;
+  guint n_pure = 0;
 
   if (shares_existing && builder->module->n_values > MANY_VALUES)
-    for (guint op = 0; op < UMBER_N_OP_TALLIES; op++)
-      n_linked += builder->module->n_linked[op];
-  umber_handle_set_init (&builder->shared, MAX (2u << g_bit_storage (n_linked), FIRST_SLOTS));
+    for (UmberOp op = 0; op < MIN (umber_op_bound, UMBER_N_OP_TALLIES); op++)
+      n_pure += umber_op_row (op)->info.effects == 0 ? builder->module->n_linked[op] : 0;
+  umber_handle_set_init (&builder->shared, MAX (2u << g_bit_storage (n_pure), FIRST_SLOTS));
 }
 
 /* Returns an equal value that is visible in @region. Failing that, it remembers and returns
