@@ -60,6 +60,23 @@ receive_inputs (Selector *self,
 
 /* Arguments */
 
+static guint
+hash_argument (gconstpointer data)
+{
+  const Argument *argument = data;
+
+  return (argument->set * 65599 + argument->binding) * 5 + argument->kind;
+}
+
+static gboolean
+is_same_argument (gconstpointer first,
+                  gconstpointer second)
+{
+  const Argument *a = first, *b = second;
+
+  return a->kind == b->kind && a->set == b->set && a->binding == b->binding;
+}
+
 /* Returns its offset. Variables that share a binding share its arguments. */
 static guint32
 add_argument (Selector     *self,
@@ -73,21 +90,22 @@ add_argument (Selector     *self,
   };
   Kernel *kernel = self->kernel;
   Argument argument = { kind, .size = size };
+  gpointer index;
 
   get_attribute (self, variable, UMBER_ATTRIBUTE_SET, &argument.set);
   get_attribute (self, variable, UMBER_ATTRIBUTE_BINDING, &argument.binding);
-  for (guint i = 0; i < kernel->arguments->len; i++)
+  if (g_hash_table_lookup_extended (self->argument_indices, &argument, NULL, &index))
     {
-      Argument *known = &g_array_index (kernel->arguments, Argument, i);
+      Argument *known = &g_array_index (kernel->arguments, Argument, GPOINTER_TO_UINT (index));
 
-      if (known->kind == kind && known->set == argument.set && known->binding == argument.binding)
-        {
-          known->size = MAX (known->size, size);
-          kernel->argument_size = MAX (kernel->argument_size, known->offset + size);
-          return known->offset;
-        }
+      known->size = MAX (known->size, size);
+      kernel->argument_size = MAX (kernel->argument_size, known->offset + size);
+      return known->offset;
     }
 
+  g_hash_table_insert (self->argument_indices,
+                       umber_arena_memdup (self->arena, &argument, sizeof argument),
+                       GUINT_TO_POINTER (kernel->arguments->len));
   argument.offset = round_up (kernel->argument_size, alignments[kind]);
   kernel->argument_size = argument.offset + size;
   g_array_append_val (kernel->arguments, argument);
@@ -301,8 +319,10 @@ emit_prologue (Selector         *self,
                const UmberValue *variables,
                guint             n_variables)
 {
+  g_autoptr (GHashTable) indices = g_hash_table_new (hash_argument, is_same_argument);
   Launch launch;
 
+  self->argument_indices = indices;
   receive_inputs (self, &launch);
   load_arguments (self, &launch, variables, n_variables);
   for (guint i = 0; i < n_variables; i++)

@@ -73,6 +73,7 @@ typedef struct
   gboolean writes_buffers;
   gboolean clears_workgroup_memory;
   Operand arguments;
+  GHashTable *argument_indices; /* by Argument, during the prologue */
   Operand local_index;
   Operand stored[MAX_WORDS]; /* words that wait to go with the next store */
   guint n_stored;
