@@ -233,6 +233,7 @@ umber_machine_find_liveness (UmberMachine  *self,
 
   *liveness = (Liveness) {
     .first_segments = umber_arena_new0 (self->arena, guint, self->n_units + 1),
+    .segments = umber_arena_new0 (self->arena, Segment, 0), /* FOREACH_SEGMENT() adds to it */
     .weights = umber_arena_new0 (self->arena, float, self->n_units),
   };
   finder.events = events = g_new (Event, count_events (&finder));

@@ -282,7 +282,7 @@ umber_result_get_reflection (UmberResult *self)
 
   if (self->pipeline != NULL && g_once_init_enter (&self->reflection))
     {
-      g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->module_mutex);
+      G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->module_mutex);
 
       g_once_init_leave (&self->reflection, umber_reflection_new (self->module));
       if (!can_run (self->pipeline))
@@ -290,7 +290,7 @@ umber_result_get_reflection (UmberResult *self)
     }
   else if (self->reflection_json != NULL)
     {
-      g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->module_mutex);
+      G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->module_mutex);
 
       if (self->reflection == NULL)
         self->reflection = umber_reflection_new_from_json (self->reflection_json, NULL);
@@ -312,7 +312,7 @@ create_executable (gpointer data)
 {
   Creation *creation = data;
   UmberResult *self = creation->result;
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->module_mutex);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->module_mutex);
   UmberAccess before = umber_access_grant (self->module, UMBER_RIGHTS_READ);
 
   creation->executable = umber_executor_create_executable (

@@ -91,7 +91,7 @@ static void
 append_line (UmberPrintout *printout,
              const GString *line)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&printout->mutex);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&printout->mutex);
 
   if (printout->text->len >= MAX_PRINTED)
     return;

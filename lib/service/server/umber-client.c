@@ -240,7 +240,7 @@ tidy_error (GError **error)
 static int
 take_shortcut (UmberClient *self)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->mutex);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->mutex);
 
   return self->n_idle_shortcuts > 0 ? self->idle_shortcuts[--self->n_idle_shortcuts] : -1;
 }
@@ -249,7 +249,7 @@ static void
 keep_shortcut (UmberClient *self,
                int          shortcut)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->mutex);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->mutex);
 
   if (self->n_idle_shortcuts < MAX_IDLE_SHORTCUTS)
     self->idle_shortcuts[self->n_idle_shortcuts++] = shortcut;
