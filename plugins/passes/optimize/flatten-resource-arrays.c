@@ -97,22 +97,20 @@ is_link (UmberModule *module,
   UmberOp op = umber_value_get_op (module, value);
   UmberValue parent = umber_value_get_operand (module, value, 0);
 
-  /* Over the variable itself, a wildcard is a use of the whole array. */
-  if (op == UMBER_OP_DEREF_WILDCARD)
-    return umber_value_get_op (module, parent) != UMBER_OP_VARIABLE;
-
-  return op == UMBER_OP_DEREF_ARRAY || op == UMBER_OP_DEREF_MEMBER || op == UMBER_OP_SAMPLER_OF
+  return op == UMBER_OP_DEREF_ARRAY || op == UMBER_OP_DEREF_MEMBER || op == UMBER_OP_DEREF_WILDCARD
+         || op == UMBER_OP_SAMPLER_OF
          || (op == UMBER_OP_LOAD && umber_deref_get_mode (module, parent) == UMBER_MODE_RESOURCE);
 }
 
-/* The link of @chain that picks an element of a split array, or UMBER_NONE. */
+/* The link of @chain that picks an element of a split array, or UMBER_NONE. A load or a wildcard
+ * over the variable itself is a use of the whole array. */
 static UmberValue
 find_pick (Flattener  *self,
            UmberValue  chain)
 {
   for (; is_link (self->module, chain); chain = umber_value_get_operand (self->module, chain, 0))
     if (note_map_get (&self->elements, umber_value_get_operand (self->module, chain, 0)))
-      return chain;
+      return umber_value_get_op (self->module, chain) == UMBER_OP_DEREF_ARRAY ? chain : UMBER_NONE;
   return UMBER_NONE;
 }
 
