@@ -22,6 +22,9 @@ typedef struct
   guint8 *paths;     /* by location */
   guint32 *outcomes; /* by block, then by location */
   guint32 *names;    /* by location, at the instruction in hand */
+  gsize clock;       /* counts definitions */
+  gsize *written_at; /* by location */
+  gsize *defined_at; /* by unit */
   const char *fault; /* the first */
   const Instruction *culprit;
 } Checker;
@@ -143,6 +146,27 @@ check_form (Checker           *self,
 
 /* Running on names */
 
+/* Copies of a unit are worth nothing once it is defined again. */
+static guint32
+read_name (const Checker *self,
+           guint          location)
+{
+  guint32 name = self->names[location], unit = name - FIRST_UNIT;
+
+  if (unit < self->machine->n_units && self->written_at[location] < self->defined_at[unit])
+    return GARBAGE;
+  return name;
+}
+
+static void
+write_name (Checker *self,
+            guint    location,
+            guint32  name)
+{
+  self->names[location] = name;
+  self->written_at[location] = self->clock;
+}
+
 static void
 expect (Checker            *self,
         const Instruction  *instruction,
@@ -151,7 +175,7 @@ expect (Checker            *self,
 {
   for (guint i = 0; i < where->size; i++)
     {
-      guint32 name = self->names[locate (self, where) + i];
+      guint32 name = read_name (self, locate (self, where) + i);
 
       if (name != NOT_REACHED && name != get_name (what) + i)
         fail (self, instruction, "does not find what it uses");
@@ -166,8 +190,8 @@ run_instruction (Checker           *self,
 
   if (is_transfer (instruction))
     {
-      self->names[locate (self, defs)] = is_stored (uses) ? self->names[locate (self, uses)]
-                                                          : get_name (uses);
+      write_name (self, locate (self, defs),
+                  is_stored (uses) ? read_name (self, locate (self, uses)) : get_name (uses));
       return;
     }
 
@@ -179,16 +203,11 @@ run_instruction (Checker           *self,
       expect (self, instruction, &uses[i], &uses[i]);
 
   for (const UmberOperand *def = defs; def < defs + instruction->n_defs; def++)
-    {
-      guint32 name = get_name (def), size = def->size;
-
-      if (!is_stored (def))
-        continue;
-      for (guint i = 0; i < self->n_locations; i++)
-        self->names[i] = self->names[i] - name < size ? GARBAGE : self->names[i];
-      for (guint i = 0; i < size; i++)
-        self->names[locate (self, def) + i] = name + i;
-    }
+    for (guint i = 0; is_stored (def) && i < def->size; i++)
+      {
+        self->defined_at[def->unit + i] = ++self->clock;
+        write_name (self, locate (self, def) + i, get_name (def) + i);
+      }
 }
 
 static guint32 *
@@ -217,12 +236,14 @@ run_block (Checker *self,
           if (other != NOT_REACHED)
             name = name == NOT_REACHED || name == other ? other : GARBAGE;
         }
-      self->names[i] = name;
+      write_name (self, i, name);
     }
 
   FOREACH_IN_BLOCK (instruction, block)
     run_instruction (self, instruction);
 
+  for (guint i = 0; i < self->n_locations; i++)
+    self->names[i] = read_name (self, i);
   if (memcmp (outcome, self->names, size) == 0)
     return FALSE;
   memcpy (outcome, self->names, size);
@@ -242,6 +263,8 @@ number_locations (Checker *self)
     }
   self->paths = umber_arena_alloc (machine->arena, self->n_locations);
   self->names = umber_arena_new0 (machine->arena, guint32, self->n_locations);
+  self->written_at = umber_arena_new0 (machine->arena, gsize, self->n_locations);
+  self->defined_at = umber_arena_new0 (machine->arena, gsize, machine->n_units);
   memset (self->paths, N_PATHS, self->n_locations);
 }
 
