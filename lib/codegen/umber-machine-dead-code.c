@@ -13,8 +13,9 @@ typedef struct
 typedef struct
 {
   UmberMachine *machine;
-  Definition *definitions;
-  guint n_definitions, capacity;
+  UmberArena *arena;
+  Definition *definitions; /* from 1 on */
+  guint n_definitions;
   guint *first_definitions; /* by unit */
   guint8 *is_needed;        /* by unit */
   guint *stack;
@@ -129,10 +130,8 @@ note_definitions (Marker      *self,
         Definition definition = { instruction, def - instruction->defs,
                                   self->first_definitions[unit] };
 
-        if (self->n_definitions == self->capacity)
-          self->definitions = g_renew (Definition, self->definitions, self->capacity *= 2);
         self->first_definitions[unit] = self->n_definitions;
-        self->definitions[self->n_definitions++] = definition;
+        umber_arena_append (self->arena, self->definitions, self->n_definitions, definition);
       }
 }
 
@@ -185,11 +184,12 @@ umber_machine_remove_dead_code (UmberMachine *self)
   g_autofree guint *first_definitions = g_new0 (guint, self->n_units);
   g_autofree guint8 *needed = g_malloc0 (self->n_units);
   g_autofree guint *stack = g_new (guint, self->n_units);
-  Marker marker = { self, NULL, 1, 2 * self->n_units + 1, first_definitions, needed, stack };
+  g_autoptr (UmberArena) arena = umber_arena_new ();
+  Marker marker = { self, arena, NULL, 0, first_definitions, needed, stack };
 
   g_return_if_fail (!self->is_allocated);
 
-  marker.definitions = g_new (Definition, marker.capacity);
+  umber_arena_append (arena, marker.definitions, marker.n_definitions, { 0 });
   FOREACH_INSTRUCTION (instruction, block, self)
     {
       if (instruction->op == UMBER_MACHINE_COPY || instruction->op == UMBER_MACHINE_MOVE)
@@ -203,7 +203,6 @@ umber_machine_remove_dead_code (UmberMachine *self)
         note_definitions (&marker, instruction);
     }
   mark (&marker);
-  g_free (marker.definitions);
 
   FOREACH_INSTRUCTION (instruction, block, self)
     if (!is_needed (&marker, instruction))

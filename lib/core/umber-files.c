@@ -104,9 +104,9 @@ read_from_resolver (UmberRequest  *request,
 {
   GError *failure = NULL;
   g_autoptr (GBytes) resolved = umber_request_resolve (request, path, &failure);
-  g_autofree char *shorter = shorten_path (path);
+  g_autofree char *shorter = resolved == NULL && failure == NULL ? shorten_path (path) : NULL;
 
-  if (resolved == NULL && failure == NULL && !g_str_equal (shorter, path))
+  if (shorter != NULL && !g_str_equal (shorter, path))
     resolved = umber_request_resolve (request, shorter, &failure);
 
   if (failure != NULL)

@@ -335,10 +335,7 @@ static gboolean
 has_extension (const UmberFeature *feature,
                const char         *extension)
 {
-  for (guint i = 0; feature->extensions != NULL && feature->extensions[i] != NULL; i++)
-    if (g_ascii_strcasecmp (feature->extensions[i], extension) == 0)
-      return TRUE;
-  return FALSE;
+  return umber_extensions_contain ((const char *const *) feature->extensions, extension);
 }
 
 static gboolean

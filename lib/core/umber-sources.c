@@ -21,8 +21,7 @@ struct _UmberSources
   GHashTable *by_identity; /* → GBytes */
   GHashTable *by_path;     /* → GBytes */
   UmberArena *arena;       /* for the keys of both */
-  GBytes **included;       /* owned */
-  guint n_included;
+  GPtrArray *included;     /* owns the GBytes */
   GPtrArray *dependencies; /* keys of by_path */
   GPtrArray *stack;        /* the paths of the includes that are open, outermost first */
 };
@@ -68,6 +67,7 @@ prepare_for_includes (UmberSources *self)
   self->by_identity = g_hash_table_new (g_str_hash, g_str_equal);
   self->by_path = g_hash_table_new (g_str_hash, g_str_equal);
   self->arena = umber_arena_new ();
+  self->included = g_ptr_array_new_with_free_func ((GDestroyNotify) g_bytes_unref);
   self->dependencies = g_ptr_array_new ();
   self->stack = g_ptr_array_new ();
 
@@ -79,8 +79,7 @@ prepare_for_includes (UmberSources *self)
 void
 umber_sources_free (UmberSources *self)
 {
-  for (guint i = 0; i < self->n_included; i++)
-    g_bytes_unref (self->included[i]);
+  g_clear_pointer (&self->included, g_ptr_array_unref);
   g_clear_pointer (&self->arena, umber_arena_free);
   g_clear_pointer (&self->by_identity, g_hash_table_unref);
   g_clear_pointer (&self->by_path, g_hash_table_unref);
@@ -126,7 +125,7 @@ try_path (UmberSources  *self,
       if (is_new)
         {
           g_hash_table_insert (self->by_identity, umber_arena_strdup (self->arena, identity), bytes);
-          umber_arena_append (self->arena, self->included, self->n_included, bytes);
+          g_ptr_array_add (self->included, bytes);
           g_ptr_array_add (self->dependencies, kept_path);
         }
     }

@@ -103,3 +103,13 @@ umber_path_get_extension (const char *path)
 
   return dot != NULL && strchr (dot, '/') == NULL ? dot + 1 : "";
 }
+
+gboolean
+umber_extensions_contain (const char *const *extensions,
+                          const char        *extension)
+{
+  for (guint i = 0; extensions != NULL && extensions[i] != NULL; i++)
+    if (g_ascii_strcasecmp (extensions[i], extension) == 0)
+      return TRUE;
+  return FALSE;
+}

@@ -22,3 +22,5 @@ char *umber_path_beside (const char *anchor, const char *name);
 
 /* What follows the last dot of the file's own name, or "". */
 const char *umber_path_get_extension (const char *path);
+/* In any letter case. @extensions may be NULL. */
+gboolean umber_extensions_contain (const char *const *extensions, const char *extension);

@@ -6,12 +6,7 @@ static gboolean
 claims (UmberFeature *feature,
         const char   *extension)
 {
-  const char *const *extensions = umber_feature_get_extensions (feature);
-
-  for (guint i = 0; extensions != NULL && extensions[i] != NULL; i++)
-    if (g_ascii_strcasecmp (extensions[i], extension) == 0)
-      return TRUE;
-  return FALSE;
+  return umber_extensions_contain (umber_feature_get_extensions (feature), extension);
 }
 
 static gboolean

@@ -19,9 +19,10 @@ static Operand *
 allocate_words (Selector   *self,
                 UmberValue  value)
 {
-  note_of (self, value)->words = umber_arena_new0 (self->arena, Operand,
-                                                count_words (type_of (self, value)));
-  return note_of (self, value)->words;
+  Value *note = note_of (self, value);
+
+  note->words = umber_arena_new0 (self->arena, Operand, count_words (type_of (self, value)));
+  return note->words;
 }
 
 /* An undefined value is zero. */
