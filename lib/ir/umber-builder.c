@@ -10,7 +10,6 @@
 #include "umber-value.h"
 
 #define FIRST_SLOTS 64
-#define MANY_VALUES 4096
 #define FEW_OPERANDS 8
 
 struct _UmberBuilder
@@ -21,7 +20,18 @@ struct _UmberBuilder
   UmberLocation location;
   gboolean precise;
   UmberHandleSet shared; /* no slots until there is something to remember */
+  UmberSlot *first_users; /* by newest operand; these are not in @shared */
+  guint n_first_users;
 };
+
+static void
+forget (UmberBuilder *builder)
+{
+  umber_handle_set_clear (&builder->shared);
+  builder->shared = (UmberHandleSet) { 0 };
+  g_clear_pointer (&builder->first_users, g_free);
+  builder->n_first_users = 0;
+}
 
 UmberBuilder *
 umber_builder_new (UmberModule *module)
@@ -35,7 +45,7 @@ umber_builder_new (UmberModule *module)
 void
 umber_builder_free (UmberBuilder *builder)
 {
-  umber_handle_set_clear (&builder->shared);
+  forget (builder);
   g_free (builder);
 }
 
@@ -78,8 +88,7 @@ umber_builder_move (UmberBuilder *builder,
 {
   builder->region = region;
   builder->before = before;
-  umber_handle_set_clear (&builder->shared);
-  builder->shared = (UmberHandleSet) { 0 };
+  forget (builder);
 }
 
 void
@@ -163,18 +172,30 @@ is_same (UmberModule          *module,
                                            (UmberValue[]) { it->operands[1], it->operands[0] }, 2);
 }
 
-/* Whoever shares instructions that exist will go through about all of them. In a large module,
- * letting the table grow to that would be a good part of the work. */
+/* Whoever shares instructions that exist will go through about all of them, and in a large module
+ * each visit to a hash table misses the cache. But most are the first to use a value of just before,
+ * so a table by that value is visited in order. */
 G_GNUC_NO_INLINE static void
-start_table (UmberBuilder *builder,
-             gboolean      shares_existing)
+start_tables (UmberBuilder *builder,
+              gboolean      shares_existing)
 {
-  guint n_pure = 0;
+  umber_handle_set_init (&builder->shared, FIRST_SLOTS);
+  if (shares_existing)
+    {
+      builder->n_first_users = builder->module->n_values;
+      builder->first_users = g_new0 (UmberSlot, builder->n_first_users);
+    }
+}
 
-  if (shares_existing && builder->module->n_values > MANY_VALUES)
-    for (UmberOp op = 0; op < MIN (umber_op_bound, UMBER_N_OP_TALLIES); op++)
-      n_pure += umber_op_row (op)->info.effects == 0 ? builder->module->n_linked[op] : 0;
-  umber_handle_set_init (&builder->shared, MAX (2u << g_bit_storage (n_pure), FIRST_SLOTS));
+static UmberSlot *
+get_first_user (UmberBuilder         *builder,
+                const UmberCandidate *it)
+{
+  UmberValue newest = UMBER_NONE;
+
+  for (guint i = 0; builder->first_users != NULL && i < it->n_operands; i++)
+    newest = MAX (newest, it->operands[i]);
+  return newest < builder->n_first_users ? &builder->first_users[newest] : NULL;
 }
 
 /* Returns an equal value that is visible in @region. Failing that, it remembers and returns
@@ -190,8 +211,9 @@ share (UmberBuilder         *builder,
   UmberHandleSet *set = &builder->shared;
   gboolean commutes = it->n_operands == 2 && umber_op_has (it->op, UMBER_PROPERTY_COMMUTATIVE);
   const UmberValue *operands = it->operands;
+  const UmberInstruction *known;
   UmberValue swapped[2];
-  UmberSlot *slot;
+  UmberSlot *first_user, *slot;
   guint32 hash;
 
   if (commutes && operands[0] > operands[1])
@@ -203,24 +225,26 @@ share (UmberBuilder         *builder,
   hash = umber_hash_instruction (it->op, it->type, operands, it->n_operands);
 
   if (set->slots == NULL)
-    start_table (builder, existing != UMBER_NONE);
+    start_tables (builder, existing != UMBER_NONE);
 
-  for (slot = umber_handle_set_first (set, hash); slot->handle;
-       slot = umber_handle_set_next (set, slot))
-    if (slot->hash == hash && is_same (module, slot->handle, it, commutes))
-      {
-        const UmberInstruction *known = &module->instructions[slot->handle];
+  first_user = get_first_user (builder, it);
+  slot = first_user != NULL ? first_user : umber_handle_set_first (set, hash);
+  while (slot->handle && !(slot->hash == hash && is_same (module, slot->handle, it, commutes)))
+    slot = slot == first_user ? umber_handle_set_first (set, hash) : umber_handle_set_next (set, slot);
 
-        if (!known->removed &&
-            (known->region == region || (!(effects & UMBER_EFFECT_CONVERGENT) &&
-                                         umber_region_contains (module, known->region, region))))
-          return slot->handle;
-        break; /* It is out of sight, and the newer one takes its slot. */
-      }
+  known = &module->instructions[slot->handle];
+  if (slot->handle && !known->removed &&
+      (known->region == region || (!(effects & UMBER_EFFECT_CONVERGENT) &&
+                                   umber_region_contains (module, known->region, region))))
+    return slot->handle;
 
+  /* One that is out of sight gives its slot to the newer. */
   if (existing == UMBER_NONE)
     existing = insert (builder, it);
-  umber_handle_set_fill (set, slot, hash, existing);
+  if (slot == first_user)
+    *slot = (UmberSlot) { hash, existing };
+  else
+    umber_handle_set_fill (set, slot, hash, existing);
   return existing;
 }
 
