@@ -309,6 +309,9 @@ load_instruction (Loader     *self,
     load_jump (self, value, node);
 
   node->n_regions = umber_construct_get_n_regions (module, value);
+  if (node->n_regions == 0)
+    return;
+
   node->regions = regions = umber_arena_new0 (self->arena, Region, node->n_regions);
   for (guint i = 0; i < node->n_regions; i++)
     load_region (self, umber_construct_get_region (module, value, i), &regions[i], function);

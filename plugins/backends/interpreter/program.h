@@ -66,23 +66,32 @@ struct Node
   const Node *next;
 
   const Cell *constant;
-  const char *text; /* of a string */
   guint32 slot; /* where any other value is in an invocation's cells */
-
   guint n_regions;
-  const Region *regions;
-  const Node **receivers;    /* of a jump */
-  gconstpointer destination; /* of a terminator: a region, or the node that it leaves */
-
   guint64 n_matches; /* of a deref through wildcards: how many places it stands for */
 
-  const UmberType *argument_types; /* of debug_print */
+  union
+  {
+    const char *text;                /* of a string */
+    const Region *regions;           /* of a construct or a function */
+    const UmberType *argument_types; /* of debug_print */
 
-  /* Of a variable */
-  guint32 number;  /* among the launch's bindings if it has one, and if not among the others */
-  guint32 word;    /* its first in a bundle, or UMBER_NO_SLOT */
-  guint32 storage; /* its first cell */
-  guint32 builtin;
+    /* Of a terminator */
+    struct
+    {
+      const Node **receivers;    /* if it is a jump */
+      gconstpointer destination; /* a region, or the node that it leaves */
+    };
+
+    /* Of a variable */
+    struct
+    {
+      guint32 number;  /* among the launch's bindings if it has one, and if not among the others */
+      guint32 word;    /* its first in a bundle, or UMBER_NO_SLOT */
+      guint32 storage; /* its first cell */
+      guint32 builtin;
+    };
+  };
 };
 
 typedef struct
