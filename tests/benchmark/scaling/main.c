@@ -25,7 +25,7 @@ typedef struct
 
 static char **wanted_axes, **wanted_features, **wanted_routes;
 static char *language, *callgrind_output;
-static int most_runs = 4, size_to_print = 2;
+static int most_runs = 10, size_to_print = 2;
 static gboolean only_own, only_checks, is_verbose;
 
 static const GOptionEntry options[] = {
