@@ -19,6 +19,7 @@ struct _UmberBuilder
   UmberValue before;
   UmberLocation location;
   gboolean precise;
+  gboolean has_moved;
   UmberHandleSet shared; /* no slots until there is something to remember */
   UmberSlot *first_users; /* by newest operand; these are not in @shared */
   guint n_first_users;
@@ -88,6 +89,7 @@ umber_builder_move (UmberBuilder *builder,
 {
   builder->region = region;
   builder->before = before;
+  builder->has_moved = TRUE;
   forget (builder);
 }
 
@@ -174,13 +176,13 @@ is_same (UmberModule          *module,
 
 /* Whoever shares instructions that exist will go through about all of them, and in a large module
  * each visit to a hash table misses the cache. But most are the first to use a value of just before,
- * so a table by that value is visited in order. */
+ * so a table by that value is visited in order. It is too large to clear at each move. */
 G_GNUC_NO_INLINE static void
 start_tables (UmberBuilder *builder,
               gboolean      shares_existing)
 {
   umber_handle_set_init (&builder->shared, FIRST_SLOTS);
-  if (shares_existing)
+  if (shares_existing && !builder->has_moved)
     {
       builder->n_first_users = builder->module->n_values;
       builder->first_users = g_new0 (UmberSlot, builder->n_first_users);

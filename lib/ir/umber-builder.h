@@ -59,7 +59,8 @@ UmberValue umber_build_verbatim (UmberBuilder *builder, UmberOp op, UmberType ty
                                  guint n_operands);
 
 /* For a walk in the order of the text: returns an earlier value that is equal to the instruction
- * @value and visible to it, or else remembers @value and returns it. The cursor plays no part. */
+ * @value and visible to it, or else remembers @value and returns it. The cursor plays no part.
+ * A new builder makes room for the whole module, so keep one for the whole pass. */
 UMBER_AVAILABLE_IN_1_0
 UmberValue umber_builder_share (UmberBuilder *builder, UmberValue value);
 

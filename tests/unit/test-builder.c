@@ -83,6 +83,30 @@ test_shares (Bench        *t,
   g_assert_cmpuint (umber_build_fadd (t->b, t->x, t->y), !=, sum);
 }
 
+/* The first user of an operand is kept apart from the others, unless the builder has moved. */
+static void
+test_shares_existing (Bench        *t,
+                      gconstpointer unused)
+{
+  static const UmberOp ops[] = { UMBER_OP_FADD, UMBER_OP_FSUB, UMBER_OP_FMUL };
+  UmberValue values[2][G_N_ELEMENTS (ops)];
+  g_autoptr (UmberBuilder) sharer = umber_builder_new (t->module);
+
+  for (guint copy = 0; copy < 2; copy++)
+    for (guint i = 0; i < G_N_ELEMENTS (ops); i++)
+      values[copy][i] =
+        umber_build_verbatim (t->b, ops[i], UMBER_NONE, 0, (UmberValue[]) { t->x, t->y }, 2);
+
+  for (guint first = 0; first < 2; first++)
+    {
+      for (guint copy = 0; copy < 2; copy++)
+        for (guint i = 0; i < G_N_ELEMENTS (ops); i++)
+          g_assert_cmpuint (umber_builder_share (sharer, values[copy ^ first][i]), ==,
+                            values[first][i]);
+      umber_builder_move (sharer, umber_builder_get_region (t->b), UMBER_NONE);
+    }
+}
+
 static void
 test_shares_only_steady_loads (Bench        *t,
                                gconstpointer unused)
@@ -283,6 +307,7 @@ main (int    argc,
 #define ADD(path, test) g_test_add ((path), Bench, NULL, set_up, (test), tear_down)
   ADD ("/builder/folds", test_folds);
   ADD ("/builder/shares", test_shares);
+  ADD ("/builder/shares-existing", test_shares_existing);
   ADD ("/builder/shares-only-steady-loads", test_shares_only_steady_loads);
   ADD ("/builder/shares-only-what-is-visible", test_shares_only_what_is_visible);
   ADD ("/builder/moving-back-forgets", test_moving_back_forgets);
