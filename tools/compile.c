@@ -247,6 +247,36 @@ make_pipelines (Job              *job,
   return job->client != NULL;
 }
 
+static gboolean
+has_option (UmberFeature *feature,
+            const char   *key)
+{
+  g_autoptr (GPtrArray) options = umber_feature_list_options (feature, NULL);
+
+  for (guint i = 0; options != NULL && i < options->len; i++)
+    if (g_str_equal (g_param_spec_get_name (options->pdata[i]), key))
+      return TRUE;
+  return FALSE;
+}
+
+/* `glsl` and `essl` have the same options, so it is easy to set those of the wrong one. */
+static void
+warn_if_idle (const char   *setting,
+              UmberFeature *target)
+{
+  g_auto (GStrv) words = g_strsplit_set (setting, ".=", 3);
+  UmberFeature *backend = umber_registry_lookup (umber_registry_get_default (),
+                                                 UMBER_FEATURE_BACKEND, words[0]);
+  g_autofree char *text = NULL;
+
+  if (backend == NULL || backend == target || !has_option (backend, words[1]))
+    return;
+
+  text = g_strdup_printf ("--set %s.%s has no effect, since the target is '%s'", words[0], words[1],
+                          umber_feature_get_name (target));
+  print_message (UMBER_SEVERITY_WARNING, text);
+}
+
 Status
 run_compile (int    argc,
              char **argv)
@@ -285,6 +315,12 @@ run_compile (int    argc,
   if (!make_pipelines (&job, &arguments, &error))
     return fail ("%s", error->message);
 
+  for (guint i = 0; job.pipeline != NULL && i < settings->len; i++)
+    warn_if_idle (settings->pdata[i], umber_pipeline_get_target (job.pipeline));
+
   job_run (&job);
+  if (job.succeeded && arguments.output != NULL && g_bytes_get_size (job.code) == 0)
+    append_message (job.messages, UMBER_SEVERITY_WARNING, arguments.output,
+                    "it is empty, since the target makes no code; 'umber run' runs a shader");
   return job_report (&job);
 }

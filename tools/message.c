@@ -28,6 +28,8 @@ typedef struct
   guint line;
   guint column;
   guint length;
+  guint end_line;
+  guint end_column;
   const char *code;
 } Message;
 
@@ -95,6 +97,8 @@ append_json (GString       *messages,
       json_object_set_int_member (object, "line", message->line);
       json_object_set_int_member (object, "column", message->column);
       json_object_set_int_member (object, "length", message->length);
+      json_object_set_int_member (object, "end-line", message->end_line);
+      json_object_set_int_member (object, "end-column", message->end_column);
     }
 
   line = json_to_string (root, FALSE);
@@ -142,6 +146,7 @@ append_diagnostic (GString         *messages,
     umber_diagnostic_get_severity (diagnostic), umber_diagnostic_get_message (diagnostic),
     umber_diagnostic_get_file (diagnostic), umber_diagnostic_get_line (diagnostic),
     umber_diagnostic_get_column (diagnostic), umber_diagnostic_get_length (diagnostic),
+    umber_diagnostic_get_end_line (diagnostic), umber_diagnostic_get_end_column (diagnostic),
     umber_diagnostic_get_code (diagnostic),
   };
 

@@ -20,6 +20,20 @@ class Flags(CommandTest):
                     ["--target", "text"], ["--set", "spirv.target-env=vulkan1.0"]]
         self.assertEqual(len({self.compile(*flags) for flags in variants}), len(variants))
 
+    def test_an_option_of_another_back_end_is_told(self):
+        def told(*flags):
+            return self.umber(*COMPILE, "-o", "a.out", *flags).stderr
+
+        self.assertIn("warning: --set glsl.flip-y has no effect, since the target is 'essl'",
+                      told("--pipeline", "gles", "--set", "glsl.flip-y=true"))
+        self.assertEqual(told("--pipeline", "gles", "--set", "essl.flip-y=true"), "")
+        self.assertEqual(told("--set", "hlsl.row-major=true"), "")
+
+    def test_empty_code_is_told(self):
+        self.assertIn("a.out: warning: it is empty",
+                      self.umber(*COMPILE, "--target", "interpreter", "-o", "a.out").stderr)
+        self.assertEqual(self.umber(*COMPILE, "--target", "interpreter").stderr, "")
+
     def test_later_wins(self):
         self.write("p.json", {"extends": "vulkan", "backend": {"target-env": "vulkan1.1"},
                               "optimize": False})
@@ -233,7 +247,7 @@ class Messages(CommandTest):
         self.assertIn("'missing'", found["message"])
         self.assertEqual({**found, "message": ""}, {
             "severity": "error", "message": "", "file": "a.hlsl", "line": 3, "column": 9,
-            "length": 7})
+            "length": 7, "end-line": 3, "end-column": 16})
 
         lines = self.umber("batch", "m.json", "--diagnostics=json", status=1).stderr.splitlines()
         self.assertEqual([json.loads(line) for line in lines],
