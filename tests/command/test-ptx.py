@@ -38,6 +38,20 @@ func @main () {
 entry_point @main, size_x: 1u, size_y: 1u, size_z: 1u [name: "main", stage: compute]
 """
 
+INPUT_READ_AS = """\
+@group: ptr<input, %s> = variable [builtin: workgroup-id]
+@lane: ptr<input, u32> = variable [builtin: local-invocation-index]
+@kept: ptr<workgroup, %s> = variable
+func @main () {
+  %%lane = load @lane
+  %%0: %s = load_at_offset @group, offset: %s, alignment: 1
+  store.volatile @kept, %%0
+  return
+}
+entry_point @main, size_x: 2u, size_y: 1u, size_z: 1u, interface: @group, @lane \
+[name: "main", stage: compute]
+"""
+
 STRAYING = """\
 RWStructuredBuffer<uint> numbers;
 groupshared uint few[2];
@@ -157,6 +171,18 @@ class PtxTest(CommandTest):
                     r"a.hlsl:5:.*the target 'ptx' does not support the op 'image_store'")
         self.refuse(kernel("Buffer<float> typed;", "data[0] = typed[i];"), "this type of 'image'")
         self.refuse(kernel("", 'printf("%u", i);'), r"a.hlsl:5:.*the op 'debug_print'")
+
+    def test_inputs_are_read_as_they_are(self):
+        both = ["ptx", "amdgpu"]
+        for declared, read, offset, targets, message in [
+            ("u64x3", "u64x3", "0u", both, "this input"),
+            ("u32x3", "u64x3", "0u", both, "reading an input as another type"),
+            ("u32x3", "u32x2", "%lane", ["ptx"], "reading several lanes of an input"),
+        ]:
+            self.write("a.uir", INPUT_READ_AS % (declared, read, read, offset))
+            for target in targets:
+                self.assertIn(f"'{target}' does not support {message}",
+                              self.umber("compile", "a.uir", "--target", target, status=1).stderr)
 
     def test_limits(self):
         self.refuse(kernel("groupshared float many[12289];", "many[i] = 1; data[0] = many[7];"),

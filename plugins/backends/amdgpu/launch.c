@@ -236,6 +236,9 @@ compute_builtin (Selector     *self,
   Operand *words = umber_arena_new0 (self->arena, Operand, 4);
   guint32 builtin = UMBER_BUILTIN_POSITION;
 
+  if (pointee_of (self, variable)->bits != 32)
+    return refuse (self, variable, "this input");
+
   get_attribute (self, variable, UMBER_ATTRIBUTE_BUILTIN, &builtin);
   note_of (self, variable)->variable->space = SPACE_BUILTIN;
   note_of (self, variable)->words = words;

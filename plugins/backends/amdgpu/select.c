@@ -153,6 +153,9 @@ select_instruction (gpointer   selector,
   if (op == UMBER_OP_ATOMIC_AT_OFFSET &&
       note_of (self, operand_of (self, value, 1))->variable->space == SPACE_SCRATCH)
     return refuse (self, value, "an atomic on an invocation's own variable");
+  if (op == UMBER_OP_LOAD_AT_OFFSET && type_of (self, value)->bits != 32 &&
+      note_of (self, operand_of (self, value, 0))->variable->space == SPACE_BUILTIN)
+    return refuse (self, value, "reading an input as another type");
   if (op == UMBER_OP_BARRIER &&
       umber_value_get_immediate (self->module, value, 0) == UMBER_SCOPE_DEVICE)
     return refuse (self, value, "a barrier that waits for the whole device");

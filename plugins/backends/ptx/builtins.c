@@ -107,12 +107,18 @@ emit_builtin_load (Emitter    *e,
   UmberValue offset = umber_value_get_operand (e->module, load, 2);
   Operand result;
 
+  if (info_of (e, load)->bits != 32)
+    refuse (e, load, "reading an input as another type");
+
   if (umber_value_get_op (e->module, offset) == UMBER_OP_CONSTANT)
     {
       for (guint i = 0; i < info_of (e, load)->length; i++)
         note_of (e, load)->lanes[i] = lanes[(umber_constant_get_bits (e->module, offset) + i) % 4];
       return;
     }
+
+  if (info_of (e, load)->length > 1)
+    refuse (e, load, "reading several lanes of an input from a computed offset");
 
   result = define (e, load);
   emit (e, "mov.b32 %s, %s", result, lanes[0]);
