@@ -12,8 +12,8 @@ typedef struct
   guint64 amount;
 } UmberStatistic;
 
-/* Between these two the request is fixed, and the context serves only the calling thread. The
- * module is closed to the checked API for good, unless what held before is restored. */
+/* Between these two the context serves only the calling thread, and after them its request may change
+ * again. The module is closed to the checked API for good, unless what held before is restored. */
 UmberAccess umber_context_begin (UmberContext *self, UmberPipeline *pipeline);
 void umber_context_end (UmberContext *self);
 /* Calls @function where @feature may run, and lends it the context. An application's feature gets

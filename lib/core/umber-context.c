@@ -26,6 +26,7 @@ struct _UmberContext
   UmberPipeline *pipeline; /* NULL in a feature's unit test */
   gpointer thread;         /* that may use it now; NULL there too */
   UmberRequest *request;
+  gboolean holds_request; /* still, so that it refuses changes */
   GCancellable *cancellable;
   UmberSources *sources;
   GBytes *inner_source; /* while one front end has called another */
@@ -43,10 +44,20 @@ struct _UmberContext
 G_DEFINE_FINAL_TYPE (UmberContext, umber_context, G_TYPE_OBJECT)
 
 static void
+hold_request (UmberContext *self,
+              gboolean      holds)
+{
+  if (self->holds_request != holds)
+    umber_request_set_compiling (self->request, holds);
+  self->holds_request = holds;
+}
+
+static void
 umber_context_finalize (GObject *object)
 {
   UmberContext *self = UMBER_CONTEXT (object);
 
+  hold_request (self, FALSE);
   g_clear_pointer (&self->sources, umber_sources_free);
   g_clear_object (&self->pipeline);
   g_clear_object (&self->request);
@@ -73,7 +84,7 @@ umber_context_init (UmberContext *self)
 
 /**
  * umber_context_new:
- * @request: what to compile
+ * @request: what to compile; it refuses changes while the context lives
  * @cancellable: (nullable): cancels the compile
  * @error: return location for an error
  *
@@ -102,6 +113,7 @@ umber_context_new (UmberRequest  *request,
 
   self = g_object_new (UMBER_TYPE_CONTEXT, NULL);
   self->request = g_object_ref (request);
+  hold_request (self, TRUE);
   self->sources = sources;
   g_set_object (&self->cancellable, cancellable);
   return self;
@@ -144,7 +156,6 @@ umber_context_begin (UmberContext  *self,
 {
   self->pipeline = g_object_ref (pipeline);
   self->thread = g_thread_self ();
-  umber_request_set_compiling (self->request, TRUE);
   return umber_access_grant (self->module, UMBER_RIGHTS_NONE);
 }
 
@@ -153,7 +164,7 @@ umber_context_end (UmberContext *self)
 {
   /* The context is no thread, so it stands for nobody. */
   g_atomic_pointer_set (&self->thread, self);
-  umber_request_set_compiling (self->request, FALSE);
+  hold_request (self, FALSE);
 }
 
 typedef struct

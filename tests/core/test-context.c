@@ -261,6 +261,26 @@ test_include_resolver (void)
 }
 
 static void
+test_request_is_held (void)
+{
+  g_autoptr (GString) asked = g_string_new (NULL);
+  g_autoptr (UmberRequest) request = umber_request_new_for_text ("main", "");
+  UmberContext *context;
+
+  umber_request_set_include_resolver (request, resolve, asked, NULL);
+  context = umber_context_new (request, NULL, NULL);
+
+  g_test_expect_message ("Umber", G_LOG_LEVEL_CRITICAL, "*may_change*");
+  umber_request_set_include_resolver (request, NULL, NULL, NULL);
+  g_test_assert_expected_messages ();
+  assert_include (context, "/lib/a", "main", FALSE, "/lib/a");
+
+  g_object_unref (context);
+  umber_request_set_entry (request, "other");
+  g_assert_cmpstr (umber_request_get_entry (request), ==, "other");
+}
+
+static void
 test_suggestions (void)
 {
   static const char *const candidates[] = { "normalize", "Texture2D", "dot", "cross", "x" };
@@ -297,6 +317,7 @@ main (int    argc,
   g_test_add_func ("/context/floods", test_floods);
   g_test_add_func ("/context/include-search", test_include_search);
   g_test_add_func ("/context/include-resolver", test_include_resolver);
+  g_test_add_func ("/context/request-is-held", test_request_is_held);
   g_test_add_func ("/context/suggestions", test_suggestions);
   return g_test_run ();
 }
