@@ -75,6 +75,12 @@ def list_functions():
             yield from ((getattr(Umber, info.get_name()), each) for each in info.get_methods())
 
 
+def is_huge(thing):
+    """Converting such an image again and again would take minutes."""
+    return isinstance(thing, Umber.Image) and 2**20 < (
+        thing.get_width() * thing.get_height() * thing.get_depth() * thing.get_n_layers())
+
+
 class Caller:
     def __init__(self, seed):
         self.random = random.Random(seed)
@@ -93,7 +99,7 @@ class Caller:
         if isinstance(thing, (list, tuple)):
             for each in thing[:40]:
                 self.keep(each)
-        elif isinstance(thing, (GObject.Object, GLib.Bytes, GLib.Variant)):
+        elif isinstance(thing, (GObject.Object, GLib.Bytes, GLib.Variant)) and not is_huge(thing):
             for kind in type(thing).__mro__:
                 self.pool[kind].append(thing)
                 if kind in self.near:
