@@ -391,7 +391,8 @@ visit (Rewriter   *rewriter,
       renew_receivers (self, value, UMBER_NONE, UMBER_NONE);
     }
 
-  for (guint i = 0; i < n_operands; i++)
+  /* A variable that keeps its type keeps its initializer. */
+  for (guint i = 0; i < n_operands && op != UMBER_OP_VARIABLE; i++)
     is_affected |= value_changes (self, operands[i]);
   if (is_affected)
     rewrite (self, value, op);

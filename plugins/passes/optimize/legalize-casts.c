@@ -11,7 +11,7 @@ typedef struct
   UmberModule *module;
   UmberBuilder *builder;
   ValueMap next_view; /* by variable: another on its binding, of another type */
-  ValueMap is_stepped; /* by cast: it gives its stride to a deref_pointer_as_array, so it stays */
+  ValueMap stays;     /* by cast: a user needs what it states */
 } Remover;
 
 static gboolean
@@ -206,6 +206,36 @@ use_own_sampler (Remover   *self,
     }
 }
 
+static gboolean
+takes_any_resource (UmberOp op)
+{
+  return (op >= UMBER_OP_SAMPLE && op <= UMBER_OP_SAMPLER_OF) || op == UMBER_OP_TRACE_RAY
+         || op == UMBER_OP_QUERY_BEGIN || op == UMBER_OP_SPIRV;
+}
+
+/* A step needs a cast's stride, and whatever hands a loaded resource on needs its very type. */
+static void
+keep_needed_casts (Remover   *self,
+                   UmberValue user)
+{
+  UmberModule *module = self->module;
+  UmberOp op = umber_value_get_op (module, user);
+  guint n_operands;
+  const UmberValue *operands = umber_value_get_operands (module, user, &n_operands);
+
+  if (op == UMBER_OP_DEREF_POINTER_AS_ARRAY)
+    value_map_set (&self->stays, operands[0], user);
+
+  for (guint i = 0; i < n_operands && !takes_any_resource (op); i++)
+    if (umber_value_get_op (module, operands[i]) == UMBER_OP_LOAD)
+      {
+        UmberValue pointer = umber_value_get_operand (module, operands[i], 0);
+
+        if (umber_deref_get_mode (module, pointer) == UMBER_MODE_RESOURCE)
+          value_map_set (&self->stays, umber_deref_get_root (module, pointer), user);
+      }
+}
+
 static void
 visit (Remover   *self,
        UmberValue value)
@@ -214,8 +244,7 @@ visit (Remover   *self,
   UmberOp op = umber_value_get_op (module, value);
   UmberValue first = umber_value_get_operand (module, value, 0), cast;
 
-  if (value_map_get (&self->is_stepped,
-                     op == UMBER_OP_LOAD ? umber_deref_get_root (module, first) : value))
+  if (value_map_get (&self->stays, op == UMBER_OP_LOAD ? umber_deref_get_root (module, first) : value))
     return;
 
   if (is_descriptor_cast (module, value) && is_possible_view (module, value)
@@ -246,10 +275,8 @@ remove_descriptor_casts (UmberModule *module)
   UmberRegion root = umber_module_get_root (module);
   gboolean has_any = FALSE;
 
-  if (umber_module_count_at_most (module, UMBER_OP_DEREF_POINTER_AS_ARRAY) > 0)
-    UMBER_FOREACH_BELOW (value, module, root)
-      if (umber_value_get_op (module, value) == UMBER_OP_DEREF_POINTER_AS_ARRAY)
-        value_map_set (&self.is_stepped, umber_value_get_operand (module, value, 0), value);
+  UMBER_FOREACH_BELOW (value, module, root)
+    keep_needed_casts (&self, value);
 
   UMBER_FOREACH_BELOW (value, module, root)
     {
