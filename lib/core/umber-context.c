@@ -26,7 +26,6 @@ struct _UmberContext
   UmberPipeline *pipeline; /* NULL in a feature's unit test */
   gpointer thread;         /* that may use it now; NULL there too */
   UmberRequest *request;
-  gboolean holds_request; /* still, so that it refuses changes */
   GCancellable *cancellable;
   UmberSources *sources;
   GBytes *inner_source; /* while one front end has called another */
@@ -44,20 +43,14 @@ struct _UmberContext
 G_DEFINE_FINAL_TYPE (UmberContext, umber_context, G_TYPE_OBJECT)
 
 static void
-hold_request (UmberContext *self,
-              gboolean      holds)
-{
-  if (self->holds_request != holds)
-    umber_request_set_compiling (self->request, holds);
-  self->holds_request = holds;
-}
-
-static void
 umber_context_finalize (GObject *object)
 {
   UmberContext *self = UMBER_CONTEXT (object);
 
-  hold_request (self, FALSE);
+  /* A context that no pipeline ran still holds its request. */
+  if (self->request != NULL && self->pipeline == NULL)
+    umber_context_end (self);
+
   g_clear_pointer (&self->sources, umber_sources_free);
   g_clear_object (&self->pipeline);
   g_clear_object (&self->request);
@@ -113,7 +106,7 @@ umber_context_new (UmberRequest  *request,
 
   self = g_object_new (UMBER_TYPE_CONTEXT, NULL);
   self->request = g_object_ref (request);
-  hold_request (self, TRUE);
+  umber_request_set_compiling (request, TRUE);
   self->sources = sources;
   g_set_object (&self->cancellable, cancellable);
   return self;
@@ -164,7 +157,7 @@ umber_context_end (UmberContext *self)
 {
   /* The context is no thread, so it stands for nobody. */
   g_atomic_pointer_set (&self->thread, self);
-  hold_request (self, FALSE);
+  umber_request_set_compiling (self->request, FALSE);
 }
 
 typedef struct
