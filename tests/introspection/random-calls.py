@@ -93,6 +93,7 @@ class Caller:
         self.near = {}
         self.tally = collections.Counter()
         self.called = set()
+        self.finished = set()
         self.depth = self.pending = 0
 
     def keep(self, thing):
@@ -190,6 +191,11 @@ class Caller:
         if name == "add_feature":
             # Under a bundled feature's name it would replace what the steps below rely on.
             arguments[1] = self.random.choice(["", "a", "meddle", "é" * 300])
+        if name.endswith("_finish"):
+            # GIO allows a task to be finished only once.
+            if (name, *arguments) in self.finished:
+                return
+            self.finished.add((name, *arguments))
         if "-v" in sys.argv:
             print(owner, name, [str(each)[:70] for each in arguments], file=sys.stderr, flush=True)
         self.attempt(getattr(owner or Umber, info.get_name()), *arguments)

@@ -26,10 +26,10 @@ class RandomCalls(unittest.TestCase):
              str(STEPS)], cwd=folder, env=env, capture_output=True, text=True, errors="replace")
         self.assertEqual(done.returncode, 0, done.stderr[-2000:])
 
-        # A precondition of Umber's may trip. One of GLib's means that Umber went on past a fault,
-        # but for the one with which GTask itself refuses to be finished twice.
-        complaints = re.findall(r"GLib\S*-(?:CRITICAL|WARNING).*|.*Warning: .*", done.stderr)
-        self.assertEqual({each for each in complaints if "'task->result_set'" not in each}, set())
+        # A precondition of Umber's may trip. One of GLib's means that Umber went on past a fault.
+        self.assertEqual(set(re.findall(r"GLib\S*-(?:CRITICAL|WARNING).*|.*Warning: .*",
+                                        done.stderr)),
+                         set())
         tally = json.loads(done.stdout)
         self.assertEqual(tally["missed"], [])
         self.assertGreater(tally["answered"], STEPS / 4)
